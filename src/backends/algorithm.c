@@ -1,10 +1,19 @@
 #include "backends/algorithm.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "backends/refusal.h"
 #include "core/error.h"
+
+void snni_name_candidate(candidate *c, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    vsnprintf(c->name, sizeof c->name, format, values);
+    va_end(values);
+}
 
 /* A candidate that meets the request, and where it came from. */
 typedef struct contender {
@@ -34,7 +43,9 @@ static snn_status enter(const algorithm *entry, const snn_device *device, const 
     const size_t before = *count;
     uint64_t least = UINT64_MAX;
     for (uint32_t variant = 1; variant <= variants; variant++) {
-        const candidate *c = &list[variant - 1];
+        candidate *c = &list[variant - 1];
+        if (!*c->name)
+            snni_name_candidate(c, "default");
         if (request->variant && request->variant != variant)
             continue;
         const uint64_t size =
@@ -89,6 +100,7 @@ static snn_status build_cheapest(const algorithm_table *table, snn_device *devic
             .problem = p,
             .entry = c.entry,
             .choice = c.choice};
+        memcpy(result->base.description, c.choice.name, sizeof c.choice.name);
         status = c.entry->build(result);
         if (status != SNN_OK) {
             snni_log(SNN_LOG_DEBUG, "variant %" PRIu32 " of %s failed: %s", c.variant, snn_algorithm_name(c.entry->id),

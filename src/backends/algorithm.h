@@ -3,15 +3,22 @@
 #define SNN_BACKENDS_ALGORITHM_H
 
 #include "backends/backend.h"
+#include "core/error.h"
 
-enum { MAX_CANDIDATES = 64 };
+enum { MAX_CANDIDATES = 128 };
 
 /* One configuration of an algorithm for one problem. */
 typedef struct candidate {
+    /* Users' tuning results are stored under this, so it says what the configuration is (tile sizes, splits), never
+     * where it is in a table, and stays the same from release to release. Two candidates in an algorithm's list have
+     * one name only if they do the same. An algorithm's only configuration may go without, and is then "default". */
+    char name[PLAN_NAME_SIZE];
     int config[4]; /* means what the algorithm likes */
     double cost;   /* estimated time, in one unit for all algorithms of a table */
     uint64_t scratch_size, packed_filter_size;
 } candidate;
+
+void snni_name_candidate(candidate *c, const char *format, ...) PRINTF_LIKE(2);
 
 typedef struct algorithm algorithm;
 
@@ -32,7 +39,8 @@ struct algorithm {
      * list is its variant number, so keep the order the same from shape to shape. */
     size_t (*candidates)(const algorithm *self, const snn_device *device, const problem *p,
                          candidate list[MAX_CANDIDATES]);
-    /* Readies `p->choice`, and describes it. SNN_ERROR_UNSUPPORTED moves the choice on to the next candidate. */
+    /* Readies `p->choice`, and may replace the plan's description, which starts as the candidate's name.
+     * SNN_ERROR_UNSUPPORTED moves the choice on to the next candidate. */
     snn_status (*build)(table_plan *p);
     snn_status (*pack)(table_plan *p, submission *s, binding packed, binding filter);
     snn_status (*launch)(table_plan *p, submission *s, const binding args[SLOT_COUNT]);

@@ -66,13 +66,15 @@ typedef struct submission {
     snn_event *event;
 } submission;
 
+enum { PLAN_NAME_SIZE = 64 };
+
 /* How a backend will solve one problem. The backend sets every field. Runs may come from many threads at once. */
 typedef struct plan {
     snn_algorithm algorithm;
     uint32_t variant, variant_count;
     uint64_t scratch_size;       /* bytes that `run` needs in SLOT_WORKSPACE */
     uint64_t packed_filter_size; /* bytes that `pack` writes; 0 if `run` reads the filter as the caller has it */
-    char description[64];
+    char description[PLAN_NAME_SIZE];
 } plan;
 
 /* A run's workspace holds the scratch memory and then, unless it is sure to be a constant, the packed filter. */

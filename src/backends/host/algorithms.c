@@ -46,6 +46,9 @@ size_t snni_host_candidates(const algorithm *self, const snn_device *device, con
         entry->estimate(self, device, p, instruction_sets[wide][count], c);
         if (!c->config[CONFIG_SEATS])
             c->config[CONFIG_SEATS] = snni_host_seats(device, c->cost);
+        if (!*c->name)
+            snni_name_candidate(c, "%s",
+                                c->config[CONFIG_SCALAR] ? "plain loops" : instruction_sets[wide][count]->name);
     }
     return count;
 }
@@ -63,8 +66,8 @@ const instruction_set *snni_host_isa(const table_plan *p) {
 
 snn_status snni_host_describe_plan(table_plan *p) {
     const int seats = p->choice.config[CONFIG_SEATS];
-    snprintf(p->base.description, sizeof p->base.description, "%s, %d thread%s",
-             p->choice.config[CONFIG_SCALAR] ? "plain loops" : snni_host_isa(p)->name, seats, seats == 1 ? "" : "s");
+    snprintf(p->base.description, sizeof p->base.description, "%.40s, %d thread%s", p->choice.name, seats,
+             seats == 1 ? "" : "s");
     return SNN_OK;
 }
 

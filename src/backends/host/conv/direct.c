@@ -92,6 +92,7 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     list[0].cost = (double)snni_view_elements(output) / length * per_stretch;
     list[0].config[CONFIG_SEATS] = snni_host_seats(device, list[0].cost);
     list[0].config[CONFIG_SCALAR] = 1;
+    snni_name_candidate(&list[0], "plain loops");
     /* Where TILED applies too it has the same costs, and wins by coming first in the table. */
     return 1 + (channels ? snni_host_candidates(self, device, p, list + 1) : 0);
 }

@@ -1,6 +1,4 @@
 /* The depthwise algorithm. */
-#include <stdio.h>
-
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/conv/pack.h"
 #include "backends/opencl/cost.h"
@@ -39,6 +37,8 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const double slowdown = layer.features > 1 || form.width == 1 ? 16 : 4;
     list[0].cost = launch_time(ours) + slowdown * terms / (unit_rate(ours) * unit_count(ours));
     list[0].packed_filter_size = (uint64_t)(weights * real_size(p));
+    snni_name_candidate(&list[0], "%d pixels x %d channels, %s window", DEPTHWISE_RUN, form.width,
+                        fixed_taps(&layer) ? "fixed" : "any");
     return weights < INDEX_LIMIT;
 }
 
@@ -62,8 +62,6 @@ static snn_status build(table_plan *p) {
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "filter", snni_real_place(p->problem, SLOT_FILTER, 0));
     snni_stage_sink(&spec, p->problem);
-    snprintf(p->base.description, sizeof p->base.description, "%d pixels x %d channels, %s window", DEPTHWISE_RUN,
-             form.width, taps ? "fixed" : "any");
     return snni_stage_add(p, &spec);
 }
 

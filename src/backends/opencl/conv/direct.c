@@ -1,6 +1,4 @@
 /* The direct algorithms of convolutions, their filter gradients and matrix products. */
-#include <stdio.h>
-
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/conv/gradient.h"
 #include "backends/opencl/cost.h"
@@ -15,6 +13,7 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const double term_time = ours->cpu_style ? 0.0015 : 0.06, at_once = unit_count(ours) * (ours->cpu_style ? 1 : 512);
     const double rounds = 1 + (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) / at_once;
     list[0].cost = launch_time(ours) + rounds * (depth + 8) * term_time;
+    snni_name_candidate(&list[0], "one %s at a time", p->kind == PROBLEM_FILTER_GRADIENT ? "weight" : "output");
     return 1;
 }
 
@@ -27,7 +26,6 @@ static snn_status build(table_plan *p) {
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "filter", snni_place(p->problem, SLOT_FILTER));
     snni_stage_sink(&spec, p->problem);
-    snprintf(p->base.description, sizeof p->base.description, "one output at a time");
     return snni_stage_add(p, &spec);
 }
 
@@ -40,7 +38,6 @@ static snn_status build_gradient(table_plan *p) {
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "gradient", snni_place(p->problem, SLOT_OTHER));
     snni_stage_buffer(&spec, "output", snni_place(p->problem, SLOT_OUTPUT));
-    snprintf(p->base.description, sizeof p->base.description, "one weight at a time");
     return snni_stage_add(p, &spec);
 }
 

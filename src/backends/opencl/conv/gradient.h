@@ -19,7 +19,7 @@ typedef struct correlation {
 
 typedef struct correlation_family {
     size_t (*candidates)(const opencl_device *device, const correlation *job, candidate list[MAX_CANDIDATES]);
-    /* Adds the stages from the product on, and describes the plan. */
+    /* Adds the stages from the product on. */
     snn_status (*build)(table_plan *p, const correlation *job);
 } correlation_family;
 

@@ -1,6 +1,4 @@
 /* The choice among register blocks for kernels/cl/conv/gradient_cpu.cl. */
-#include <stdio.h>
-
 #include "backends/opencl/conv/gradient.h"
 #include "backends/opencl/conv/registers.h"
 
@@ -31,6 +29,8 @@ static size_t candidates(const opencl_device *device, const correlation *job, ca
         const double terms = ((double)shape.pixels + 8) * shape.planes.split_step * (job->problem->wide ? 2 : 1);
         list[count] = snni_correlation_candidate(device, job, &shape,
                                                  terms / (block->efficiency * unit_rate(device) * unit_count(device)));
+        snni_name_candidate(&list[count], "%d weights x %d vectors, splits %d", block->rows, block->vectors,
+                            shape.planes.splits);
         list[count++].config[CONFIG_BLOCK] = i;
     }
     return count;
@@ -43,8 +43,6 @@ static snn_status build(table_plan *p, const correlation *job) {
     stage_spec spec = {.file = "conv/gradient_cpu.cl", .group_size = 1};
     snni_stage_define(&spec, "ROWS", block->rows);
     snni_stage_define(&spec, "VECTORS", block->vectors);
-    snprintf(p->base.description, sizeof p->base.description, "%d weights x %d vectors, splits %d", block->rows,
-             block->vectors, shape.planes.splits);
     return snni_add_correlation(p, &spec, job, &shape);
 }
 

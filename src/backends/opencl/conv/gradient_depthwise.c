@@ -1,6 +1,4 @@
 /* The depthwise algorithm of a filter's gradient. */
-#include <stdio.h>
-
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/conv/gradient.h"
 #include "backends/opencl/cost.h"
@@ -39,6 +37,7 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const double slowdown = shape.layer.features > 1 || form_of(ours, p, &shape.layer).width == 1 ? 24 : 8;
     list[0].cost = 2 * launch_time(ours) + slowdown * terms / (unit_rate(ours) * unit_count(ours));
     list[0].scratch_size = (uint64_t)(real_size(p) * shape.planes.splits * shape.planes.split_step);
+    snni_name_candidate(&list[0], "%d channels, splits %d", form_of(ours, p, &shape.layer).width, shape.planes.splits);
     return 1;
 }
 
@@ -54,8 +53,6 @@ static snn_status build(table_plan *p) {
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "gradient", snni_place(p->problem, SLOT_OTHER));
     snni_stage_buffer(&spec, "partial", snni_real_place(p->problem, SLOT_WORKSPACE, 0));
-    snprintf(p->base.description, sizeof p->base.description, "%d channels, splits %d", form.width,
-             shape.planes.splits);
     TRY(snni_stage_add(p, &spec));
     return snni_add_gradient_finish(p, shape.planes, 0, 0);
 }

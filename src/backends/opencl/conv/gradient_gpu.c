@@ -1,6 +1,4 @@
 /* Tiles for kernels/cl/conv/gradient_gpu.cl, splits of the pixels, and the choice among them. */
-#include <stdio.h>
-
 #include "backends/opencl/conv/gradient.h"
 #include "backends/opencl/cost.h"
 
@@ -66,6 +64,9 @@ static size_t candidates(const opencl_device *device, const correlation *job, ca
                 continue;
             earlier[i] = shape.planes.splits;
             list[count] = snni_correlation_candidate(device, job, &shape, estimate(device, job, &tiles[i], &shape));
+            snni_name_candidate(&list[count], "tile %dx%d, item %dx%d, splits %d", tiling_of(&tiles[i]).rows,
+                                tiling_of(&tiles[i]).columns, 4 * tiles[i].row_vectors, 4 * tiles[i].vectors,
+                                shape.planes.splits);
             list[count].config[CONFIG_TILE] = (int)i;
             list[count++].config[CONFIG_LOAD] = loads[load];
         }
@@ -85,8 +86,6 @@ static snn_status build(table_plan *p, const correlation *job) {
     snni_stage_define(&spec, "INPUT_WIDTH", job->whole_input ? 4 : 1);
     snni_stage_define(&spec, "GRADIENT_WIDTH", job->whole_gradient ? 4 : 1);
     snni_stage_define(&spec, "POINTWISE", job->pointwise);
-    snprintf(p->base.description, sizeof p->base.description, "tile %dx%d, item %dx%d, splits %d", tiling_of(t).rows,
-             tiling_of(t).columns, 4 * t->row_vectors, 4 * t->vectors, shape.planes.splits);
     return snni_add_correlation(p, &spec, job, &shape);
 }
 

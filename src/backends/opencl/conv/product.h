@@ -18,7 +18,7 @@ typedef struct product {
 typedef struct product_family {
     /* As in an algorithm. A candidate's scratch size counts from the start of the workspace. */
     size_t (*candidates)(const opencl_device *device, const product *job, candidate list[MAX_CANDIDATES]);
-    /* Adds the stages that pack and multiply for the plan's choice, and describes it. */
+    /* Adds the stages that pack and multiply for the plan's choice. */
     snn_status (*build)(table_plan *p, const product *job);
 } product_family;
 

@@ -1,6 +1,5 @@
 /* Register blocks for kernels/cl/conv/product_cpu.cl, and the choice among them. */
 #include <math.h>
-#include <stdio.h>
 
 #include "backends/opencl/conv/product.h"
 #include "backends/opencl/conv/registers.h"
@@ -39,11 +38,13 @@ static size_t candidates(const opencl_device *device, const product *job, candid
         const register_block *block = register_block_at(i);
         const packing layout = packing_of(device, job, block);
         const int64_t weights = snni_packed_elements(&layout);
-        if (block_fits(device, block) && weights < INDEX_LIMIT)
-            list[count++] = (candidate){.config = {[CONFIG_BLOCK] = i},
-                                        .cost = estimate(device, job, block, &layout),
-                                        .scratch_size = job->scratch_offset,
-                                        .packed_filter_size = (uint64_t)(weights * real_size(job->problem))};
+        if (!block_fits(device, block) || weights >= INDEX_LIMIT)
+            continue;
+        list[count] = (candidate){.config = {[CONFIG_BLOCK] = i},
+                                  .cost = estimate(device, job, block, &layout),
+                                  .scratch_size = job->scratch_offset,
+                                  .packed_filter_size = (uint64_t)(weights * real_size(job->problem))};
+        snni_name_candidate(&list[count++], "%d pixels x %d features", block->rows, (int)layout.panel_width);
     }
     return count;
 }
@@ -66,8 +67,6 @@ static snn_status build(table_plan *p, const product *job) {
     spec.shape = &shape;
     snni_stage_define(&spec, "ROWS", block->rows);
     snni_stage_define(&spec, "VECTORS", block->vectors);
-    snprintf(p->base.description, sizeof p->base.description, "%d pixels x %d features", block->rows,
-             (int)layout.panel_width);
     return snni_stage_add(p, &spec);
 }
 

@@ -1,6 +1,5 @@
 /* Tiles for kernels/cl/conv/product_gpu.cl, splits of the depth, and the choice among them. */
 #include <math.h>
-#include <stdio.h>
 
 #include "backends/opencl/conv/product.h"
 #include "backends/opencl/cost.h"
@@ -84,17 +83,21 @@ static size_t candidates(const opencl_device *device, const product *job, candid
     size_t count = 0;
     for (int splits = 1; splits <= MOST_SPLITS; splits *= 2) {
         for (size_t i = 0; i < COUNT_OF(tiles) && count < MAX_CANDIDATES; i++) {
-            const division d = divide(job, &tiles[i], splits);
+            const tile *t = &tiles[i];
+            const division d = divide(job, t, splits);
             const int64_t weights = snni_packed_elements(&d.layout), scratch = scratch_elements(&d);
             const bool worth_splitting =
                 d.split_depth >= FEWEST_SPLIT_STEPS && (double)d.work_groups <= 12 * unit_count(device);
-            if ((splits == 1 || worth_splitting) && fits(device, job, &tiles[i]) && weights < INDEX_LIMIT &&
-                scratch < INDEX_LIMIT)
-                list[count++] =
-                    (candidate){.config = {[CONFIG_TILE] = (int)i, [CONFIG_SPLITS] = splits},
-                                .cost = estimate(device, job, &tiles[i], &d),
-                                .scratch_size = job->scratch_offset + (uint64_t)(scratch * real_size(job->problem)),
-                                .packed_filter_size = (uint64_t)(weights * real_size(job->problem))};
+            if ((splits > 1 && !worth_splitting) || !fits(device, job, t) || weights >= INDEX_LIMIT ||
+                scratch >= INDEX_LIMIT)
+                continue;
+            list[count] =
+                (candidate){.config = {[CONFIG_TILE] = (int)i, [CONFIG_SPLITS] = splits},
+                            .cost = estimate(device, job, t, &d),
+                            .scratch_size = job->scratch_offset + (uint64_t)(scratch * real_size(job->problem)),
+                            .packed_filter_size = (uint64_t)(weights * real_size(job->problem))};
+            snni_name_candidate(&list[count++], "tile %dx%dx%d, item %dx%d, slices %d, splits %d", tile_pixels(t),
+                                tile_features(t), t->depth, t->rows, 4 * t->vectors, t->slices, (int)d.splits);
         }
     }
     return count;
@@ -150,8 +153,6 @@ static snn_status add_summing(table_plan *p, const product *job, const division 
 static snn_status build(table_plan *p, const product *job) {
     const tile *t = &tiles[p->choice.config[CONFIG_TILE]];
     const division d = divide(job, t, p->choice.config[CONFIG_SPLITS]);
-    snprintf(p->base.description, sizeof p->base.description, "tile %dx%dx%d, item %dx%d, slices %d, splits %d",
-             tile_pixels(t), tile_features(t), t->depth, t->rows, 4 * t->vectors, t->slices, (int)d.splits);
     TRY(snni_add_pack_stage(p, &d.layout));
     if (d.splits == 1)
         return add_product(p, job, t, &d);

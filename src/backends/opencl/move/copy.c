@@ -28,6 +28,8 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     list[0].cost = 1;
     list[1].cost = input->sizes[x] * input->sizes[y] >= LEAST_PLANE ? 0 : 2;
     list[1].config[CONFIG_TILED] = 1;
+    snni_name_candidate(&list[0], "by lines");
+    snni_name_candidate(&list[1], "by tiles");
     return x == y ? 1 : 2;
 }
 

@@ -22,6 +22,8 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     list[1] = (candidate){.config = {[CONFIG_WINNER_BYTES] = bytes},
                           .cost = pool.halving == 2 ? 1 : -1,
                           .scratch_size = (uint64_t)(winners * bytes)};
+    snni_name_candidate(&list[0], "winners found again");
+    snni_name_candidate(&list[1], "winners kept");
     return 2;
 }
 

@@ -20,6 +20,8 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     list[0].cost = ceil(rounds) * taps;
     list[1].cost = ceil(rounds * POOL_SHARES) * (ceil(taps / POOL_SHARES) + 6);
     list[1].config[CONFIG_SHARED] = 1;
+    snni_name_candidate(&list[0], "whole windows");
+    snni_name_candidate(&list[1], "shared windows");
     return ours->cpu_style ? 1 : 2;
 }
 

@@ -139,15 +139,17 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const opencl_device *ours = opencl_of(device);
     const bool teams = !ours->cpu_style;
     size_t count = 0;
-    list[count++].cost = plan_pass(ours, p, false, false).cost;
+    list[count++] = (candidate){.name = "single items", .cost = plan_pass(ours, p, false, false).cost};
     if (teams)
-        list[count++] = (candidate){.config = {[CONFIG_TEAMS] = 1}, .cost = plan_pass(ours, p, true, false).cost};
+        list[count++] =
+            (candidate){.name = "teams", .config = {[CONFIG_TEAMS] = 1}, .cost = plan_pass(ours, p, true, false).cost};
     const pass first = plan_pass(ours, p, teams, true);
     if (split_count(&first) == 1 || first.layout.runs.count == 0)
         return count;
     const problem second = second_pass(p, split_count(&first));
     list[count++] =
-        (candidate){.config = {[CONFIG_TEAMS] = teams, [CONFIG_SPLIT] = 1},
+        (candidate){.name = "two passes",
+                    .config = {[CONFIG_TEAMS] = teams, [CONFIG_SPLIT] = 1},
                     .cost = first.cost + plan_pass(ours, &second, teams, false).cost,
                     .scratch_size = (uint64_t)(real_size(p) * snni_view_elements(&second.tensors[SLOT_INPUT]))};
     return count;

@@ -52,6 +52,7 @@ static team_shape team_of(const problem *p, const line_layout *layout, crew c) {
 static size_t candidates(const algorithm *self, const snn_device *device, const problem *p,
                          candidate list[MAX_CANDIDATES]) {
     (void)self;
+    snni_name_candidate(&list[0], "single items");
     if (opencl_of(device)->cpu_style)
         return 1;
     const line_layout layout = layout_of(opencl_of(device), p);
@@ -61,6 +62,7 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
         fits = (int64_t)team_of(p, &layout, c).members * held_vectors(p, &layout, c) >= term_vectors(&layout);
         fits &= c.group <= 256;
         list[count] = (candidate){.config = {[CONFIG_CREW] = (int)count}, .cost = -c.group * c.registers};
+        snni_name_candidate(&list[count], "groups of %d, %d registers", c.group, c.registers);
     }
     return count;
 }
