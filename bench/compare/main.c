@@ -13,7 +13,8 @@ static const char help[] =
     "Usage: snn-compare NETWORK BATCH MODE [OPTION]...\n"
     "  or:  snn-compare matmul SIZE MODE [OPTION]...\n"
     "Times a network's convolutions, or a product of square matrices, in snn and in the peers that suit the device.\n"
-    "NETWORK is resnet50, vgg16 or mobilenet_v2. MODE is f32, tf32, f16, bf16 or f64.\n"
+    "NETWORK is " NETWORK_NAMES ".\n"
+    "MODE is f32, tf32, f16, bf16 or f64.\n"
     "The last line is the best peer's time over snn's.\n\n"
     "  --device DEVICE     auto (the default), gpu, cpu, or one from 'snn devices'\n"
     "  --pass PASS         forward (the default); input or filter, for that gradient\n"
@@ -71,7 +72,7 @@ static int list_layers(char **operands, const precision *mode, const char *pass,
                   {"filter", ", filter gradients", WORKLOAD_FILTER_GRADIENT}};
     const network *net = network_find(operands[0]);
     if (!net)
-        return cli_wrong_usage("expected resnet50, vgg16, mobilenet_v2 or matmul, not '%s'", operands[0]);
+        return cli_wrong_usage("expected matmul, " NETWORK_NAMES ", not '%s'", operands[0]);
     long batch = 0;
     if (!cli_parse_count("BATCH", operands[1], BENCH_MAX_BATCH, &batch))
         return CLI_USAGE;

@@ -1,4 +1,5 @@
-/* The convolutions of well-known networks, as torchvision defines them, on 224x224 images. */
+/* The convolutions of well-known networks, as torchvision defines them and on 224x224 images unless a table says
+ * otherwise. Selection rules are fitted on the first three only, so that the others can check them. */
 #ifndef SNN_NETWORKS_H
 #define SNN_NETWORKS_H
 
@@ -17,6 +18,8 @@ typedef struct network {
     const network_layer *layers;
     size_t layer_count;
 } network;
+
+#define NETWORK_NAMES "resnet50, vgg16, mobilenet_v2, yolov2, unet, resnext50 or odd"
 
 /* Ends with an entry whose name is NULL. */
 extern const network networks[];

@@ -22,8 +22,7 @@ static bool open_peer(runner *run, char version[BENCH_TEXT_SIZE]) {
     int number = 0;
     const bool done = cuda_open(run) && CUBLAS(cublasCreate, &handle) && CUBLAS(cublasGetVersion, handle, &number) &&
                       CUBLAS(cublasSetStream, handle, cuda_stream) && CUDA(cudaMalloc, &workspace, WORKSPACE_BYTES) &&
-                      CUBLAS(cublasSetWorkspace, handle, workspace, WORKSPACE_BYTES) &&
-                      CUBLAS(cublasSetMathMode, handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
+                      CUBLAS(cublasSetWorkspace, handle, workspace, WORKSPACE_BYTES);
     snprintf(version, BENCH_TEXT_SIZE, "%d.%d.%d", number / 10000, number / 100 % 100, number % 100);
     return done;
 }

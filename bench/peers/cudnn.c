@@ -4,9 +4,10 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum {
-    PLANS_TIMED = 16, /* The first that run, with any workspace that fits. PyTorch's benchmark mode stops at 10. */
+    PLANS_TIMED = 20, /* The first that run, with any workspace that fits. PyTorch's benchmark mode stops at 10. */
     TUNING_RUNS = 8   /* In the graph that times a plan. */
 };
 
@@ -27,8 +28,10 @@ typedef struct convolution {
 } convolution;
 
 static cudnnHandle_t handle;
+static const output_check *check; /* Of the layer that is being prepared. */
 
 static bool open_peer(runner *run, char version[BENCH_TEXT_SIZE]) {
+    check = &run->check;
     const size_t number = cudnnGetVersion();
     snprintf(version, BENCH_TEXT_SIZE, "%zu.%zu.%zu", number / 10000, number / 100 % 100, number % 100);
     return cuda_open(run) && cudnn_ok(cudnnCreate(&handle), "cudnnCreate") &&
@@ -69,6 +72,20 @@ static bool time_candidate(candidate *choice, double to_beat) {
     return done;
 }
 
+/* Engines that sum in 16 bits, or run Winograd on rounded factors, meet the mode's bound on some layers only. */
+static bool is_right(convolution *conv, const candidate *choice) {
+    const workload *work = conv->job.work;
+    const size_t bytes = operand_bytes(&work->operands[RESULT]);
+    void *output = malloc(bytes);
+    axis_order order = ORDER_NHWC;
+    const bool right = (output || bench_fail("out of memory")) &&
+                       CUDA(cudaMemsetAsync, conv->job.tensors[RESULT], 0xff, bytes, cuda_stream) && execute(choice) &&
+                       cuda_job_fetch(conv, output, bytes, &order) &&
+                       check_whole(check, output, order, work->mode->winograd_tolerance);
+    free(output);
+    return right;
+}
+
 static bool try_config(convolution *conv, size_t config) {
     candidate next = {0};
     const bool timed =
@@ -76,11 +93,11 @@ static bool try_config(convolution *conv, size_t config) {
         (next.built.workspace_size == 0 || CUDA(cudaMalloc, &next.workspace, (size_t)next.built.workspace_size)) &&
         plans_bind(&conv->source, conv->job.tensors, next.workspace, &next.pack) &&
         time_candidate(&next, conv->best.seconds);
-    const bool wins = timed && next.seconds < conv->best.seconds;
+    const bool faster = timed && next.seconds < conv->best.seconds, wins = faster && is_right(conv, &next);
     cudaFree(wins ? conv->best.workspace : next.workspace);
     if (wins)
         conv->best = next;
-    return timed;
+    return faster ? wins : timed;
 }
 
 static bool tune(convolution *conv, char plan[BENCH_TEXT_SIZE]) {

@@ -166,16 +166,16 @@ bool plans_list(plan_source *source, cudnnHandle_t handle, const workload *work,
     return source->config_count > 0 || bench_fail("cuDNN offers no engine");
 }
 
-/* The graph API has no switch for tf32: the engines that use it carry a note. */
+/* The graph API has no switch for tf32: the engines that use it carry a note. The other modes exclude no engine
+ * here, and leave it to the check of its output. */
 static bool is_precise(plan_source *source, descriptor engine) {
     cudnnBackendNumericalNote_t notes[CUDNN_NUMERICAL_NOTE_TYPE_COUNT] = {0};
     const int64_t room = CUDNN_NUMERICAL_NOTE_TYPE_COUNT;
     const int64_t count = GET(engine, ENGINE_NUMERICAL_NOTE, NUMERICAL_NOTE, room, notes);
     for (int64_t i = 0; i < count && i < room; i++)
-        if (notes[i] == CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS ||
-            notes[i] == CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION ||
-            (notes[i] == CUDNN_NUMERICAL_NOTE_TENSOR_CORE && !source->tensor_cores))
-            return bench_fail("the engine rounds its inputs or its sums");
+        if (!source->tensor_cores &&
+            (notes[i] == CUDNN_NUMERICAL_NOTE_TENSOR_CORE || notes[i] == CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS))
+            return bench_fail("the engine rounds its inputs");
     return source->ok;
 }
 

@@ -28,7 +28,7 @@ bool cudnn_ok(cudnnStatus_t status, const char *what);
 /* Lists the engine configurations: the heuristics' in their order, then the fallbacks. */
 bool plans_list(plan_source *source, cudnnHandle_t handle, const workload *work, axis_order order);
 
-/* Builds one configuration. Fails if it is less precise than the mode allows, or cuDNN refuses it. */
+/* Builds one configuration. Fails if it rounds inputs that the mode keeps whole, or cuDNN refuses it. */
 bool plans_build(plan_source *source, size_t config, execution_plan *result);
 
 /* Makes the variant pack that gives a plan its device memory. */

@@ -5,6 +5,7 @@ target_link_libraries(snn-bench PRIVATE snn_bench_harness benchmark::benchmark)
 snn_strict_warnings(snn-bench)
 
 add_test(NAME snn-bench CONFIGURATIONS Benchmark
-    COMMAND snn-bench --benchmark_min_time=0.1 "--benchmark_filter=-_gradient/(vgg16|mobilenet_v2)"
+    COMMAND snn-bench --benchmark_min_time=0.1
+        "--benchmark_filter=-_gradient/(vgg16|mobilenet_v2)|/(yolov2|unet|resnext50|odd)/"
         --benchmark_out=${PROJECT_BINARY_DIR}/snn-bench.json)
 set_tests_properties(snn-bench PROPERTIES LABELS benchmark RUN_SERIAL ON)
