@@ -1,0 +1,4 @@
+# 64-bit ARM, with the distribution's cross compiler. SNN_SYSROOT_DIR may name a copy of the board's libraries.
+include(${CMAKE_CURRENT_LIST_DIR}/common.cmake)
+snn_setting(SNN_SYSROOT_DIR PATH)
+snn_use_gcc(aarch64-linux-gnu aarch64-linux-gnu- "${SNN_SYSROOT_DIR}")
