@@ -1,6 +1,8 @@
 # The samples use these three libraries even when the parts that hold them are off.
 if(NOT TARGET snn_cli)
     add_subdirectory(../tools/cli cli)
+endif()
+if(NOT TARGET snn_image)
     add_subdirectory(../tools/image image)
 endif()
 if(NOT TARGET snn_networks)
@@ -29,6 +31,10 @@ foreach(target snn-quickstart snn_pipeline snn-image-pipeline snn-resnet50-layer
     snn_strict_warnings(${target})
 endforeach()
 
-if(SNN_BUILD_TESTS)
+if(SNN_INSTALL_SAMPLES)
+    snn_install_programs(snn-quickstart snn-image-pipeline snn-resnet50-layers snn-train)
+endif()
+
+if(SNN_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(tests)
 endif()

@@ -1,7 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
-find_package(Threads REQUIRED)
-find_package(OpenCL REQUIRED)
 find_file(SNN_OCLGRIND_ICD liboclgrind-rt-icd.so PATHS /usr/lib /usr/local/lib PATH_SUFFIXES oclgrind
     DOC "Oclgrind's driver for the OpenCL ICD loader")
 
@@ -9,16 +5,35 @@ find_file(SNN_OCLGRIND_ICD liboclgrind-rt-icd.so PATHS /usr/lib /usr/local/lib P
 file(GLOB support CONFIGURE_DEPENDS support/*.c harness/*.c)
 add_library(snn_test_support STATIC ${support})
 target_include_directories(snn_test_support PUBLIC .)
-target_compile_definitions(snn_test_support PUBLIC _GNU_SOURCE CL_TARGET_OPENCL_VERSION=120
+target_compile_definitions(snn_test_support PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64 CL_TARGET_OPENCL_VERSION=120
     PRIVATE OCLGRIND_ICD="${SNN_OCLGRIND_ICD}")
 target_compile_options(snn_test_support PUBLIC -Wall -Wextra)
-target_link_libraries(snn_test_support PUBLIC snn PkgConfig::cmocka Threads::Threads m)
+target_link_libraries(snn_test_support PUBLIC snn snn_cmocka snn_opencl_headers Threads::Threads m)
 
 # One program for each folder of tests.
-foreach(folder operators api process docs)
+function(snn_add_suite folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
     add_executable(snn-test-${folder} ${sources})
     target_link_libraries(snn-test-${folder} PRIVATE snn_test_support)
+endfunction()
+
+# These need neither the source tree nor the build tree, so they can run on a board.
+foreach(folder operators api)
+    snn_add_suite(${folder})
+    if(SNN_INSTALL_TESTS)
+        snn_install_programs(snn-test-${folder})
+    endif()
+    if(CMAKE_CROSSCOMPILING)
+        add_test(NAME test.${folder}.host COMMAND snn-test-${folder} --target host)
+    endif()
+endforeach()
+if(CMAKE_CROSSCOMPILING)
+    return()
+endif()
+
+find_package(OpenCL REQUIRED)
+foreach(folder process docs)
+    snn_add_suite(${folder})
 endforeach()
 target_compile_definitions(snn-test-docs PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

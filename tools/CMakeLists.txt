@@ -1,11 +1,14 @@
 add_subdirectory(cli)
-add_subdirectory(image)
 
 add_executable(snn_command snn/devices.c snn/main.c)
 set_target_properties(snn_command PROPERTIES OUTPUT_NAME snn)
 target_link_libraries(snn_command PRIVATE snn::snn snn_cli)
 snn_strict_warnings(snn_command)
+snn_install_programs(snn_command)
+configure_file(snn/snn.1.in snn.1 @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/snn.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
-if(SNN_BUILD_TESTS)
+if(SNN_BUILD_TESTS AND NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(image)
     add_subdirectory(tests)
 endif()

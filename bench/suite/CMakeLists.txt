@@ -1,8 +1,9 @@
-find_package(benchmark 1.7 REQUIRED)
-
 add_executable(snn-bench catalog.c families.c main.c measure.c shim.cpp)
 target_link_libraries(snn-bench PRIVATE snn_bench_harness benchmark::benchmark)
 snn_strict_warnings(snn-bench)
+if(SNN_INSTALL_BENCHMARKS)
+    snn_install_programs(snn-bench)
+endif()
 
 add_test(NAME snn-bench CONFIGURATIONS Benchmark
     COMMAND snn-bench --benchmark_min_time=0.1

@@ -51,9 +51,12 @@ const char *target_trouble(void) {
 }
 
 void prepare_target(void) {
-    setenv("SNN_CACHE_DIR", build_path("test-cache/snn"), 0);
-    setenv("POCL_CACHE_DIR", build_path("test-cache/pocl"), 0);
-    setenv("CUDA_CACHE_PATH", build_path("test-cache/nvidia"), 0);
+    /* An installed copy may lie in a folder that its user cannot write to. */
+    if (access(build_path(""), W_OK) == 0) {
+        setenv("SNN_CACHE_DIR", build_path("test-cache/snn"), 0);
+        setenv("POCL_CACHE_DIR", build_path("test-cache/pocl"), 0);
+        setenv("CUDA_CACHE_PATH", build_path("test-cache/nvidia"), 0);
+    }
     if (!target_is_oclgrind())
         return;
     /* The `oclgrind` command does not reach a loader that is opened with dlopen. */

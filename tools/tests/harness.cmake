@@ -1,12 +1,9 @@
 # What the tests of the tools and of the samples share.
 include_guard(GLOBAL)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(SNN_PROGRAMS_CMOCKA REQUIRED IMPORTED_TARGET GLOBAL cmocka)
-
 add_library(snn_image_fixtures STATIC ${CMAKE_CURRENT_LIST_DIR}/fixtures.c)
 target_compile_definitions(snn_image_fixtures PUBLIC _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
-target_link_libraries(snn_image_fixtures PUBLIC snn_image PkgConfig::SNN_PROGRAMS_CMOCKA)
+target_link_libraries(snn_image_fixtures PUBLIC snn_image snn_cmocka)
 
 # snn_add_program_test(NAME COMMAND...): runs in a folder of its own, and keeps its kernels out of the user's cache.
 function(snn_add_program_test name)
