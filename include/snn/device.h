@@ -26,7 +26,8 @@ typedef enum snn_kernel_style {
 typedef struct snn_device_options {
     uint64_t struct_size;          /**< Set by ::SNN_DEVICE_OPTIONS_INIT. */
     snn_kernel_style kernel_style; /**< OpenCL devices only. */
-    uint32_t host_threads;         /**< Threads of `host`, at most 1024; 0 for one per usable core. */
+    /** Threads of `host`, at most 1024. 0 takes `SNN_HOST_THREADS`, else one per usable core. */
+    uint32_t host_threads;
     /** Folder for compiled kernels, or "" for no disk cache. NULL takes `SNN_CACHE_DIR`, else `$XDG_CACHE_HOME/snn`,
      * else `~/.cache/snn`. The string is copied. */
     const char *cache_dir;

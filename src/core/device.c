@@ -1,7 +1,6 @@
+#include "backends/host/host.h"
 #include "core/handles.h"
 #include "core/structs.h"
-
-enum { MAX_HOST_THREADS = 1024 };
 
 static atomic_uint forks;
 

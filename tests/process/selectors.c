@@ -148,3 +148,25 @@ TEST_WITH(ISOLATED | ON_HOST, host_does_not_load_opencl) {
     OK(snn_device_count(&count));
     CHECK(dlopen(build_path("lib/libsnn-test-shim.so"), RTLD_NOW | RTLD_NOLOAD));
 }
+
+static uint32_t threads_of_host(const char *setting, uint32_t option) {
+    setenv("SNN_HOST_THREADS", setting, 1);
+    snn_device_options options = SNN_DEVICE_OPTIONS_INIT;
+    options.host_threads = option;
+    snn_device *device;
+    OK(snn_device_open("host", &options, &device));
+    const uint32_t threads = info_of(device).compute_units;
+    snn_device_release(device);
+    return threads;
+}
+
+TEST_WITH(ISOLATED | ON_HOST, the_environment_sets_the_threads_of_host) {
+    assert_int_equal(threads_of_host("37", 0), 37);
+    assert_int_equal(threads_of_host("37", 5), 5);
+    assert_int_equal(threads_of_host("0", 0), threads_of_host("", 0));
+    static const char *const wrong[] = {"two", "-1", "2.5", "4,2", "1025", "18446744073709551617"};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        setenv("SNN_HOST_THREADS", wrong[i], 1);
+        check_refused("host", SNN_ERROR_INVALID, "SNN_HOST_THREADS|from 1 to 1024");
+    }
+}

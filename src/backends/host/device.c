@@ -1,6 +1,7 @@
 /* Describing and opening the bare CPU. */
 #include "backends/host/device.h"
 
+#include <ctype.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -31,7 +32,23 @@ void snni_host_describe(snn_device_info *info) {
                               .driver = snn_version()};
 }
 
+/* 0 if the variable is unset or empty. */
+static snn_status threads_from_environment(uint32_t *threads) {
+    const char *setting = getenv("SNN_HOST_THREADS");
+    if (!setting || !*setting)
+        return SNN_OK;
+    char *end;
+    const unsigned long number = strtoul(setting, &end, 10);
+    if (!isdigit((unsigned char)*setting) || *end || number > MAX_HOST_THREADS)
+        return INVALID("SNN_HOST_THREADS is \"%.100s\"; it takes a number from 1 to %d, or 0 for one per usable core",
+                       setting, MAX_HOST_THREADS);
+    *threads = (uint32_t)number;
+    return SNN_OK;
+}
+
 snn_status snni_host_open(uint32_t threads, snn_device **device) {
+    if (!threads)
+        TRY(threads_from_environment(&threads));
     host_device *made = calloc(1, sizeof *made);
     if (!made)
         return NO_HOST_MEMORY();
