@@ -16,7 +16,8 @@ enum {
     MAX_LANES = 16,
     CACHE_LINE = 64,
     SHORT_SUM = 256, /* the most terms that are added one after another */
-    MAX_PATCH = 6,   /* the side of Winograd's largest input patch */
+    SCAN_PIXELS = 128,
+    MAX_PATCH = 6, /* the side of Winograd's largest input patch */
 };
 
 /* Declares room for `count` reals of either precision. */
@@ -39,6 +40,13 @@ typedef struct place {
     int64_t output, residual;
 } place;
 
+/* An epilogue that an inner loop can apply from its registers: to whole vectors of contiguous reals, with a clip. */
+typedef struct outlet {
+    void *output;
+    const void *bias, *residual; /* NULL if there is none */
+    double alpha, beta, low, high;
+} outlet;
+
 /* A stretch of the depth of a matrix product, over which each row of the left matrix has one step. */
 typedef struct segment {
     const void *rows[TILE_ROWS];
@@ -54,7 +62,21 @@ typedef struct tile {
     intptr_t step;   /* along a row of the left matrix; positive */
     int segment_count, rows, width;
     bool add;
+    const outlet *outlet; /* if set, the result goes there, to the rows' `places`, and not to `sums` */
+    const place *places;
 } tile;
+
+/* Neighbouring outputs of a depthwise 3x3 convolution, whose columns have no dilation and a stride of 1 or 2. */
+typedef struct scan {
+    const void *rows[3];   /* column 0 of each input row under the windows; zeros for a row of padding */
+    intptr_t row_steps[3]; /* from one column to the next; 0 for those zeros */
+    const void *weights;   /* [tap][channel] */
+    intptr_t tap_step;
+    intptr_t left, columns; /* the column of the first window's first tap, and how many the image has */
+    intptr_t output_step, residual_step;
+    int pixels, vectors; /* at most SCAN_PIXELS pixels */
+    outlet outlet;       /* at the first pixel */
+} scan;
 
 typedef enum slide_kind { SLIDE_MAX, SLIDE_MEAN, SLIDE_WEIGHTED } slide_kind;
 
@@ -154,6 +176,7 @@ typedef struct instruction_set {
      * have more channels than PANEL. */
     void (*finish)(const epilogue *e, const void *sums, const place *places, int pixels, int64_t channel, int channels);
     void (*slide[3])(const strip *s, const epilogue *e); /* by slide_kind */
+    void (*scan[2])(const scan *s);                      /* by stride, less 1 */
     void (*find_winners)(winners *result, const strip *window, int channels);
     void (*spread)(const spreading *s);
     winograd_kernels winograd_2x2, winograd_4x4;
@@ -162,10 +185,29 @@ typedef struct instruction_set {
 extern const instruction_set snni_host_baseline, snni_host_baseline_f64;
 #ifdef __x86_64__
 extern const instruction_set snni_host_avx2, snni_host_avx2_f64, snni_host_avx512;
+#elif defined(__ARM_PCS_VFP)
+extern const instruction_set snni_host_neon, snni_host_neon_fma;
 #endif
 
 static inline cursor reals_at(const instruction_set *isa, const void *memory) {
     return (cursor){(uintptr_t)memory, isa->type, isa->size};
+}
+
+/* Whether an outlet can stand for the epilogue. */
+static inline bool has_outlet(const instruction_set *isa, const epilogue *e) {
+    return e->activation.kind == SNN_ACTIVATION_CLIP && e->output.type == isa->type && e->output_step == 1 &&
+           (!is_used(e->bias) || (e->bias.type == isa->type && e->bias_step == 1)) &&
+           (!is_used(e->residual) || (e->residual.type == isa->type && e->residual_step == 1));
+}
+
+static inline outlet outlet_at(const epilogue *e, place at, int64_t channel) {
+    return (outlet){pointer_to(e->output, at.output + channel),
+                    is_used(e->bias) ? pointer_to(e->bias, channel) : NULL,
+                    is_used(e->residual) ? pointer_to(e->residual, at.residual + channel) : NULL,
+                    e->alpha,
+                    e->beta,
+                    e->activation.alpha,
+                    e->activation.beta};
 }
 
 /* A plane where it lies, if the kernels can read it there, and else a copy in `room`. */

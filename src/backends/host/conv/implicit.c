@@ -152,13 +152,16 @@ static void convolve(const void *context, int64_t task, int seat) {
                           .run_length = s->run_taps * s->channels,
                           .context = &b,
                           .locate = j->matmul && s->in_place ? locate_pixels : locate_taps,
-                          .deliver = deliver};
+                          .deliver = deliver,
+                          .places = b.places};
     REAL_ROOM(sums, BLOCK_ROWS * PANEL);
     for (int64_t panel = first_panel; panel < min64(first_panel + j->band_panels, s->panels.count); panel++) {
         b.channel = group * s->panels.features + panel * PANEL;
         b.channels = panel_features(s->panels, panel);
         part.weights = pointer_to(j->weights, panel_offset(s, group, panel));
         part.width = panel_width(s->panels, panel);
+        const outlet direct = outlet_at(&j->epilogue, (place){0}, b.channel);
+        part.outlet = b.channels == part.width && has_outlet(j->isa, &j->epilogue) ? &direct : NULL;
         snni_host_multiply(&part, sums);
     }
 }

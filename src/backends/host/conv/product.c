@@ -33,7 +33,8 @@ static void multiply_slice(const block_product *p, slice s, void *sums, bool add
               .weights = p->fetch ? p->fetch(p->context, s) : pointer_to(reals_at(p->isa, p->weights), skipped),
               .step = 1,
               .width = p->width,
-              .add = add};
+              .add = add,
+              .outlet = deliver ? p->outlet : NULL};
     /* Weights are packed in the order of their use, so the next slice follows this one even at the product's end. */
     const uintptr_t depth = (uintptr_t)s.runs * (uintptr_t)s.length,
                     bytes = depth * (uintptr_t)p->width * (uintptr_t)p->isa->size;
@@ -49,8 +50,9 @@ static void multiply_slice(const block_product *p, slice s, void *sums, bool add
         request.first_row = row;
         request.rows = t.rows;
         p->locate(p->context, &request, segments);
+        t.places = t.outlet ? p->places + row : NULL;
         p->isa->multiply(&t);
-        if (deliver)
+        if (deliver && !t.outlet)
             p->deliver(p->context, row, t.rows, t.sums);
     }
 }

@@ -50,6 +50,9 @@ typedef struct block_product {
     const void *(*fetch)(const void *context, slice s);
     /* Takes the sums of a few rows while they are in the cache. If it is set, `sums` is only scratch memory. */
     void (*deliver)(const void *context, int first_row, int rows, const void *sums);
+    /* If set as well, the kernel may send the rows there itself, to their `places`. */
+    const outlet *outlet;
+    const place *places;
 } block_product;
 
 void snni_host_multiply(const block_product *p, void *sums);

@@ -1,12 +1,12 @@
 /* Pooling and DEPTHWISE, in which an output channel reads one input channel. A task is part of an output row, for some
  * channels. It is cut into strips: the pixels whose windows lie wholly within the image's columns make one, and every
- * other pixel its own.
+ * other pixel its own. The usual 3x3 convolution has a faster kernel, which scans the whole part.
  *
  * The packed filter is [tap][output channel], with each tap padded with zeros to whole vectors. */
 #include "backends/host/algorithms.h"
 #include "backends/host/geometry.h"
 
-enum { TASK_PIXELS = 128, TASK_CHANNELS = 512 };
+enum { TASK_PIXELS = SCAN_PIXELS, TASK_CHANNELS = 512 };
 
 typedef struct job {
     const problem *p;
@@ -17,6 +17,8 @@ typedef struct job {
     strip common;   /* the fields that all strips share */
     range interior; /* output columns whose taps are all on the image */
     int64_t task_channels;
+    const instruction_set *isa;
+    bool scans;
 } job;
 
 static int64_t padded_channels(const problem *p) {
@@ -42,6 +44,38 @@ static void slide_strip(const job *j, strip *s, int64_t n, int64_t y, int64_t x,
     j->slide(s, &j->epilogue);
 }
 
+static bool can_scan(const job *j) {
+    const problem *p = j->p;
+    return p->kind == PROBLEM_CONV && p->rows.taps == 3 && p->columns.taps == 3 && p->columns.dilation == 1 &&
+           p->columns.stride <= 2 && p->columns.pad_begin <= 2 && p->columns.pad_end <= 2 &&
+           j->common.multiplier == 1 && j->input.type == j->isa->type && j->common.channel_step == 1 &&
+           j->common.column_step != 0 && has_outlet(j->isa, &j->epilogue);
+}
+
+/* Computes the whole vectors among `channels` for some pixels of a row, and gives the channel after them. */
+static int64_t scan_part(const job *j, int64_t n, int64_t y, range pixels, range channels) {
+    static const double zeros[MAX_LANES];
+    const problem *p = j->p;
+    const view *image = &p->tensors[SLOT_INPUT];
+    scan s = {.weights = pointer_to(j->weights, channels.begin),
+              .tap_step = (intptr_t)j->common.weight_column_step,
+              .left = (intptr_t)tap_position(&p->columns, pixels.begin, 0),
+              .columns = (intptr_t)image->sizes[AXIS_W],
+              .output_step = (intptr_t)j->common.step.output,
+              .residual_step = (intptr_t)j->common.step.residual,
+              .pixels = (int)range_size(pixels),
+              .vectors = (int)range_size(channels) / j->isa->lanes,
+              .outlet = outlet_at(&j->epilogue, place_at(p, n, y, pixels.begin), channels.begin)};
+    for (int row = 0; row < 3; row++) {
+        const int64_t top = tap_position(&p->rows, y, row);
+        const bool on_image = is_inside(top, image->sizes[AXIS_H]);
+        s.rows[row] = on_image ? pointer_to(j->input, pixel_offset(image, n, top, 0) + channels.begin) : zeros;
+        s.row_steps[row] = on_image ? (intptr_t)j->common.column_step : 0;
+    }
+    j->isa->scan[p->columns.stride - 1](&s);
+    return channels.begin + s.vectors * j->isa->lanes;
+}
+
 static void slide_part(const void *context, int64_t task, int seat) {
     (void)seat;
     const job *j = context;
@@ -51,6 +85,10 @@ static void slide_part(const void *context, int64_t task, int seat) {
     s.channel_end = min64(s.channel_begin + j->task_channels, sizes[AXIS_C]);
     const int64_t first = take_digit(&task, ceil_div(sizes[AXIS_W], TASK_PIXELS)) * TASK_PIXELS;
     const int64_t end = min64(first + TASK_PIXELS, sizes[AXIS_W]), y = take_digit(&task, sizes[AXIS_H]);
+    if (j->scans)
+        s.channel_begin = scan_part(j, task, y, (range){first, end}, (range){s.channel_begin, s.channel_end});
+    if (s.channel_begin == s.channel_end)
+        return;
     const range rows = taps_on_image(&j->p->rows, y, j->p->tensors[SLOT_INPUT].sizes[AXIS_H]);
     for (int64_t x = first; x < end; x += s.pixels) {
         s.pixels = range_has(j->interior, x) ? min64(end, j->interior.end) - x : 1;
@@ -65,6 +103,7 @@ static snn_status launch(table_plan *chosen, submission *s, const binding args[S
     const window_axis *across = &p->columns;
     const slide_kind kind = p->kind == PROBLEM_CONV ? SLIDE_WEIGHTED : p->pool.average ? SLIDE_MEAN : SLIDE_MAX;
     job j = {.p = p,
+             .isa = snni_host_isa(chosen),
              .slide = snni_host_isa(chosen)->slide[kind],
              .input = cursor_of(p, args, SLOT_INPUT),
              .weights =
@@ -79,6 +118,7 @@ static snn_status launch(table_plan *chosen, submission *s, const binding args[S
                         .weight_column_step = kind == SLIDE_WEIGHTED ? padded_channels(p) : 0,
                         .step = place_at(p, 0, 0, 1)},
              .interior = interior_of(across, output->sizes[AXIS_W], image->sizes[AXIS_W])};
+    j.scans = can_scan(&j);
     /* With few output pixels, as in global pooling, the threads share out the channels. */
     const int64_t parts = output->sizes[AXIS_N] * output->sizes[AXIS_H] * ceil_div(output->sizes[AXIS_W], TASK_PIXELS);
     const int64_t bands =

@@ -47,6 +47,10 @@ INLINE void finish_vector(const ending *e, vec biased, place at, int64_t channel
                    activate(e->activation, biased));
 }
 
+INLINE vec outlet_bias(const outlet *o, intptr_t channel) {
+    return o->bias ? load((const real *)o->bias + channel) : splat(R(-0.0));
+}
+
 APART void finish_apart(const epilogue *full, vec biased, place at, int64_t channel, int lanes) {
     const ending e = ending_of(full);
     finish_vector(&e, biased, at, channel, lanes, false);

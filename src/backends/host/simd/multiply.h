@@ -3,7 +3,26 @@
 #ifndef SNN_BACKENDS_HOST_SIMD_MULTIPLY_H
 #define SNN_BACKENDS_HOST_SIMD_MULTIPLY_H
 
-#include "backends/host/simd/vector.h"
+#include "backends/host/simd/finish.h"
+
+INLINE void drain_registers(const tile *t, int column, int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS]) {
+    const outlet o = *t->outlet;
+    const place *places = t->places;
+    UNROLLED (v, vectors) {
+        const vec bias = outlet_bias(&o, column + v * LANES);
+        UNROLLED (r, rows)
+            sums[r][v] = (real)o.alpha * sums[r][v] + bias;
+    }
+    if (o.residual)
+        UNROLLED (r, rows)
+            UNROLLED (v, vectors)
+                sums[r][v] += (real)o.beta * load((const real *)o.residual + (places[r].residual + column) + v * LANES);
+    UNROLLED (r, rows) {
+        real *to = (real *)o.output + (places[r].output + column);
+        UNROLLED (v, vectors)
+            store(to + v * LANES, clip(sums[r][v], (real)o.low, (real)o.high));
+    }
+}
 
 INLINE void multiply_registers(const tile *t, int column, int rows, int vectors) {
     vec sums[TILE_ROWS][TILE_VECTORS];
@@ -34,9 +53,12 @@ INLINE void multiply_registers(const tile *t, int column, int rows, int vectors)
         UNROLLED (r, rows)
             UNROLLED (v, vectors)
                 sums[r][v] += load(to + r * PANEL + v * LANES);
-    UNROLLED (r, rows)
-        UNROLLED (v, vectors)
-            store(to + r * PANEL + v * LANES, sums[r][v]);
+    if (t->outlet)
+        drain_registers(t, column, rows, vectors, sums);
+    else
+        UNROLLED (r, rows)
+            UNROLLED (v, vectors)
+                store(to + r * PANEL + v * LANES, sums[r][v]);
 }
 
 /* Each size is a function of its own: together they would leave too few registers for the rows' pointers. */
