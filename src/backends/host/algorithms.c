@@ -4,6 +4,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
+#include <sys/auxv.h>
 
 #include "backends/host/geometry.h"
 
@@ -15,17 +16,27 @@ static const instruction_set *const instruction_sets[2][3] = {
 #ifdef __x86_64__
     {&snni_host_baseline, &snni_host_avx2, &snni_host_avx512},
     {&snni_host_baseline_f64, &snni_host_avx2_f64},
+#elif defined(__ARM_PCS_VFP)
+    {&snni_host_baseline, &snni_host_neon, &snni_host_neon_fma},
+    {&snni_host_baseline_f64},
 #else
     {&snni_host_baseline},
     {&snni_host_baseline_f64},
 #endif
 };
 
-static size_t usable_instruction_sets(void) {
+static size_t usable_instruction_sets(const problem *p) {
+    (void)p;
 #ifdef __x86_64__
     __builtin_cpu_init(); /* a caller's constructor may run before the one that does this */
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         return __builtin_cpu_supports("avx512f") ? 3 : 2;
+#elif defined(__ARM_PCS_VFP)
+    /* This NEON takes subnormal numbers for 0, so only products use it: they gain most, and are never exact. */
+    const unsigned long features = getauxval(AT_HWCAP);
+    if ((p->kind == PROBLEM_CONV || p->kind == PROBLEM_FILTER_GRADIENT || p->kind == PROBLEM_MATMUL) &&
+        (features & HWCAP_ARM_NEON))
+        return features & HWCAP_ARM_VFPv4 ? 3 : 2;
 #endif
     return 1;
 }
@@ -37,7 +48,7 @@ int snni_host_seats(const snn_device *device, double cycles) {
 size_t snni_host_candidates(const algorithm *self, const snn_device *device, const problem *p, candidate *list) {
     const host_algorithm *entry = (const host_algorithm *)self;
     const bool wide = p->wide || (entry->needs_f64 && entry->needs_f64(p));
-    const size_t usable = usable_instruction_sets();
+    const size_t usable = usable_instruction_sets(p);
     size_t count = 0;
     for (; count < usable && instruction_sets[wide][count] && !list[0].config[CONFIG_SCALAR]; count++) {
         candidate *c = &list[count];
@@ -46,6 +57,9 @@ size_t snni_host_candidates(const algorithm *self, const snn_device *device, con
         entry->estimate(self, device, p, instruction_sets[wide][count], c);
         if (!c->config[CONFIG_SEATS])
             c->config[CONFIG_SEATS] = snni_host_seats(device, c->cost);
+        /* Estimates do not tell sets of one width apart, and the later is the faster. */
+        if (count && instruction_sets[wide][count]->lanes == instruction_sets[wide][count - 1]->lanes)
+            c->cost = 0.9 * list[count - 1].cost;
         if (!*c->name)
             snni_name_candidate(c, "%s",
                                 c->config[CONFIG_SCALAR] ? "plain loops" : instruction_sets[wide][count]->name);

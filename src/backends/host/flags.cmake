@@ -10,3 +10,20 @@ if(SNN_TARGET_X86_64)
     set_property(SOURCE ${host_simd}/avx2.c ${host_simd}/avx2_f64.c APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma -mf16c)
     set_property(SOURCE ${host_simd}/avx512.c APPEND PROPERTY COMPILE_OPTIONS -mavx512f -mfma)
 endif()
+
+# Before it assigns registers, GCC for ARM moves loads ahead of the multiplications, and then has to spill the sums.
+check_symbol_exists(__ARM_ARCH "" SNN_TARGET_ARM)
+if(SNN_TARGET_ARM AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set_property(SOURCE ${host_instances} APPEND PROPERTY COMPILE_OPTIONS -fno-schedule-insns)
+endif()
+
+check_symbol_exists(__ARM_PCS_VFP "" SNN_TARGET_ARMHF)
+if(SNN_TARGET_ARMHF)
+    set_property(SOURCE ${host_simd}/neon.c APPEND PROPERTY COMPILE_OPTIONS -mfpu=neon)
+    set_property(SOURCE ${host_simd}/neon_fma.c APPEND PROPERTY COMPILE_OPTIONS -mfpu=neon-vfpv4)
+    # This NEON flushes subnormals, so GCC uses it only under the first flag. The others take back the rest of that flag.
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+        set_property(SOURCE ${host_simd}/neon.c ${host_simd}/neon_fma.c APPEND PROPERTY COMPILE_OPTIONS
+            -funsafe-math-optimizations -fno-associative-math -fno-reciprocal-math -fsigned-zeros -ftrapping-math)
+    endif()
+endif()

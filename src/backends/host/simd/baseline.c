@@ -1,4 +1,5 @@
-/* The kernels for any processor of the target: 128-bit vectors, as SSE2 and NEON have. */
+/* The kernels for any processor of the target: 128-bit vectors, as SSE2 and AArch64 have. On 32-bit ARM GCC
+ * takes them a lane at a time. */
 #define REAL_BITS 32
 #define LANES 4
 #ifdef __aarch64__

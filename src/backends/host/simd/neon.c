@@ -1,0 +1,11 @@
+/* The kernels for 32-bit ARM's NEON without fused multiply-adds, as in the Cortex-A8 and A9: 16 registers. */
+#include "backends/host/kernels.h"
+
+#ifdef __ARM_PCS_VFP
+#define REAL_BITS 32
+#define LANES 4
+#define TILE_VECTORS 2
+#include "backends/host/simd/instance.h"
+
+const instruction_set snni_host_neon = INSTRUCTION_SET("NEON", 4);
+#endif
