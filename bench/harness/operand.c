@@ -42,8 +42,11 @@ uint64_t bench_hash(uint64_t counter) {
     return bits ^ (bits >> 32);
 }
 
+/* A size that does not fit becomes one that no allocation grants. */
 size_t operand_bytes(const operand *tensor) {
-    return (size_t)extent_elements(tensor->sizes) * snn_type_size(tensor->type);
+    size_t bytes;
+    const bool overflows = __builtin_mul_overflow(extent_elements(tensor->sizes), snn_type_size(tensor->type), &bytes);
+    return overflows ? SIZE_MAX : bytes;
 }
 
 snn_tensor operand_tensor(const operand *tensor) {

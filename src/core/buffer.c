@@ -17,6 +17,8 @@ static snn_status make_buffer(snn_device *device, void *memory, uint64_t size, s
     if (size > device->info.max_buffer_size)
         return FAIL(SNN_ERROR_OUT_OF_MEMORY, "size is %" PRIu64 " bytes, and the largest buffer on %s is %" PRIu64,
                     size, device->info.name, device->info.max_buffer_size);
+    if (memory && size > UINTPTR_MAX - (uintptr_t)memory)
+        return INVALID("size is %" PRIu64 " bytes, which from %p would pass the end of memory", size, memory);
     snn_buffer *made;
     TRY(snni_device_note(device, device->backend->buffer_create(device, memory, size, &made)));
     snni_buffer_init(made, device, size);

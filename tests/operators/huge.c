@@ -21,7 +21,7 @@ static snn_buffer *sparse_buffer(void **pages) {
         OK(snn_buffer_create(test_device(), SPAN, &buffer));
         return buffer;
     }
-    *pages = mmap(NULL, SPAN, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    *pages = mmap(NULL, (size_t)SPAN, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     CHECK(*pages != MAP_FAILED);
     OK(snn_buffer_wrap(test_device(), *pages, SPAN, &buffer));
     return buffer;
@@ -129,7 +129,7 @@ TEST_WITH(ON_HARDWARE, images_more_than_2_31_elements_apart) {
     }
     snn_buffer_release(buffer);
     if (pages)
-        munmap(pages, SPAN);
+        munmap(pages, (size_t)SPAN);
 }
 
 /* Every element is the same one, so the input takes 4 bytes. */
