@@ -3,9 +3,9 @@
 
 SNN_ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 
-# Debian and Ubuntu packages: for the library, the command and the samples on PoCL; then what the other parts add.
-SNN_PACKAGES=(gcc libc6-dev cmake ninja-build opencl-c-headers libxxhash-dev libpng-dev libjpeg-dev zlib1g-dev
-    ocl-icd-libopencl1 pocl-opencl-icd)
+# Debian and Ubuntu packages: for the library; for it, the command and the samples on PoCL; then what the other parts add.
+SNN_LIBRARY_PACKAGES=(gcc libc6-dev cmake ninja-build opencl-c-headers libxxhash-dev)
+SNN_PACKAGES=("${SNN_LIBRARY_PACKAGES[@]}" libpng-dev libjpeg-dev zlib1g-dev ocl-icd-libopencl1 pocl-opencl-icd)
 SNN_TEST_PACKAGES=(libcmocka-dev oclgrind locales g++ pkg-config ocl-icd-opencl-dev)
 SNN_BENCHMARK_PACKAGES=(libbenchmark-dev g++)
 
@@ -27,6 +27,28 @@ wrong_usage() {
     note "$*"
     echo "Try '$0 --help'." >&2
     exit 2
+}
+
+# know_checks NAME...: ends the script unless it has a function check_NAME for each.
+know_checks() {
+    local check
+    for check in "$@"; do
+        declare -F "check_$check" >/dev/null || wrong_usage "unknown check '$check'"
+    done
+}
+
+# run_checks NAME...: runs them all, so that one pass shows every finding, and fails if any does.
+run_checks() {
+    local check failed=()
+    for check in "$@"; do
+        note "checking $check"
+        "check_$check" || failed+=("$check")
+    done
+    if ((${#failed[@]})); then
+        note "failed: ${failed[*]}"
+        return 1
+    fi
+    note "passed: $*"
 }
 
 # missing_packages PACKAGE...: prints those that dpkg does not have, one a line.
