@@ -10,6 +10,7 @@ Installs what is missing, and runs these checks, or those named:
   format    clang-format on all C, C++ and OpenCL files
   tidy      clang-tidy on all C and C++ code, the tests too
   warnings  a build into build/strict with warnings as errors
+  manual    Doxygen, with warnings as errors
   shell     shellcheck on all scripts"
 
 # sources NAME_PATTERN...: prints the project's files that match any, each followed by a NUL.
@@ -24,8 +25,8 @@ sources() {
 }
 
 configure_strict() {
-    install_packages "${SNN_PACKAGES[@]}" "${SNN_TEST_PACKAGES[@]}" "${SNN_BENCHMARK_PACKAGES[@]}" libclblast-dev &&
-        configure_preset strict
+    install_packages "${SNN_PACKAGES[@]}" "${SNN_TEST_PACKAGES[@]}" "${SNN_BENCHMARK_PACKAGES[@]}" libclblast-dev \
+        doxygen && configure_preset strict -DSNN_BUILD_DOCUMENTATION=ON
 }
 
 check_format() {
@@ -56,23 +57,15 @@ check_warnings() {
     configure_strict && build_preset strict
 }
 
+check_manual() {
+    configure_strict && build_preset strict doc
+}
+
 check_shell() {
     install_packages shellcheck && sources '*.sh' | xargs -0 shellcheck --external-sources .ci/run
 }
 
-(($#)) || set -- format tidy warnings shell
-for check in "$@"; do
-    declare -F "check_$check" >/dev/null || wrong_usage "unknown check '$check'"
-done
-
+(($#)) || set -- format tidy warnings manual shell
+know_checks "$@"
 cd "$SNN_ROOT"
-failed=()
-for check in "$@"; do
-    note "checking $check"
-    "check_$check" || failed+=("$check")
-done
-if ((${#failed[@]})); then
-    note "failed: ${failed[*]}"
-    exit 1
-fi
-note "passed: $*"
+run_checks "$@"

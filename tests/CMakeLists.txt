@@ -64,6 +64,8 @@ string(REGEX MATCH "-fsanitize" sanitized "${CMAKE_C_FLAGS}")
 if(NOT sanitized)
     add_test(NAME library COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/library/test_library.sh
         ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn> $<TARGET_FILE:snn_static>)
+    add_test(NAME examples COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/docs/test_examples.sh
+        ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn>)
 endif()
 
 # The rest depends on SNN_DEVICE, so ctest works it out each time that it starts.

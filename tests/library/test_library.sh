@@ -26,6 +26,12 @@ run 0 grep -F 'snn_matmul_params default_matmul_params = SNN_MATMUL_PARAMS_INIT;
 run 0 "${as_c[@]}" -fsyntax-only initialisers
 run 0 "${as_cxx[@]}" -fsyntax-only initialisers
 
+# Each enum value has a comment, which Doxygen does not insist on.
+# shellcheck disable=SC2016
+run 0 awk '/^ +SNN_[A-Z0-9_]+ = / && !/\/\*\*<|_MAX_ENUM/ && last !~ /^ +(\/\*)?\* .*\*\/$/ { print } { last = $0 }' \
+    "$source_folder"/include/snn/*.h
+lacks stdout .
+
 # The shared library exports exactly what the headers declare.
 sed -nE 's/^SNN_API [^(]*\b(snn_\w+)\(.*/\1/p' "$source_folder"/include/snn/*.h | sort >declared
 nm --dynamic --defined-only "$shared" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort >exported

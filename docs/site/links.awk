@@ -1,0 +1,36 @@
+# Doxygen's filter for the pages. They link as on a code host, to FILE.md#heading, where Doxygen needs a label that is
+# unique in the site. So each heading gets one, and a link to a page or a heading that does not exist is a warning.
+
+function page_of(path) {
+    sub(/^.*\//, "", path)
+    sub(/\.md$/, "", path)
+    return path == "README" ? "index" : tolower(path)
+}
+
+function label(path, heading) {
+    return page_of(path == "" ? FILENAME : path) (heading == "" ? "" : "_" heading)
+}
+
+/^ *```/ { in_code = !in_code }
+in_code || /^ *```/ { print; next }
+
+/^# / && label() != "index" { print $0, "{#" label() "}"; next }
+
+/^##+ / {
+    heading = tolower($0)
+    sub(/^#+ /, "", heading)
+    gsub(/[^a-z0-9_ -]/, "", heading)
+    gsub(/ /, "-", heading)
+    gsub(/`/, "") # The list of contents would show the tags of code.
+    print substr($0, 2), "{#" label("", heading) "}"
+    next
+}
+
+{
+    while (match($0, /\]\(([^():#]+\.md(#[^()]+)?|#[^()]+)\)/)) {
+        split(substr($0, RSTART + 2, RLENGTH - 3), target, "#")
+        printf "%s](@ref %s)", substr($0, 1, RSTART - 1), label(target[1], target[2])
+        $0 = substr($0, RSTART + RLENGTH)
+    }
+    print
+}
