@@ -1,0 +1,96 @@
+#!/usr/bin/env bash
+# Cross-builds for ARM, and runs the installed folder under qemu as a board would.
+set -euo pipefail
+# shellcheck source=scripts/lib.sh
+source "$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")/lib.sh"
+
+help_if_asked "${1-}" "Usage: scripts/cross-test.sh aarch64|armhf [CHECK]...
+Installs what is missing, makes a sysroot, cross-builds in build/ARCHITECTURE, and unpacks a zip of the installed folder
+there. Then runs these checks, or those named, under qemu. It needs Debian's apt sources.
+
+  package     the stripped library is under 1 MB, and the .deb is for that architecture
+  host        the api and operators suites on host, with fewer random cases and without the slowest tests
+  opencl      each family of OpenCL kernels for CPUs, on ARM PoCL
+  toolchains  the other toolchain files, against a sysroot that holds the C library alone
+
+  whole       only if named: the two suites on host, with nothing left out"
+
+case ${1-} in
+aarch64) triple=aarch64-linux-gnu debian=arm64 qemu=qemu-aarch64 ;;
+armhf) triple=arm-linux-gnueabihf debian=armhf qemu=qemu-arm ;;
+*) wrong_usage "the first argument is aarch64 or armhf" ;;
+esac
+folder=$SNN_ROOT/build/$1
+sysroot=$folder/sysroot board=$folder/board
+shift
+
+# make_sysroot FOLDER PACKAGE...: unless an earlier run has.
+make_sysroot() {
+    [[ -d $1 ]] || "$SNN_ROOT/scripts/sysroot.sh" "$debian" "$@"
+}
+
+deploy() {
+    install_packages "${SNN_LIBRARY_PACKAGES[@]}" "gcc-$triple" "libc6-dev-$debian-cross" qemu-user file zip unzip &&
+        make_sysroot "$sysroot" libc6-dev libcmocka-dev pocl-opencl-icd &&
+        cmake -S "$SNN_ROOT" -B "$folder/build" -G Ninja --log-level=WARNING \
+            --toolchain "$SNN_ROOT/cmake/toolchains/$triple.cmake" -DSNN_SYSROOT_DIR="$sysroot" \
+            -DSNN_BUILD_TESTS=ON -DSNN_INSTALL_TESTS=ON -DSNN_WARNINGS_AS_ERRORS=ON >&2 &&
+        cmake --build "$folder/build" >&2 &&
+        rm -rf "$folder"/{snn,snn.zip} "$board" &&
+        cmake --install "$folder/build" --strip --prefix "$folder/snn" >/dev/null &&
+        (cd "$folder" && zip -qry snn.zip snn && rm -r snn && unzip -q snn.zip && mv snn "$board")
+}
+
+# suite NAME ARGUMENT...: runs an installed test program, and prints all but the news that a test has started or passed.
+suite() {
+    "$qemu" -L "$sysroot" "$board/bin/snn-test-$1" --jobs "$(nproc)" "${@:2}" 2>&1 | grep -Ev '^(test|success|slow):'
+}
+
+check_package() {
+    local size
+    size=$(stat --dereference --format=%s "$board/lib/libsnn.so")
+    echo "The stripped libsnn.so has $size bytes."
+    ((size < 1000000)) && cpack --config "$folder/build/CPackConfig.cmake" -G DEB -B "$board/packages" >/dev/null &&
+        [[ $(dpkg-deb --field "$board"/packages/snn_*.deb Architecture) == "$debian" ]]
+}
+
+check_host() {
+    suite api --target host '!threads/host_takes_any_number_of_threads' &&
+        suite operators --target host --case 1 '!large/long_sum_*' '!large/same_bits_*' '!*_ten_million_*'
+}
+
+check_whole() {
+    suite api --target host && suite operators --target host
+}
+
+check_opencl() (
+    # PoCL links each kernel with the `ld` that it finds through COMPILER_PATH, and qemu runs this machine's programs.
+    mkdir -p "$board/linker"
+    printf '#!/bin/sh\nexec %s-ld -L"%s" -L"/usr/%s/lib" "$@"\n' "$triple" \
+        "$(dirname "$("$triple-gcc" -print-libgcc-file-name)")" "$triple" >"$board/linker/ld"
+    chmod +x "$board/linker/ld"
+    export COMPILER_PATH=$board/linker OCL_ICD_VENDORS=$sysroot/usr/lib/$triple/libpocl.so.2
+    export POCL_WORK_GROUP_SPECIALIZATION=0 SNN_LOG=info
+
+    local cases kernel
+    mapfile -t cases < <(grep '^[^#]' "$SNN_ROOT/tests/package/arm-kernels.txt")
+    suite operators --target pocl --case 1 "${cases[@]}" | tee "$board/opencl.log" | grep -v ' compiling ' || return 1
+    # The list must reach each folder of kernels, and each kernel that only CPUs have.
+    cd "$SNN_ROOT/kernels/cl"
+    for kernel in $(dirname ./*/*.cl | uniq) ./*/*_cpu.cl; do
+        if ! grep -qF " compiling ${kernel#./}" "$board/opencl.log"; then
+            note "no test in tests/package/arm-kernels.txt builds ${kernel#./}"
+            return 1
+        fi
+    done
+)
+
+check_toolchains() {
+    make_sysroot "$folder/libc" libc6-dev &&
+        bash "$SNN_ROOT/tests/package/test_toolchains.sh" "$SNN_ROOT" "$triple" "$qemu" "$folder/libc"
+}
+
+(($#)) || set -- package host opencl toolchains
+know_checks "$@"
+deploy || exit 1
+run_checks "$@"
