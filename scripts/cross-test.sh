@@ -31,7 +31,7 @@ make_sysroot() {
 
 deploy() {
     install_packages "${SNN_LIBRARY_PACKAGES[@]}" "gcc-$triple" "libc6-dev-$debian-cross" qemu-user file zip unzip &&
-        make_sysroot "$sysroot" libc6-dev libcmocka-dev pocl-opencl-icd &&
+        make_sysroot "$sysroot" libc6-dev libcmocka-dev ocl-icd-libopencl1 pocl-opencl-icd &&
         cmake -S "$SNN_ROOT" -B "$folder/build" -G Ninja --log-level=WARNING \
             --toolchain "$SNN_ROOT/cmake/toolchains/$triple.cmake" -DSNN_SYSROOT_DIR="$sysroot" \
             -DSNN_BUILD_TESTS=ON -DSNN_INSTALL_TESTS=ON -DSNN_WARNINGS_AS_ERRORS=ON >&2 &&

@@ -62,9 +62,9 @@ target_link_libraries(snn_test_consumer PRIVATE snn)
 string(REGEX MATCH "-fsanitize" sanitized "${CMAKE_C_FLAGS}")
 # A sanitizer adds symbols and libraries of its own.
 if(NOT sanitized)
-    add_test(NAME library COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/library/test_library.sh
+    add_test(NAME test.library COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/library/test_library.sh
         ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn> $<TARGET_FILE:snn_static>)
-    add_test(NAME examples COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/docs/test_examples.sh
+    add_test(NAME test.examples COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/docs/test_examples.sh
         ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn>)
 endif()
 

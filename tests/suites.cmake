@@ -10,9 +10,9 @@ set(oclgrind_cpu --target oclgrind --style cpu)
 set(oclgrind_gpu --target oclgrind --style gpu)
 set(device --target device)
 
-# suite(PROGRAM TARGET [ARGUMENT]...): the test PROGRAM.TARGET, on all cores.
+# suite(PROGRAM TARGET [ARGUMENT]...): the test test.PROGRAM.TARGET, on all cores.
 function(suite program target)
-    set(name ${program}.${target})
+    set(name test.${program}.${target})
     add_test(${name} ${programs}/snn-test-${program} ${${target}} --jobs ${cores} ${ARGN})
     set_tests_properties(${name} PROPERTIES LABELS ${target} PROCESSORS ${cores} TIMEOUT 900)
 endfunction()
@@ -20,8 +20,8 @@ endfunction()
 # long_suite(TARGET): the long sweeps, only with `ctest -C Long`.
 function(long_suite target)
     if(CTEST_CONFIGURATION_TYPE MATCHES "^[Ll]ong$")
-        add_test(long.${target} ${programs}/snn-test-operators ${${target}} --jobs ${cores} --long)
-        set_tests_properties(long.${target} PROPERTIES LABELS long PROCESSORS ${cores} TIMEOUT 86400)
+        add_test(test.long.${target} ${programs}/snn-test-operators ${${target}} --jobs ${cores} --long)
+        set_tests_properties(test.long.${target} PROPERTIES LABELS long PROCESSORS ${cores} TIMEOUT 86400)
     endif()
 endfunction()
 
@@ -70,6 +70,6 @@ suite(operators pocl_gpu
     "large/long_sum_*" "large/same_bits_deep_1x1" "large/same_bits_3x3_gradients")
 
 # A suite whose device is missing must fail, and not test another.
-add_test(missing_device ${programs}/snn-test-operators --target pocl known_faults/depth_multiplier)
-set_tests_properties(missing_device PROPERTIES ENVIRONMENT SNN_OPENCL_LIBRARY=libabsent.so.1
+add_test(test.missing_device ${programs}/snn-test-operators --target pocl known_faults/depth_multiplier)
+set_tests_properties(test.missing_device PROPERTIES ENVIRONMENT SNN_OPENCL_LIBRARY=libabsent.so.1
     PASS_REGULAR_EXPRESSION "no device of the platform.*0 passed, 1 failed")

@@ -29,8 +29,12 @@ in_code || /^ *```/ { print; next }
 {
     while (match($0, /\]\(([^():#]+\.md(#[^()]+)?|#[^()]+)\)/)) {
         split(substr($0, RSTART + 2, RLENGTH - 3), target, "#")
-        printf "%s](@ref %s)", substr($0, 1, RSTART - 1), label(target[1], target[2])
+        before = substr($0, 1, RSTART - 1)
         $0 = substr($0, RSTART + RLENGTH)
+        start = match(before, /\[[^[]*$/)
+        text = substr(before, start)
+        gsub(/`/, "", text) # A link's text would show them.
+        printf "%s%s](@ref %s)", substr(before, 1, start - 1), text, label(target[1], target[2])
     }
     print
 }

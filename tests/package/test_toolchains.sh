@@ -51,7 +51,7 @@ write_compiler "$PWD/gcc/bin/$vendor-"
 settings=(SNN_TARGET_TRIPLE="$vendor" SNN_TOOLCHAIN_DIR="$PWD/gcc" SNN_SYSROOT_DIR="$libc")
 for i in "${!settings[@]}"; do
     configure 1 gcc-generic "${settings[@]:0:i}" "${settings[@]:i+1}"
-    [[ $(grep -oE '\w+ is not set' message) == "${settings[i]%%=*} is not set" ]] || fail "the wrong variable is named"
+    [[ $(grep -oE 'SNN_\w+ is not set' message) == "${settings[i]%%=*} is not set" ]] || fail "the wrong variable is named"
 done
 configure 1 gcc-generic "${settings[@]}" SNN_SYSROOT_DIR=/absent
 has message 'SNN_SYSROOT_DIR is "/absent"'
