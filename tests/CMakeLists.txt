@@ -51,6 +51,7 @@ add_custom_command(OUTPUT ${locale}/LC_NUMERIC
     COMMAND ${CMAKE_COMMAND} -E make_directory ${locale}
     COMMAND localedef --inputfile=de_DE --charmap=ISO-8859-1 ${locale} VERBATIM)
 
+target_compile_definitions(snn-test-process PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_sources(snn-test-process PRIVATE ${locale}/LC_NUMERIC)
 target_link_libraries(snn-test-process PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 add_dependencies(snn-test-process snn-test-shim)

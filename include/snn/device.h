@@ -31,12 +31,15 @@ typedef struct snn_device_options {
     /** Folder for compiled kernels, or "" for no disk cache. NULL takes `SNN_CACHE_DIR`, else `$XDG_CACHE_HOME/snn`,
      * else `~/.cache/snn`. The string is copied. */
     const char *cache_dir;
+    /** Folder for tuning results, or "" to neither read nor store any. NULL takes `SNN_TUNING_DIR`, else
+     * `$XDG_DATA_HOME/snn`, else `~/.local/share/snn`. The string is copied. */
+    const char *tuning_dir;
     const void *reserved; /**< NULL. */
 } snn_device_options;
 
 // clang-format off
 /** The defaults of ::snn_device_options. */
-#define SNN_DEVICE_OPTIONS_INIT {sizeof(snn_device_options), SNN_KERNEL_STYLE_AUTO, 0, NULL, NULL}
+#define SNN_DEVICE_OPTIONS_INIT {sizeof(snn_device_options), SNN_KERNEL_STYLE_AUTO, 0, NULL, NULL, NULL}
 // clang-format on
 
 /** Facts about a device. The strings are never NULL. */

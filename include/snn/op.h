@@ -39,17 +39,24 @@ typedef enum snn_math {
 /** Operator flag: only plans that need no workspace are considered. They are often far slower. */
 #define SNN_OP_NO_WORKSPACE UINT64_C(2)
 
+/** Operator flag: `create` measures the candidate plans that have no stored result, and stores what it finds. That
+ * takes seconds, and device memory for a set of the operator's tensors. See snn/tune.h. */
+#define SNN_OP_TUNE UINT64_C(4)
+
+/** Operator flag: stored tuning results are ignored. With ::SNN_OP_TUNE, the candidates are measured again. */
+#define SNN_OP_IGNORE_TUNING UINT64_C(8)
+
 /** How an operator is planned. All zeros is the default. The `options` field of every operator's parameters. */
 typedef struct snn_op_options {
     snn_algorithm algorithm; /**< Forces an algorithm. One that does not apply is unsupported, never replaced. */
     /** Forces one configuration of a forced algorithm, from 1 to snn_op_info::variant_count; 0 takes the best guess.
      * What a number stands for varies with the device, the shapes and the release. */
     uint32_t variant;
-    snn_math math;            /**< The precision permitted. */
-    uint32_t reserved0;       /**< Zero. */
-    uint64_t flags;           /**< `SNN_OP_` flags. */
-    uint64_t workspace_limit; /**< The most bytes of workspace that a plan may need; 0 for no limit. */
-    uint64_t reserved[4];     /**< Zero. */
+    snn_math math;              /**< The precision permitted. */
+    uint32_t tune_milliseconds; /**< With ::SNN_OP_TUNE, the time after which no trial starts; 0 for no limit. */
+    uint64_t flags;             /**< `SNN_OP_` flags. */
+    uint64_t workspace_limit;   /**< The most bytes of workspace that a plan may need; 0 for no limit. */
+    uint64_t reserved[4];       /**< Zero. */
 } snn_op_options;
 
 // clang-format off
@@ -97,21 +104,31 @@ typedef struct snn_arg {
     uint64_t reserved[2]; /**< Zero. */
 } snn_arg;
 
+/** How far a plan rests on measurement. */
+typedef enum snn_tuning_state {
+    SNN_TUNING_NONE = 0,     /**< Estimates alone chose it. */
+    SNN_TUNING_PARTIAL = 1,  /**< Some of the candidates that could win have been measured. */
+    SNN_TUNING_COMPLETE = 2, /**< All of them have. */
+    SNN_TUNING_MAX_ENUM = 0x7fffffff
+} snn_tuning_state;
+
 /** The plan that an operator chose. */
 typedef struct snn_op_info {
     uint64_t struct_size;    /**< Set by ::SNN_OP_INFO_INIT. */
     snn_algorithm algorithm; /**< Never ::SNN_ALGORITHM_AUTO. */
     uint32_t variant;        /**< Its configuration, from 1. */
     uint32_t variant_count;  /**< How many configurations that algorithm has for these shapes on this device. */
-    uint32_t reserved;       /**< Zero. */
+    snn_tuning_state tuning; /**< How far it rests on measurement. */
     uint64_t workspace_size; /**< Bytes of scratch memory that a run needs. */
     const char *name;        /**< The operator, such as "conv2d". Lasts as long as the operator. */
     const char *description; /**< The configuration, for people. Lasts as long as the operator. */
+    double seconds;          /**< A run's time when it was tuned, as snn_candidate::seconds; 0 if it has none. */
+    double untuned_seconds;  /**< Likewise, of the plan that estimates alone would choose. */
 } snn_op_info;
 
 // clang-format off
 /** An empty ::snn_op_info, ready to be filled. */
-#define SNN_OP_INFO_INIT {sizeof(snn_op_info), SNN_ALGORITHM_AUTO, 0, 0, 0, 0, "", ""}
+#define SNN_OP_INFO_INIT {sizeof(snn_op_info), SNN_ALGORITHM_AUTO, 0, 0, SNN_TUNING_NONE, 0, "", "", 0, 0}
 // clang-format on
 
 /** A short name, such as "winograd_4x4"; "unknown" for a value that this release does not have. */

@@ -27,5 +27,6 @@
 #include <snn/softmax.h>
 #include <snn/status.h>
 #include <snn/tensor.h>
+#include <snn/tune.h>
 
 #endif

@@ -123,6 +123,25 @@ snn_status snni_table_plan(const algorithm_table *table, snn_device *device, con
     return status;
 }
 
+snn_status snni_table_list(const algorithm_table *table, const snn_device *device, const problem *p,
+                           plan_offer **offers, size_t *count) {
+    size_t left = 0;
+    contender *field = malloc(table->count * MAX_CANDIDATES * sizeof *field);
+    snn_status status = field ? gather(table, device, p, field, &left) : NO_HOST_MEMORY();
+    *offers = status == SNN_OK && left ? calloc(left, sizeof **offers) : NULL;
+    if (status == SNN_OK && !*offers)
+        status = NO_HOST_MEMORY();
+    for (*count = 0; *offers && left; ++*count) {
+        const contender c = take_cheapest(field, &left);
+        plan_offer *offer = &(*offers)[*count];
+        *offer =
+            (plan_offer){c.entry->id, c.variant, "", c.choice.cost, c.choice.scratch_size, c.choice.packed_filter_size};
+        memcpy(offer->name, c.choice.name, sizeof offer->name);
+    }
+    free(field);
+    return status;
+}
+
 void snni_table_release(const algorithm_table *table, plan *p) {
     table->discard((table_plan *)p);
     free(p);

@@ -15,6 +15,7 @@
 #include "core/arith.h"
 
 typedef struct backend backend;
+typedef struct tuning_store tuning_store;
 
 struct snn_device {
     atomic_long references;
@@ -22,6 +23,7 @@ struct snn_device {
     snn_device_info info;   /* set by the backend */
     atomic_bool lost;
     unsigned fork_count; /* of the process that opened it */
+    tuning_store *tuning;
 };
 
 struct snn_queue {
@@ -66,7 +68,7 @@ typedef struct submission {
     snn_event *event;
 } submission;
 
-enum { PLAN_NAME_SIZE = 64 };
+enum { PLAN_NAME_SIZE = 64, DEVICE_IDENTITY_SIZE = 512 };
 
 /* How a backend will solve one problem. The backend sets every field. Runs may come from many threads at once. */
 typedef struct plan {
@@ -76,6 +78,15 @@ typedef struct plan {
     uint64_t packed_filter_size; /* bytes that `pack` writes; 0 if `run` reads the filter as the caller has it */
     char description[PLAN_NAME_SIZE];
 } plan;
+
+/* A plan that could be made, by forcing its algorithm and variant. */
+typedef struct plan_offer {
+    snn_algorithm algorithm;
+    uint32_t variant;
+    char name[PLAN_NAME_SIZE]; /* with the algorithm, it stands for the plan in stored results */
+    double cost;               /* estimated time, in any unit */
+    uint64_t scratch_size, packed_filter_size;
+} plan_offer;
 
 /* A run's workspace holds the scratch memory and then, unless it is sure to be a constant, the packed filter. */
 static inline uint64_t snni_packed_filter_offset(uint64_t scratch_size) {
@@ -91,6 +102,9 @@ static inline uint64_t snni_workspace_size(const plan_request *request, uint64_t
 
 struct backend {
     void (*device_release)(snn_device *device);
+    /* Devices with one identity share tuning results. It comes filled in from the device's info, and this call, which
+     * may be NULL, mends it where that says too much or too little. Users' files hold it, so it never changes. */
+    void (*identify)(const snn_device *device, char identity[DEVICE_IDENTITY_SIZE]);
 
     snn_status (*queue_create)(snn_device *device, bool timed, snn_queue **queue);
     snn_status (*queue_flush)(snn_queue *queue);
@@ -120,6 +134,9 @@ struct backend {
 
     /* Answers SNN_ERROR_UNSUPPORTED with the reason. The problem outlives the plan. */
     snn_status (*plan_create)(snn_device *device, const problem *p, plan **result);
+    /* Gives the plans that meet the problem's request, at least one, in the order in which `plan_create` would try
+     * them. It builds nothing. The caller frees the list. */
+    snn_status (*plan_list)(const snn_device *device, const problem *p, plan_offer **offers, size_t *count);
     /* Rewrites the filter in the form that `run` reads. The core keeps the result, as a constant or in the workspace.
      * A packed filter and the workspace start at multiples of SNN_DEFAULT_ALIGNMENT, with any old contents. */
     snn_status (*pack)(plan *p, submission *s, binding packed, binding filter);

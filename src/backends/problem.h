@@ -157,6 +157,8 @@ typedef struct plan_request {
     uint32_t variant;
     snn_math math;
     bool constant_filter;
+    bool tune, ignore_stored; /* these and the time are for the core alone */
+    uint32_t tune_milliseconds;
     uint64_t workspace_limit, workspace_taken; /* the second is what other steps keep of the first */
 } plan_request;
 

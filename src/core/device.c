@@ -1,6 +1,7 @@
 #include "backends/host/host.h"
 #include "core/handles.h"
 #include "core/structs.h"
+#include "tune/store.h"
 
 static atomic_uint forks;
 
@@ -18,10 +19,17 @@ unsigned snni_fork_count(void) {
     return atomic_load(&forks);
 }
 
-void snni_device_init(snn_device *device) {
-    atomic_init(&device->references, 1);
-    atomic_init(&device->lost, false);
-    device->fork_count = snni_fork_count();
+snn_status snni_device_init(snn_device **device, const snn_device_options *options) {
+    snn_device *made = *device;
+    atomic_init(&made->references, 1);
+    atomic_init(&made->lost, false);
+    made->fork_count = snni_fork_count();
+    const snn_status status = snni_store_open(made, options->tuning_dir, &made->tuning);
+    if (status != SNN_OK) {
+        snn_device_release(made);
+        *device = NULL;
+    }
+    return status;
 }
 
 bool snni_device_inherited(const snn_device *device) {
@@ -66,6 +74,8 @@ void snn_device_retain(snn_device *device) {
 }
 
 void snn_device_release(snn_device *device) {
-    if (device && drop_reference(&device->references) && !snni_device_inherited(device))
-        device->backend->device_release(device);
+    if (!device || !drop_reference(&device->references) || snni_device_inherited(device))
+        return;
+    snni_store_close(device->tuning);
+    device->backend->device_release(device);
 }

@@ -17,8 +17,9 @@ static inline bool drop_reference(atomic_long *references) {
     return atomic_fetch_sub_explicit(references, 1, memory_order_acq_rel) == 1;
 }
 
-/* Each fills in the common fields of what a backend has made, with one reference. */
-void snni_device_init(snn_device *device);
+/* Each fills in the common fields of what a backend has made, with one reference. If the first fails, it releases
+ * the device and clears the pointer. */
+snn_status snni_device_init(snn_device **device, const snn_device_options *options);
 void snni_queue_init(snn_queue *queue, snn_device *device, bool timed);
 void snni_buffer_init(snn_buffer *buffer, snn_device *device, uint64_t size);
 void snni_event_init(snn_event *event, snn_device *device, bool timed);

@@ -98,8 +98,7 @@ static snn_status open_selected(const char *selector, const snn_device_options *
         TRY(index < list->count ? snni_opencl_open(NULL, list->devices[index].id, options, device)
                                 : snni_host_open(options->host_threads, device));
     }
-    snni_device_init(*device);
-    return SNN_OK;
+    return snni_device_init(device, options);
 }
 
 static snn_status open_device(const char *selector, const snn_device_options *theirs, snn_device **device) {

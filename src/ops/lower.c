@@ -99,20 +99,26 @@ void snni_allow_in_place(lowered_op *op, const region *written, const region *ot
 }
 
 snn_status snni_lower_options(const snn_op_options *options, plan_request *request) {
-    TRY(CHECK_RESERVED("options", options, reserved0));
     TRY(CHECK_RESERVED("options", options, reserved));
     TRY(snni_check_enum((int)options->algorithm, SNN_ALGORITHM_MATVEC, "options.algorithm", "an algorithm"));
     if (options->variant && options->algorithm == SNN_ALGORITHM_AUTO)
         return INVALID("options.variant is %" PRIu32 ", which needs options.algorithm to be set", options->variant);
     TRY(snni_check_enum((int)options->math, SNN_MATH_TF32, "options.math", "a math mode"));
-    const uint64_t unknown = options->flags & ~(SNN_OP_CONSTANT_FILTER | SNN_OP_NO_WORKSPACE);
+    const uint64_t unknown =
+        options->flags & ~(SNN_OP_CONSTANT_FILTER | SNN_OP_NO_WORKSPACE | SNN_OP_TUNE | SNN_OP_IGNORE_TUNING);
     if (unknown)
         return INVALID("options.flags has unknown bits 0x%" PRIx64, unknown);
+    if (options->tune_milliseconds && !(options->flags & SNN_OP_TUNE))
+        return INVALID("options.tune_milliseconds is %" PRIu32 ", which needs the flag SNN_OP_TUNE",
+                       options->tune_milliseconds);
     const uint64_t limit = options->workspace_limit ? options->workspace_limit : UINT64_MAX;
     *request = (plan_request){.algorithm = options->algorithm,
                               .variant = options->variant,
                               .math = options->math,
                               .constant_filter = options->flags & SNN_OP_CONSTANT_FILTER,
+                              .tune = options->flags & SNN_OP_TUNE,
+                              .ignore_stored = options->flags & SNN_OP_IGNORE_TUNING,
+                              .tune_milliseconds = options->tune_milliseconds,
                               .workspace_limit = options->flags & SNN_OP_NO_WORKSPACE ? 0 : limit};
     return SNN_OK;
 }

@@ -143,6 +143,7 @@ static snn_status get_info(const snn_op *op, snn_op_info *info) {
         ours.variant = speaker->variant < ours.variant_count ? speaker->variant : ours.variant_count;
         ours.description = speaker->description;
     }
+    snni_op_describe_tuning(l, &ours);
     return snni_struct_write(info, &ours, sizeof ours, "info");
 }
 

@@ -5,6 +5,7 @@
 #include "core/handles.h"
 #include "core/tensor.h"
 #include "ops/region.h"
+#include "tune/lineup.h"
 
 enum { WORKSPACE_OPERAND = 0, MAX_OPERANDS = 12 };
 
@@ -22,9 +23,10 @@ typedef struct operand {
 typedef struct step {
     problem problem;
     location slots[SLOT_COUNT];
-    bool main;              /* the caller's algorithm and variant are meant for it */
-    const char *context;    /* for its errors; may be NULL */
-    plan *plan;             /* made after lowering */
+    bool main;           /* the caller's algorithm and variant are meant for it */
+    const char *context; /* for its errors; may be NULL */
+    plan *plan;          /* made after lowering */
+    plan_basis basis;
     uint64_t packed_offset; /* of its packed filter, in that operand's snapshot */
 } step;
 
@@ -93,6 +95,12 @@ snn_status snni_op_create(const operator_type *type, snn_device *device, const v
 /* Lowers the operator and plans its steps. */
 snn_status snni_op_plan(snn_op *op, const operator_type *type, const void *params);
 void snni_op_discard_steps(snn_op *op);
+
+/* Measures the steps' candidates, within the caller's time from `start`, on the clock of now_ns(). */
+snn_status snni_op_tune(snn_op *op, uint64_t start);
+
+/* Fills in the fields that tell of tuning. */
+void snni_op_describe_tuning(const lowered_op *op, snn_op_info *info);
 
 /* The name of the parameter field that a role stands for; NULL for an unknown role. */
 const char *snni_role_name(snn_arg_role role);

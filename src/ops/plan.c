@@ -1,6 +1,7 @@
 /* Planning an operator's steps, and laying out its workspace and its constants. */
 #include <stdlib.h>
 
+#include "core/clock.h"
 #include "ops/op.h"
 
 bool snni_is_promised_constant(const lowered_op *op, int index) {
@@ -20,7 +21,7 @@ static plan_request request_for(const lowered_op *op, const step *s) {
 }
 
 /* The steps take turns in the part of the workspace that follows the temporaries. */
-static snn_status plan_steps(snn_op *op) {
+static snn_status plan_steps(snn_op *op, uint64_t start) {
     lowered_op *l = &op->lowered;
     snn_device *device = op->device;
     if ((uint64_t)l->temporary_bytes > l->request.workspace_limit)
@@ -32,16 +33,20 @@ static snn_status plan_steps(snn_op *op) {
     if (!has_main && l->request.variant > 1)
         return UNSUPPORTED("options.variant is %" PRIu32 ", but with nothing to compute there is only 1",
                            l->request.variant);
+    for (size_t i = 0; i < l->step_count; i++)
+        l->steps[i].problem.request = request_for(l, &l->steps[i]);
+    if (l->request.tune)
+        TRY(snni_op_tune(op, start));
     int64_t shared = 0;
     for (step *s = l->steps; s && s < l->steps + l->step_count; s++) {
-        plan_request *request = &s->problem.request;
-        *request = request_for(l, s);
-        const snn_status status = snni_device_note(device, device->backend->plan_create(device, &s->problem, &s->plan));
+        const plan_request *request = &s->problem.request;
+        const snn_status status = snni_device_note(device, snni_plan_tuned(device, &s->problem, &s->plan, &s->basis));
         TRY(s->context ? snni_within(s->context, status) : status);
         shared =
             max64(shared, (int64_t)snni_workspace_size(request, s->plan->scratch_size, s->plan->packed_filter_size));
-        snni_log(SNN_LOG_DEBUG, "%s of %s: %s, %s", op->name, snni_shape_text(&l->operands[1].tensor).text,
-                 snn_algorithm_name(s->plan->algorithm), s->plan->description);
+        snni_log(SNN_LOG_DEBUG, "%s of %s: %s, %s%s", op->name, snni_shape_text(&l->operands[1].tensor).text,
+                 snn_algorithm_name(s->plan->algorithm), s->plan->description,
+                 s->basis.state == SNN_TUNING_NONE ? "" : " (tuned)");
     }
     const int64_t size = size_add(l->temporary_bytes, shared);
     if ((uint64_t)size > device->info.max_buffer_size)
@@ -83,19 +88,20 @@ void snni_op_discard_steps(snn_op *op) {
     *l = (lowered_op){0};
 }
 
-static snn_status attempt(snn_op *op, const operator_type *type, const void *params, bool may_stage) {
+static snn_status attempt(snn_op *op, const operator_type *type, const void *params, bool may_stage, uint64_t start) {
     op->lowered = (lowered_op){.operand_count = 1, .may_stage = may_stage};
     TRY(type->lower(params, &op->lowered));
     TRY(snni_device_check(op->device));
-    return plan_steps(op);
+    return plan_steps(op, start);
 }
 
 snn_status snni_op_plan(snn_op *op, const operator_type *type, const void *params) {
-    snn_status status = attempt(op, type, params, true);
+    const uint64_t start = now_ns();
+    snn_status status = attempt(op, type, params, true, start);
     /* With no room for the copies, the direct algorithm can still work in place. */
     if (status == SNN_ERROR_UNSUPPORTED && op->lowered.staged && op->lowered.request.algorithm == SNN_ALGORITHM_AUTO) {
         snni_op_discard_steps(op);
-        status = attempt(op, type, params, false);
+        status = attempt(op, type, params, false, start);
     }
     if (status == SNN_OK)
         lay_out_constants(op);

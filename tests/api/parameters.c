@@ -139,7 +139,6 @@ TEST(reserved_fields_must_be_zero) {
     CONV_REFUSES(p->filter.reserved[3] = 1, "filter.reserved");
     CONV_REFUSES(p->activation.reserved0 = 1, "activation.reserved0");
     ACTIVATION_REFUSES(p->activation.reserved[2] = 1, "activation.reserved");
-    POOL_REFUSES(p->options.reserved0 = 1, "options.reserved0");
     POOL_REFUSES(p->options.reserved[3] = 1, "options.reserved");
 }
 

@@ -27,16 +27,16 @@ static void check_refusal(int line, snn_status got, const snn_op *op, snn_status
 #define REFUSES(name, change, words) ANSWERS(SNN_ERROR_INVALID, name, change, words)
 
 /* That `good` is so, and what every operator checks. `first` is a tensor that it needs. */
-#define CHECK_COMMON(name, first)                                                \
-    do {                                                                         \
-        snn_tensor output;                                                       \
-        OK(snn_##name##_infer(&good, &output));                                  \
-        INVALID(snn_##name##_infer(NULL, &output), "params|NULL");               \
-        REFUSES(name, p.struct_size = 0, "struct_size");                         \
-        REFUSES(name, p.first = (snn_tensor){0}, #first "|not set");             \
-        REFUSES(name, p.first.sizes[0] = -1, #first ".sizes[0]|-1");             \
-        REFUSES(name, p.output = snn_tensor_3d(output.type, 7, 7, 7), "output"); \
-        REFUSES(name, p.options.reserved0 = 1, "options.reserved0");             \
+#define CHECK_COMMON(name, first)                                                     \
+    do {                                                                              \
+        snn_tensor output;                                                            \
+        OK(snn_##name##_infer(&good, &output));                                       \
+        INVALID(snn_##name##_infer(NULL, &output), "params|NULL");                    \
+        REFUSES(name, p.struct_size = 0, "struct_size");                              \
+        REFUSES(name, p.first = (snn_tensor){0}, #first "|not set");                  \
+        REFUSES(name, p.first.sizes[0] = -1, #first ".sizes[0]|-1");                  \
+        REFUSES(name, p.output = snn_tensor_3d(output.type, 7, 7, 7), "output");      \
+        REFUSES(name, p.options.tune_milliseconds = 1, "needs the flag SNN_OP_TUNE"); \
     } while (0)
 #define REFUSES_INTEGERS(name, field) ANSWERS(SNN_ERROR_UNSUPPORTED, name, p.field.type = SNN_I32, #field ".type|i32")
 

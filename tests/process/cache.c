@@ -2,19 +2,10 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
-#include <linux/capability.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "process/process.h"
-
-/* The text lasts until the next call. */
-static const char *in_scratch(const char *relative) {
-    static char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", scratch_folder(), relative);
-    return path;
-}
 
 static char first_match[PATH_MAX];
 
@@ -126,10 +117,7 @@ TEST_WITH(ISOLATED | ON_OPENCL, an_entry_that_the_driver_refuses_is_rebuilt) {
 TEST_WITH(ISOLATED | ON_OPENCL, a_folder_that_cannot_be_written_is_still_read) {
     const shim_state *shim = use_shim();
     CHECK(compiles(shim, scratch_folder()) && count_files("*") == 1);
-    /* Permissions bind root only once it has given up its capabilities. */
-    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
-    struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {{0}};
-    CHECK(syscall(SYS_capset, &header, none) == 0);
+    heed_permissions();
     CHECK(chmod(scratch_folder(), 0555) == 0 && mkdir(in_scratch("probe"), 0755) != 0);
 
     static log_record log;

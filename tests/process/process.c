@@ -2,6 +2,9 @@
 
 #include <dlfcn.h>
 #include <ftw.h>
+#include <limits.h>
+#include <linux/capability.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -59,6 +62,19 @@ const char *scratch_folder(void) {
         CHECK(mkdtemp(folder) && atexit(remove_folder) == 0);
     }
     return folder;
+}
+
+const char *in_scratch(const char *relative) {
+    static char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", scratch_folder(), relative);
+    return path;
+}
+
+void heed_permissions(void) {
+    /* Permissions bind root only once it has given up its capabilities. */
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {{0}};
+    CHECK(syscall(SYS_capset, &header, none) == 0);
 }
 
 pid_t start_child(void (*body)(void *), void *data) {

@@ -23,6 +23,12 @@ void check_on_new_device(const snn_device_options *options, test_case c);
 /* An empty folder, the same on each call, which is removed at exit. */
 const char *scratch_folder(void);
 
+/* A path in that folder. The text lasts until the next call. */
+const char *in_scratch(const char *relative);
+
+/* Makes the permissions of files bind this process, even if it is root's. */
+void heed_permissions(void);
+
 pid_t start_child(void (*body)(void *), void *data);
 
 /* Fails unless the child passed its checks. */

@@ -29,6 +29,12 @@ static void count_created(object_kind kind) {
     shim.references[kind]++;
 }
 
+static cl_int count_event(cl_int code, const cl_event *event) {
+    if (!code && event)
+        count_created(EVENTS);
+    return code;
+}
+
 /* In each of these macros, `verdict` is an expression that may count the call, and gives an error to refuse it with. */
 #define CREATE(type, name, kind, parameters, arguments, verdict)       \
     type name(UNWRAP parameters, cl_int *error) {                      \
@@ -49,14 +55,11 @@ static void count_created(object_kind kind) {
         return code ? code : REAL(name)(UNWRAP arguments); \
     }
 
-#define ENQUEUE(name, parameters, arguments, verdict)                                      \
-    cl_int name(UNWRAP parameters, cl_uint waits, const cl_event *wait, cl_event *event) { \
-        cl_int code = take_fault(#name);                                                   \
-        code = code ? code : (verdict);                                                    \
-        code = code ? code : REAL(name)(UNWRAP arguments, waits, wait, event);             \
-        if (!code && event)                                                                \
-            count_created(EVENTS);                                                         \
-        return code;                                                                       \
+#define ENQUEUE(name, parameters, arguments, verdict)                                              \
+    cl_int name(UNWRAP parameters, cl_uint waits, const cl_event *wait, cl_event *event) {         \
+        cl_int code = take_fault(#name);                                                           \
+        code = code ? code : (verdict);                                                            \
+        return code ? code : count_event(REAL(name)(UNWRAP arguments, waits, wait, event), event); \
     }
 
 #define REFERENCES(type, noun, kind)          \
@@ -129,8 +132,6 @@ CALL(clWaitForEvents, (cl_uint n, const cl_event *events), (n, events), count(&s
 
 ENQUEUE(clEnqueueWriteBuffer, (cl_command_queue q, cl_mem m, cl_bool blocks, size_t at, size_t size, const void *from),
         (q, m, blocks, at, size, from), count(&shim.blocking_calls, blocks))
-ENQUEUE(clEnqueueReadBuffer, (cl_command_queue q, cl_mem m, cl_bool blocks, size_t at, size_t size, void *to),
-        (q, m, blocks, at, size, to), count(&shim.blocking_calls, blocks))
 ENQUEUE(clEnqueueCopyBuffer, (cl_command_queue q, cl_mem from, cl_mem to, size_t from_at, size_t to_at, size_t size),
         (q, from, to, from_at, to_at, size), CL_SUCCESS)
 ENQUEUE(clEnqueueFillBuffer, (cl_command_queue q, cl_mem m, const void *pattern, size_t period, size_t at, size_t size),
@@ -138,10 +139,39 @@ ENQUEUE(clEnqueueFillBuffer, (cl_command_queue q, cl_mem m, const void *pattern,
 ENQUEUE(clEnqueueUnmapMemObject, (cl_command_queue q, cl_mem m, void *memory), (q, m, memory), CL_SUCCESS)
 ENQUEUE(clEnqueueBarrierWithWaitList, (cl_command_queue q), (q), CL_SUCCESS)
 ENQUEUE(clEnqueueMarkerWithWaitList, (cl_command_queue q), (q), CL_SUCCESS)
-ENQUEUE(clEnqueueNDRangeKernel,
-        (cl_command_queue q, cl_kernel k, cl_uint rank, const size_t *at, const size_t *global, const size_t *local),
-        (q, k, rank, at, global, local), admit_launch(local ? *local : 1))
 // clang-format on
+
+static kernel_defect current_defect(void) {
+    return !shim.defective || shim.defective == shim.last_launched ? shim.defect : 0;
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue q, cl_kernel k, cl_uint rank, const size_t *at, const size_t *global,
+                              const size_t *local, cl_uint waits, const cl_event *wait, cl_event *event) {
+    cl_int code = take_fault(__func__);
+    code = code ? code : admit_launch(local ? *local : 1);
+    if (code)
+        return code;
+    cl_program program = NULL;
+    REAL(clGetKernelInfo)(k, CL_KERNEL_PROGRAM, sizeof(cl_program), (void *)&program, NULL);
+    shim.last_launched = program;
+    if (current_defect() == DOES_NOTHING)
+        return count_event(REAL(clEnqueueMarkerWithWaitList)(q, waits, wait, event), event);
+    return count_event(REAL(clEnqueueNDRangeKernel)(q, k, rank, at, global, local, waits, wait, event), event);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue q, cl_mem m, cl_bool blocks, size_t at, size_t size, void *to,
+                           cl_uint waits, const cl_event *wait, cl_event *event) {
+    const kernel_defect defect = current_defect();
+    cl_int code = take_fault(__func__);
+    code = code ? code : count(&shim.blocking_calls, blocks);
+    code = code ? code : REAL(clEnqueueReadBuffer)(q, m, blocks || defect, at, size, to, waits, wait, event);
+    float *values = to;
+    if (!code && defect == ONE_WRONG_ELEMENT)
+        values[size / sizeof *values / 5] += 0.25F;
+    for (size_t i = 0; !code && defect == SLIGHTLY_OFF && i < size / sizeof *values; i++)
+        values[i] *= 1.00003F;
+    return count_event(code, event);
+}
 
 void *clEnqueueMapBuffer(cl_command_queue q, cl_mem m, cl_bool blocks, cl_map_flags flags, size_t at, size_t size,
                          cl_uint waits, const cl_event *wait, cl_event *event, cl_int *error) {

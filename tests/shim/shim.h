@@ -16,6 +16,9 @@ typedef struct pretended_device {
     cl_bool unified_memory;
 } pretended_device;
 
+/* What a miscompiled kernel does. All but the first show in the floats that are read after its launch. */
+typedef enum kernel_defect { DOES_NOTHING = 1, ONE_WRONG_ELEMENT, SLIGHTLY_OFF } kernel_defect;
+
 typedef struct shim_state {
     atomic_int created[OBJECT_KINDS];
     atomic_int references[OBJECT_KINDS]; /* creates and retains, less releases */
@@ -32,6 +35,11 @@ typedef struct shim_state {
     cl_ulong largest_buffer;
     const char *driver_version;
     bool no_f64;
+
+    /* The defect is that of `defective`, or of every program if that is NULL. */
+    kernel_defect defect;
+    cl_program defective;
+    _Atomic(cl_program) last_launched;
 
     /* Listed in place of the machine's devices. They can be opened, and no more. */
     const pretended_device *devices;

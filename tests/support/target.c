@@ -54,6 +54,7 @@ void prepare_target(void) {
     /* An installed copy may lie in a folder that its user cannot write to. */
     if (access(build_path(""), W_OK) == 0) {
         setenv("SNN_CACHE_DIR", build_path("test-cache/snn"), 0);
+        setenv("SNN_TUNING_DIR", "", 1);
         setenv("POCL_CACHE_DIR", build_path("test-cache/pocl"), 0);
         setenv("CUDA_CACHE_PATH", build_path("test-cache/nvidia"), 0);
     }

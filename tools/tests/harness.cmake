@@ -12,5 +12,5 @@ function(snn_add_program_test name)
     file(MAKE_DIRECTORY ${folder})
     add_test(NAME test.${name} COMMAND ${ARGN} WORKING_DIRECTORY ${folder})
     set_tests_properties(test.${name} PROPERTIES LABELS programs TIMEOUT 600
-        ENVIRONMENT "SNN_CACHE_DIR=${PROJECT_BINARY_DIR}/program-cache")
+        ENVIRONMENT "SNN_CACHE_DIR=${PROJECT_BINARY_DIR}/program-cache;SNN_TUNING_DIR=")
 endfunction()

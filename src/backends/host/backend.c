@@ -6,7 +6,7 @@
 #include <snn/tensor.h>
 
 #include "backends/host/algorithms.h"
-#include "backends/host/clock.h"
+#include "core/clock.h"
 #include "core/error.h"
 
 typedef struct host_buffer {
@@ -179,6 +179,10 @@ static snn_status plan_create(snn_device *device, const problem *p, plan **resul
     return snni_table_plan(&table, device, p, result);
 }
 
+static snn_status plan_list(const snn_device *device, const problem *p, plan_offer **offers, size_t *count) {
+    return snni_table_list(&table, device, p, offers, count);
+}
+
 static snn_status pack(plan *p, submission *s, binding packed, binding filter) {
     table_plan *chosen = (table_plan *)p;
     return chosen->entry->pack(chosen, s, packed, filter);
@@ -195,6 +199,7 @@ static void plan_release(plan *p) {
 
 const backend snni_host_backend = {
     .device_release = snni_host_close,
+    .identify = snni_host_identify,
     .queue_create = queue_create,
     .queue_flush = queue_flush,
     .queue_finish = queue_finish,
@@ -214,6 +219,7 @@ const backend snni_host_backend = {
     .unmap = unmap,
     .seal = seal,
     .plan_create = plan_create,
+    .plan_list = plan_list,
     .pack = pack,
     .run = run,
     .plan_release = plan_release,

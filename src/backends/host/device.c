@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -44,6 +45,18 @@ static snn_status threads_from_environment(uint32_t *threads) {
                        setting, MAX_HOST_THREADS);
     *threads = (uint32_t)number;
     return SNN_OK;
+}
+
+/* The processor tells one host from another, and the library's version does not. ARM's may have only a part number. */
+void snni_host_identify(const snn_device *device, char identity[DEVICE_IDENTITY_SIZE]) {
+    char line[256], model[128] = "unknown processor";
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    while (file && fgets(line, sizeof line, file) && *line != '\n')
+        if (sscanf(line, "model name : %127[^\n]", model) != 1)
+            sscanf(line, "CPU part : %127[^\n]", model);
+    if (file)
+        fclose(file);
+    snprintf(identity, DEVICE_IDENTITY_SIZE, "host, %s, threads %" PRIu32, model, device->info.compute_units);
 }
 
 snn_status snni_host_open(uint32_t threads, snn_device **device) {

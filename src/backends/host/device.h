@@ -21,6 +21,7 @@ static inline void *address_of(binding at) {
     return at.buffer ? (void *)(uintptr_t)(at.buffer->address + at.offset) : NULL;
 }
 
+void snni_host_identify(const snn_device *device, char identity[DEVICE_IDENTITY_SIZE]);
 void snni_host_close(snn_device *device);
 
 #endif

@@ -9,8 +9,8 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-#include "backends/host/clock.h"
 #include "core/arith.h"
+#include "core/clock.h"
 
 enum {
     MAX_SHARES = 64,

@@ -41,10 +41,19 @@ size_t snni_single_candidate(const algorithm *self, const snn_device *device, co
     return 1;
 }
 
-snn_status snni_opencl_plan(snn_device *device, const problem *p, plan **result) {
+static snn_status check_problem(const snn_device *device, const problem *p) {
     if (p->wide && !opencl_of(device)->has_double)
         return UNSUPPORTED("%s has no f64 arithmetic", device->info.name);
-    TRY(snni_check_indices(p));
+    return snni_check_indices(p);
+}
+
+snn_status snni_opencl_list(const snn_device *device, const problem *p, plan_offer **offers, size_t *count) {
+    TRY(check_problem(device, p));
+    return snni_table_list(&table, device, p, offers, count);
+}
+
+snn_status snni_opencl_plan(snn_device *device, const problem *p, plan **result) {
+    TRY(check_problem(device, p));
     return snni_table_plan(&table, device, p, result);
 }
 

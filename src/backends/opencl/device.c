@@ -19,9 +19,17 @@ static void release_device(snn_device *device) {
     free(ours);
 }
 
+static void identify(const snn_device *device, char identity[DEVICE_IDENTITY_SIZE]) {
+    const size_t used = strlen(identity);
+    snprintf(identity + used, DEVICE_IDENTITY_SIZE - used, ", %s kernels",
+             opencl_of(device)->cpu_style ? "CPU" : "GPU");
+}
+
 static const backend opencl_backend = {
-    RUNTIME_BACKEND_ENTRIES,  .device_release = release_device, .plan_create = snni_opencl_plan,
-    .pack = snni_opencl_pack, .run = snni_opencl_run,           .plan_release = snni_opencl_release_plan,
+    RUNTIME_BACKEND_ENTRIES,       .device_release = release_device,
+    .identify = identify,          .plan_create = snni_opencl_plan,
+    .plan_list = snni_opencl_list, .pack = snni_opencl_pack,
+    .run = snni_opencl_run,        .plan_release = snni_opencl_release_plan,
 };
 
 static snn_status read_limits(opencl_device *device) {
@@ -86,8 +94,7 @@ static snn_status adopt_device(cl_context context, cl_device_id id, const snn_de
     snn_device_options options;
     TRY(snni_device_options_read(theirs, &options));
     TRY(snni_opencl_open(context, id, &options, device));
-    snni_device_init(*device);
-    return SNN_OK;
+    return snni_device_init(device, &options);
 }
 
 snn_status snn_opencl_adopt_device(cl_context context, cl_device_id id, const snn_device_options *options,

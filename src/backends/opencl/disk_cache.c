@@ -15,6 +15,7 @@
 #include <xxhash.h>
 
 #include "core/error.h"
+#include "core/folders.h"
 
 enum { LARGEST_ENTRY = 1 << 28 };
 
@@ -25,25 +26,6 @@ cache_key snni_cache_key(const char *const *texts, size_t count) {
         key = (cache_key){key.high ^ hash.high64, hash.low64};
     }
     return key;
-}
-
-static const char *variable(const char *name) {
-    const char *value = secure_getenv(name);
-    return value && *value ? value : NULL;
-}
-
-snn_status snni_cache_folder(const char *setting, char **folder) {
-    const char *base = setting ? setting : variable("SNN_CACHE_DIR"), *rest = "";
-    if (!base) {
-        const char *xdg = variable("XDG_CACHE_HOME");
-        base = xdg ? xdg : variable("HOME");
-        rest = xdg ? "/snn" : "/.cache/snn";
-    }
-    *folder = NULL;
-    if (!base || !*base || asprintf(folder, "%s%s", base, rest) >= 0)
-        return SNN_OK;
-    *folder = NULL;
-    return NO_HOST_MEMORY();
 }
 
 static bool entry_path(char path[PATH_MAX], const char *folder, cache_key key, const char *suffix) {
@@ -82,14 +64,6 @@ unsigned char *snni_cache_load(const char *folder, cache_key key, size_t *size) 
     return bytes;
 }
 
-static void make_parents(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0755);
-        *slash = '/';
-    }
-}
-
 static bool write_entry(int descriptor, cache_key key, const unsigned char *bytes, size_t size) {
     const uint64_t sum = checksum(key, bytes, size);
     /* Readable by all, so that a folder that one user fills can serve others. */
@@ -102,7 +76,7 @@ void snni_cache_store(const char *folder, cache_key key, const unsigned char *by
     char path[PATH_MAX], draft[PATH_MAX];
     int descriptor = -1;
     if (entry_path(path, folder, key, "") && entry_path(draft, folder, key, ".XXXXXX")) {
-        make_parents(path);
+        snni_make_parents(path);
         descriptor = mkostemp(draft, O_CLOEXEC);
     }
     if (descriptor >= 0 && write_entry(descriptor, key, bytes, size) && rename(draft, path) == 0)

@@ -11,9 +11,6 @@ typedef struct cache_key {
 /* The key that a list of texts has. */
 cache_key snni_cache_key(const char *const *texts, size_t count);
 
-/* The folder that snn_device_options::cache_dir stands for, which the caller frees; NULL if there is no cache. */
-snn_status snni_cache_folder(const char *setting, char **folder);
-
 /* The bytes stored under a key, which the caller frees; NULL unless they are there and whole. */
 unsigned char *snni_cache_load(const char *folder, cache_key key, size_t *size);
 

@@ -5,6 +5,7 @@
 
 #include "backends/opencl/disk_cache.h"
 #include "backends/opencl/sources.h"
+#include "core/folders.h"
 
 typedef struct program_entry {
     struct program_entry *next;

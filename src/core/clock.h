@@ -1,6 +1,6 @@
-/* The clock of the `host` device. */
-#ifndef SNN_BACKENDS_HOST_CLOCK_H
-#define SNN_BACKENDS_HOST_CLOCK_H
+/* A clock that never steps. */
+#ifndef SNN_CORE_CLOCK_H
+#define SNN_CORE_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>

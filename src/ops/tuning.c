@@ -1,0 +1,165 @@
+/* Tuning an operator's steps, and the calls of snn/tune.h. */
+#include <stdlib.h>
+
+#include "core/clock.h"
+#include "ops/op.h"
+#include "tune/tuner.h"
+
+/* More than a backend will ever have for one problem. */
+enum { MOST_ALGORITHMS = 32 };
+
+/* Each step gets an equal share of the time that is left. The main ones come last, so that they get what the others
+ * do not use. */
+snn_status snni_op_tune(snn_op *op, uint64_t start) {
+    const lowered_op *l = &op->lowered;
+    const uint64_t budget = l->request.tune_milliseconds * UINT64_C(1000000), end = start + budget;
+    tuning_order order = {.afresh = l->request.ignore_stored};
+    uint64_t left = 0;
+    for (size_t i = 0; i < l->step_count; i++)
+        left += snni_is_tunable(&l->steps[i].problem);
+    for (int main = 0; main < 2; main++)
+        for (size_t i = 0; i < l->step_count && !order.cancelled; i++) {
+            const step *s = &l->steps[i];
+            if (s->main != main || !left || !snni_is_tunable(&s->problem))
+                continue;
+            const uint64_t now = now_ns(), share = (end > now ? end - now : 0) / left--;
+            order.deadline = budget ? now + share : NO_DEADLINE;
+            TRY(snni_tune(op->device, &s->problem, &order));
+        }
+    return SNN_OK;
+}
+
+void snni_op_describe_tuning(const lowered_op *op, snn_op_info *info) {
+    size_t tunable = 0, timed = 0, complete = 0;
+    double ns = 0, untuned_ns = 0;
+    for (size_t i = 0; i < op->step_count; i++) {
+        const plan_basis *basis = &op->steps[i].basis;
+        tunable += snni_is_tunable(&op->steps[i].problem);
+        timed += basis->state != SNN_TUNING_NONE;
+        complete += basis->state == SNN_TUNING_COMPLETE;
+        ns += (double)basis->run_ns;
+        untuned_ns += (double)basis->untuned_run_ns;
+    }
+    info->tuning = !timed ? SNN_TUNING_NONE : complete == tunable ? SNN_TUNING_COMPLETE : SNN_TUNING_PARTIAL;
+    info->seconds = timed == tunable ? ns / 1e9 : 0;
+    info->untuned_seconds = timed == tunable ? untuned_ns / 1e9 : 0;
+}
+
+typedef struct listing {
+    snn_candidate entries[MOST_ALGORITHMS];
+    size_t count;
+} listing;
+
+/* As snni_lineup_choose(), but it gives a wrong one if there is no other. */
+static const entrant *representative(const lineup *rivals, snn_algorithm among) {
+    const entrant *chosen = snni_lineup_choose(rivals, among);
+    for (size_t i = 0; !chosen && i < rivals->count; i++)
+        if (among == SNN_ALGORITHM_AUTO || rivals->entrants[i].offer.algorithm == among)
+            chosen = &rivals->entrants[i];
+    return chosen;
+}
+
+static void start_listing(listing *all, const lineup *rivals) {
+    for (const entrant *e = rivals->entrants; e < rivals->entrants + rivals->count; e++) {
+        size_t i = 0;
+        while (i < all->count && all->entries[i].algorithm != e->offer.algorithm)
+            i++;
+        if (i == all->count && i < MOST_ALGORITHMS)
+            all->entries[all->count++] = snni_lineup_describe(rivals, representative(rivals, e->offer.algorithm));
+    }
+}
+
+/* Drops the algorithms that a main step lacks. */
+static void add_step(listing *all, const lineup *rivals, bool main) {
+    size_t kept = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        snn_candidate sum = all->entries[i];
+        const entrant *e = representative(rivals, main ? sum.algorithm : SNN_ALGORITHM_AUTO);
+        if (!e)
+            continue;
+        const snn_candidate part = snni_lineup_describe(rivals, e);
+        if (part.workspace_size > sum.workspace_size)
+            sum.workspace_size = part.workspace_size;
+        if (*rivals->key.text && (sum.verdict == SNN_VERDICT_RIGHT || part.verdict == SNN_VERDICT_WRONG))
+            sum.verdict = part.verdict;
+        const bool timed = sum.verdict == SNN_VERDICT_RIGHT;
+        sum.seconds = timed ? sum.seconds + part.seconds : 0;
+        sum.packing_seconds = timed ? sum.packing_seconds + part.packing_seconds : 0;
+        all->entries[kept++] = sum;
+    }
+    all->count = kept;
+}
+
+static snn_status list_step(const snn_op *op, const step *s, bool first, listing *all) {
+    problem p = s->problem;
+    p.request.algorithm = SNN_ALGORITHM_AUTO;
+    p.request.variant = 0;
+    lineup rivals;
+    const snn_status status = snni_lineup_open(op->device, &p, snni_uses_results(&p.request), &rivals);
+    if (status == SNN_OK && first)
+        start_listing(all, &rivals);
+    else if (status == SNN_OK)
+        add_step(all, &rivals, s->main);
+    snni_lineup_close(&rivals);
+    return status;
+}
+
+static bool goes_before(const snn_candidate *a, const snn_candidate *b) {
+    return a->seconds > 0 && (b->seconds == 0 || a->seconds < b->seconds);
+}
+
+static snn_status list_algorithms(const snn_op *op, snn_candidate *list, size_t capacity, size_t *count) {
+    REQUIRE(count);
+    *count = 0;
+    REQUIRE(op);
+    if (capacity)
+        REQUIRE(list);
+    TRY(snni_device_check(op->device));
+    const lowered_op *l = &op->lowered;
+    size_t first = 0;
+    while (first < l->step_count && !l->steps[first].main)
+        first++;
+    listing all = {.count = 0};
+    if (first < l->step_count)
+        TRY(list_step(op, &l->steps[first], true, &all));
+    for (size_t i = 0; all.count && i < l->step_count; i++)
+        if (i != first)
+            TRY(list_step(op, &l->steps[i], false, &all));
+    /* An insertion sort, which keeps the order of those with no time. */
+    for (size_t i = 1; i < all.count; i++)
+        for (snn_candidate *c = &all.entries[i]; c > all.entries && goes_before(c, c - 1); c--) {
+            const snn_candidate later = c[-1];
+            c[-1] = *c;
+            *c = later;
+        }
+    for (size_t i = 0; i < all.count && i < capacity; i++)
+        list[i] = all.entries[i];
+    *count = all.count;
+    return SNN_OK;
+}
+
+snn_status snn_op_list_algorithms(const snn_op *op, snn_candidate *list, size_t capacity, size_t *count) {
+    return snni_within(__func__, list_algorithms(op, list, capacity, count));
+}
+
+static snn_status check_device(const snn_device *device) {
+    REQUIRE(device);
+    return snni_device_check(device);
+}
+
+snn_status snn_tuning_set_callback(snn_device *device, snn_tuning_callback callback, void *user_data) {
+    TRY(snni_within(__func__, check_device(device)));
+    tuning_bench *bench = snni_store_bench(device->tuning);
+    pthread_mutex_lock(&bench->lock);
+    bench->callback = callback;
+    bench->user_data = user_data;
+    pthread_mutex_unlock(&bench->lock);
+    return SNN_OK;
+}
+
+snn_status snn_tuning_check_file(snn_device *device, const char **path) {
+    if (path)
+        *path = "";
+    TRY(snni_within(__func__, check_device(device)));
+    return snni_within(__func__, snni_store_check(device->tuning, path));
+}

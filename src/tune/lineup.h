@@ -1,0 +1,53 @@
+/* A problem's candidates with their stored results, and the choice among them. */
+#ifndef SNN_TUNE_LINEUP_H
+#define SNN_TUNE_LINEUP_H
+
+#include "tune/key.h"
+#include "tune/store.h"
+
+typedef struct entrant {
+    plan_offer offer;
+    outcome result;
+} entrant;
+
+typedef struct lineup {
+    const problem *problem;
+    problem_key key;   /* empty unless the problem is tunable */
+    entrant *entrants; /* those that meet its request, from the lowest estimate up */
+    size_t count;
+} lineup;
+
+/* With `stored` false, every entrant is untried. Close the lineup even after a failure. */
+snn_status snni_lineup_open(snn_device *device, const problem *p, bool stored, lineup *all);
+void snni_lineup_close(lineup *all);
+
+/* The entrant to use, of one algorithm or of any (SNN_ALGORITHM_AUTO); NULL if all are wrong. */
+entrant *snni_lineup_choose(const lineup *all, snn_algorithm among);
+
+/* Whether the entrant is untried, and worth trying. */
+bool snni_lineup_wants(const lineup *all, const entrant *e);
+
+/* The time that an entrant's estimate stands for, or 0 if nothing has been timed. */
+double snni_lineup_expected_ns(const lineup *all, const entrant *e);
+
+/* What the lineup's problem pays for a run of an entrant that has a time. */
+int64_t snni_lineup_cost_ns(const lineup *all, const entrant *e);
+
+/* An entrant, as the user sees it. */
+snn_candidate snni_lineup_describe(const lineup *all, const entrant *e);
+
+/* Results that a create has just measured count, even if it ignores the earlier ones. */
+static inline bool snni_uses_results(const plan_request *request) {
+    return request->tune || !request->ignore_stored;
+}
+
+/* What measurement has had to say in a plan. */
+typedef struct plan_basis {
+    snn_tuning_state state;
+    int64_t run_ns, untuned_run_ns;
+} plan_basis;
+
+/* Plans a problem as its stored results advise, and else as the backend would. It may narrow the problem's request. */
+snn_status snni_plan_tuned(snn_device *device, problem *p, plan **result, plan_basis *basis);
+
+#endif

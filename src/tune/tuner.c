@@ -1,0 +1,252 @@
+#include "tune/tuner.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/clock.h"
+#include "core/handles.h"
+#include "tune/judge.h"
+#include "tune/rig.h"
+#include "tune/wave.h"
+
+/* The few that come within a margin of the best are timed again in turns, since a device's speed drifts. */
+enum { FINALISTS = 6, FINAL_ROUNDS = 4, FINAL_MARGIN_PERCENT = 25, HOPELESS_FACTOR = 2, RUNS_IN_A_TRIAL = 3 };
+
+/* What a build may take. Some drivers compile one program at a time, however many threads ask. */
+#define BUILD_NS UINT64_C(1000000000)
+
+typedef struct session {
+    snn_device *device;
+    tuning_order *order;
+    problem problem;
+    lineup lineup;
+    rig rig;
+    judge judge;
+    wave wave;
+    bool *tried; /* for each entrant: whether that was in this session */
+} session;
+
+static bool has_time(const session *s, double ns) {
+    return !s->order->cancelled && (double)now_ns() + ns < (double)s->order->deadline;
+}
+
+static bool is_pending(const session *s, const entrant *e) {
+    return !s->tried[e - s->lineup.entrants] && snni_lineup_wants(&s->lineup, e);
+}
+
+static bool fits_in_time(const session *s, const entrant *e) {
+    return has_time(s, RUNS_IN_A_TRIAL * snni_lineup_expected_ns(&s->lineup, e));
+}
+
+static snn_status store(session *s, entrant *e, outcome result) {
+    e->result = result;
+    return snni_store_add(s->device->tuning, s->lineup.key.text, &e->offer, result);
+}
+
+static void report(session *s, const entrant *e) {
+    const tuning_bench *bench = snni_store_bench(s->device->tuning);
+    snn_tuning_progress progress = {sizeof progress, s->lineup.key.text, 0, 0, snni_lineup_describe(&s->lineup, e)};
+    for (const entrant *other = s->lineup.entrants; other < s->lineup.entrants + s->lineup.count; other++) {
+        progress.done += other->result.verdict != SNN_VERDICT_UNTRIED;
+        progress.total += other->result.verdict != SNN_VERDICT_UNTRIED || is_pending(s, other);
+    }
+    snni_log(SNN_LOG_INFO, "tuned %" PRIu32 " of %" PRIu32 " for %s", progress.done, progress.total, progress.problem);
+    if (bench->callback && bench->callback(&progress, bench->user_data) != 0)
+        s->order->cancelled = true;
+}
+
+static snn_status discard(session *s, entrant *e, snn_verdict verdict, const char *cause) {
+    const bool wrong = verdict == SNN_VERDICT_WRONG;
+    snni_log(wrong ? SNN_LOG_WARNING : SNN_LOG_INFO, "%s (%s) %s on %s: %s", snn_algorithm_name(e->offer.algorithm),
+             e->offer.name, wrong ? "is discarded for a wrong result" : "failed", s->lineup.key.text, cause);
+    return store(s, e, (outcome){.verdict = verdict});
+}
+
+/* A lack of memory says nothing of the candidate, which is left for another day. */
+static snn_status note_failure(session *s, entrant *e, snn_status status, const char *cause) {
+    if (status == SNN_ERROR_DEVICE_LOST)
+        return FAIL(status, "%s", cause);
+    return status == SNN_ERROR_OUT_OF_MEMORY ? SNN_OK : discard(s, e, SNN_VERDICT_FAILED, cause);
+}
+
+static snn_status discard_accepted(session *s) {
+    for (size_t i = 0; i < s->lineup.count; i++) {
+        entrant *e = &s->lineup.entrants[i];
+        if (s->tried[i] && e->result.verdict == SNN_VERDICT_RIGHT) {
+            TRY(discard(s, e, SNN_VERDICT_WRONG, "another candidate and the definition agree on another output"));
+            report(s, e);
+        }
+    }
+    return SNN_OK;
+}
+
+static snn_status time_loaded(session *s, outcome *result) {
+    const entrant *best = snni_lineup_choose(&s->lineup, SNN_ALGORITHM_AUTO);
+    const int64_t hopeless =
+        best && best->result.run_ns ? HOPELESS_FACTOR * snni_lineup_cost_ns(&s->lineup, best) : INT64_MAX;
+    *result = (outcome){.verdict = SNN_VERDICT_RIGHT};
+    TRY(snni_rig_time(&s->rig, false, hopeless, s->order->deadline, &result->run_ns));
+    if (!s->rig.loaded->packed_filter_size)
+        return SNN_OK;
+    return snni_rig_time(&s->rig, true, hopeless, s->order->deadline, &result->pack_ns);
+}
+
+static snn_status try_plan(session *s, entrant *e, plan *p) {
+    TRY(snni_rig_load(&s->rig, p));
+    TRY(snni_rig_fetch(&s->rig, s->judge.output));
+    bool overturned;
+    const bool right = snni_judge_accepts(&s->judge, e->offer.algorithm, &overturned);
+    if (!right)
+        TRY(discard(s, e, SNN_VERDICT_WRONG, snn_last_error()));
+    if (overturned)
+        TRY(discard_accepted(s));
+    if (!right)
+        return SNN_OK;
+    outcome result;
+    TRY(time_loaded(s, &result));
+    return store(s, e, result);
+}
+
+/* False if no candidate is left that there is time for. */
+static bool fill_wave(session *s) {
+    const uint64_t now = now_ns(), left = s->order->deadline > now ? s->order->deadline - now : 0;
+    const int64_t builds = min64(sysconf(_SC_NPROCESSORS_ONLN), (int64_t)(left / BUILD_NS));
+    const size_t room = (size_t)max64(min64(builds, WAVE_SIZE), 1);
+    for (entrant *e = s->lineup.entrants; e < s->lineup.entrants + s->lineup.count && s->wave.count < room; e++)
+        if (is_pending(s, e) && fits_in_time(s, e))
+            s->wave.members[s->wave.count++].entrant = e;
+    return s->wave.count;
+}
+
+static snn_status run_wave(session *s) {
+    snni_wave_build(&s->wave, s->device, &s->problem);
+    for (const built_entrant *b = s->wave.members; b < s->wave.members + s->wave.count; b++) {
+        /* The first is measured even if building took the rest of the time, so that every tuning gets further. */
+        if (b > s->wave.members && !fits_in_time(s, b->entrant))
+            continue;
+        s->tried[b->entrant - s->lineup.entrants] = true;
+        const snn_status status = b->plan ? try_plan(s, b->entrant, b->plan) : b->status;
+        if (status != SNN_OK)
+            TRY(note_failure(s, b->entrant, status, b->plan ? snn_last_error() : b->error));
+        report(s, b->entrant);
+    }
+    snni_wave_clear(&s->wave);
+    return SNN_OK;
+}
+
+static bool is_finalist(const wave *w, const entrant *e) {
+    for (size_t i = 0; i < w->count; i++)
+        if (w->members[i].entrant == e)
+            return true;
+    return false;
+}
+
+static void pick_finalists(session *s) {
+    const lineup *all = &s->lineup;
+    const entrant *best = snni_lineup_choose(all, SNN_ALGORITHM_AUTO);
+    const int64_t limit = best ? snni_lineup_cost_ns(all, best) * (100 + FINAL_MARGIN_PERCENT) / 100 : 0;
+    while (s->wave.count < FINALISTS) {
+        entrant *next = NULL;
+        for (entrant *e = all->entrants; e < all->entrants + all->count; e++) {
+            if (e->result.verdict != SNN_VERDICT_RIGHT || is_finalist(&s->wave, e))
+                continue;
+            /* The estimates' own choice always takes part, so that one bad moment does not cost it its place. */
+            const bool favoured = s->wave.count == 0;
+            if (favoured ? !next : snni_lineup_cost_ns(all, e) <= (next ? snni_lineup_cost_ns(all, next) : limit))
+                next = e;
+        }
+        if (!next)
+            return;
+        s->wave.members[s->wave.count++].entrant = next;
+    }
+}
+
+/* A time from an earlier session is replaced, and one from this session can only improve. */
+static snn_status run_final(session *s) {
+    pick_finalists(s);
+    const size_t count = s->wave.count;
+    double round_ns = 0;
+    int64_t times[FINALISTS];
+    for (size_t i = 0; i < count; i++) {
+        const entrant *e = s->wave.members[i].entrant;
+        times[i] = s->tried[e - s->lineup.entrants] ? e->result.run_ns : INT64_MAX;
+        round_ns += 2 * RUNS_IN_A_TRIAL * (double)e->result.run_ns;
+    }
+    if (count < 2 || !has_time(s, round_ns)) {
+        s->wave.count = 0;
+        return SNN_OK;
+    }
+    snni_wave_build(&s->wave, s->device, &s->problem);
+    int rounds = 0;
+    for (; rounds < FINAL_ROUNDS && has_time(s, round_ns); rounds++)
+        for (size_t i = 0; i < count; i++) {
+            const built_entrant *b = &s->wave.members[i];
+            int64_t ns;
+            TRY(b->plan ? snni_rig_load(&s->rig, b->plan) : FAIL(b->status, "%s", b->error));
+            TRY(snni_rig_time(&s->rig, false, INT64_MAX, s->order->deadline, &ns));
+            times[i] = min64(times[i], ns);
+        }
+    for (size_t i = 0; rounds && i < count; i++) {
+        entrant *e = s->wave.members[i].entrant;
+        if (times[i] != e->result.run_ns)
+            TRY(store(s, e, (outcome){SNN_VERDICT_RIGHT, times[i], e->result.pack_ns}));
+    }
+    return SNN_OK;
+}
+
+static snn_status run_session(session *s) {
+    snni_store_refresh(s->device->tuning);
+    const snn_status listed = snni_lineup_open(s->device, &s->problem, !s->order->afresh, &s->lineup);
+    if (listed != SNN_OK)
+        return listed == SNN_ERROR_UNSUPPORTED ? SNN_OK : listed; /* planning will say why */
+    s->tried = calloc(s->lineup.count, sizeof *s->tried);
+    if (!s->tried)
+        return NO_HOST_MEMORY();
+    if (!fill_wave(s))
+        return SNN_OK;
+    s->wave.count = 0;
+    TRY(snni_rig_open(&s->rig, s->device, &s->problem));
+    TRY(snni_judge_open(&s->judge, &s->problem));
+    while (fill_wave(s))
+        TRY(run_wave(s));
+    return run_final(s);
+}
+
+static snn_status tune(snn_device *device, const problem *p, tuning_order *order) {
+    session *s = calloc(1, sizeof *s);
+    if (!s)
+        return NO_HOST_MEMORY();
+    s->device = device;
+    s->order = order;
+    s->problem = snni_without_epilogue(p);
+    const snn_status status = run_session(s);
+    snni_wave_clear(&s->wave);
+    snni_rig_close(&s->rig);
+    snni_judge_close(&s->judge);
+    snni_lineup_close(&s->lineup);
+    free(s->tried);
+    free(s);
+    return status;
+}
+
+/* False if the deadline comes first. */
+static bool wait_for_turn(tuning_bench *bench, uint64_t deadline) {
+    while (pthread_mutex_trylock(&bench->lock) != 0) {
+        if (now_ns() >= deadline)
+            return false;
+        nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+    }
+    return true;
+}
+
+snn_status snni_tune(snn_device *device, const problem *p, tuning_order *order) {
+    tuning_bench *bench = snni_store_bench(device->tuning);
+    if (!wait_for_turn(bench, order->deadline))
+        return SNN_OK;
+    const snn_status status = tune(device, p, order);
+    pthread_mutex_unlock(&bench->lock);
+    if (status == SNN_OK || status == SNN_ERROR_DEVICE_LOST)
+        return status;
+    snni_log(SNN_LOG_WARNING, "tuning stopped early: %s", snn_last_error());
+    return SNN_OK;
+}
