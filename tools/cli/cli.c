@@ -54,6 +54,17 @@ bool cli_parse_count(const char *option, const char *text, long most, long *coun
     return false;
 }
 
+void cli_json_text(FILE *to, const char *key, const char *text) {
+    fprintf(to, "\"%s\": \"", key);
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ')
+            fprintf(to, "\\u%04x", (unsigned)*text);
+        else
+            fprintf(to, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
+    }
+    fputs("\", ", to);
+}
+
 int cli_finish(int status) {
     if (fflush(stdout) != 0 || ferror(stdout))
         return cli_fail("cannot write to standard output: %s", strerror(errno));

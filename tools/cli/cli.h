@@ -5,6 +5,7 @@
 #include <snn/status.h>
 
 #include <stdbool.h>
+#include <stdio.h>
 
 enum { CLI_DONE = 0, CLI_FAILED = 1, CLI_USAGE = 2 };
 
@@ -25,6 +26,9 @@ int cli_suggest_help(void);
 
 /* Reads a whole number from 1 to `most`, or says what is wrong with the option's value. */
 bool cli_parse_count(const char *option, const char *text, long most, long *count);
+
+/* Prints a member of a JSON object whose value is text, and a comma. */
+void cli_json_text(FILE *to, const char *key, const char *text);
 
 /* Returns `status`, or CLI_FAILED if the results did not reach stdout. */
 int cli_finish(int status);

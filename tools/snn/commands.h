@@ -3,5 +3,6 @@
 #define SNN_TOOLS_COMMANDS_H
 
 int command_devices(int argc, char **argv);
+int command_tune(int argc, char **argv);
 
 #endif

@@ -19,26 +19,15 @@ static const char *kind_name(snn_device_kind kind) {
     return kind == SNN_DEVICE_CPU ? "cpu" : kind == SNN_DEVICE_GPU ? "gpu" : "accelerator";
 }
 
-static void print_json_text(const char *key, const char *text) {
-    printf("\"%s\": \"", key);
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ')
-            printf("\\u%04x", (unsigned)*text);
-        else
-            printf("%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
-    }
-    printf("\", ");
-}
-
 static void print_json(const snn_device_info *info, bool selected, bool last) {
     printf("  {");
-    print_json_text("selector", info->selector);
-    print_json_text("backend", info->backend);
-    print_json_text("kind", kind_name(info->kind));
-    print_json_text("name", info->name);
-    print_json_text("vendor", info->vendor);
-    print_json_text("platform", info->platform);
-    print_json_text("driver", info->driver);
+    cli_json_text(stdout, "selector", info->selector);
+    cli_json_text(stdout, "backend", info->backend);
+    cli_json_text(stdout, "kind", kind_name(info->kind));
+    cli_json_text(stdout, "name", info->name);
+    cli_json_text(stdout, "vendor", info->vendor);
+    cli_json_text(stdout, "platform", info->platform);
+    cli_json_text(stdout, "driver", info->driver);
     printf("\"compute_units\": %" PRIu32 ", \"memory_size\": %" PRIu64 ", \"max_buffer_size\": %" PRIu64
            ", \"unified_memory\": %s, \"selected\": %s}%s\n",
            info->compute_units, info->memory_size, info->max_buffer_size, info->unified_memory ? "true" : "false",

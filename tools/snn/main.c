@@ -13,6 +13,7 @@ static const struct {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"devices", "List the devices, and mark the one that would be used", command_devices},
+    {"tune", "Measure the ways to run a list of layers, and store the fastest", command_tune},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
