@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "table.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,8 @@ static const char help[] =
     "  --peers LIST        Some of onednn,cudnn,cublas,clblast, which must then all take part\n"
     "  --rounds N          Turns for each library on each layer (default 9 on a CPU, else 5)\n"
     "  --patience SECONDS  Drop a peer once its runs have taken this much longer than snn's (default 15)\n"
+    "  --tune              Tune each layer first, and use stored results; snn untuned is timed too\n"
+    "  --json FILE         Write the table to a file as well\n"
     "  --verbose           Show each peer's layouts and plan\n"
     "  --help              Show this text\n";
 
@@ -30,13 +33,13 @@ static int compare(comparison asked, const char *selector, const char *peers) {
         return cli_wrong_usage("%s", bench_error());
 
     runner run;
-    bool done = runner_open(&run, selector);
+    bool done = runner_open(&run, selector, asked.tune);
     const bool opened = done;
     const bool noisy = run.device_info.kind == SNN_DEVICE_CPU; /* Its cores also serve the rest of the system. */
     asked.rules.turn_seconds = noisy ? 0.02 : 0.01;
     if (!asked.rules.rounds)
         asked.rules.rounds = noisy ? 9 : 5;
-    done = done && teams_open(teams, &run, asked.works) && compare_workloads(&asked, teams, &run);
+    done = done && teams_open(teams, &run, asked.works, asked.tune) && compare_workloads(&asked, teams, &run);
     const int status = done ? CLI_DONE : cli_fail("%s", bench_error());
     if (opened)
         teams_close(teams);
@@ -64,27 +67,20 @@ static int list_product(const char *size_text, const precision *mode, const char
 }
 
 static int list_layers(char **operands, const precision *mode, const char *pass, comparison *asked) {
-    static const struct {
-        const char *name, *title;
-        workload_kind kind;
-    } passes[] = {{"forward", "", WORKLOAD_CONV},
-                  {"input", ", input gradients", WORKLOAD_INPUT_GRADIENT},
-                  {"filter", ", filter gradients", WORKLOAD_FILTER_GRADIENT}};
     const network *net = network_find(operands[0]);
     if (!net)
         return cli_wrong_usage("expected matmul, " NETWORK_NAMES ", not '%s'", operands[0]);
     long batch = 0;
     if (!cli_parse_count("BATCH", operands[1], BENCH_MAX_BATCH, &batch))
         return CLI_USAGE;
-    size_t chosen = 0;
-    while (pass && strcmp(passes[chosen].name, pass) != 0)
-        if (++chosen == COUNT_OF(passes))
-            return cli_wrong_usage("--pass takes forward, input or filter, not '%s'", pass);
+    workload_kind kind = WORKLOAD_CONV;
+    if (pass && !pass_find(pass, &kind))
+        return cli_wrong_usage("%s", bench_error());
     if (!allocate(asked, net->layer_count))
         return cli_fail("out of memory");
     for (size_t i = 0; i < net->layer_count; i++)
-        asked->works[i] = workload_of_layer(passes[chosen].kind, mode, &net->layers[i], batch);
-    snprintf(asked->title, sizeof asked->title, "%s%s, batch %ld", net->name, passes[chosen].title, batch);
+        asked->works[i] = workload_of_layer(kind, mode, &net->layers[i], batch);
+    snprintf(asked->title, sizeof asked->title, "%s%s, batch %ld", net->name, pass_title(kind), batch);
     return CLI_DONE;
 }
 
@@ -103,13 +99,14 @@ int main(int argc, char **argv) {
         {"pass", required_argument, NULL, 'g'},   {"peers", required_argument, NULL, 'p'},
         {"rounds", required_argument, NULL, 'r'}, {"patience", required_argument, NULL, 's'},
         {"device", required_argument, NULL, 'd'}, {"verbose", no_argument, NULL, 'v'},
+        {"tune", no_argument, NULL, 't'},         {"json", required_argument, NULL, 'j'},
         {"help", no_argument, NULL, 'h'},         {0},
     };
     cli_start(argv, "snn-compare");
     setvbuf(stdout, NULL, _IOLBF, 0); /* A run that is cut short keeps its rows, in a pipe too. */
 
     comparison asked = {.patience = 15};
-    const char *selector = "auto", *peers = NULL, *pass = NULL;
+    const char *selector = "auto", *peers = NULL, *pass = NULL, *json = NULL;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'h') {
             fputs(help, stdout);
@@ -123,11 +120,18 @@ int main(int argc, char **argv) {
         selector = option == 'd' ? optarg : selector;
         peers = option == 'p' ? optarg : peers;
         pass = option == 'g' ? optarg : pass;
+        json = option == 'j' ? optarg : json;
+        asked.tune = asked.tune || option == 't';
         asked.verbose = asked.verbose || option == 'v';
     }
     int status = parse_operands(argc - optind, argv + optind, pass, &asked);
+    asked.json = status == CLI_DONE && json ? fopen(json, "w") : NULL;
+    if (status == CLI_DONE && json && !asked.json)
+        status = cli_fail("%s: %s", json, strerror(errno));
     if (status == CLI_DONE)
         status = cli_finish(compare(asked, selector, peers));
+    if (asked.json && fclose(asked.json) != 0)
+        status = cli_fail("%s: %s", json, strerror(errno));
     free(asked.works);
     return status;
 }

@@ -150,8 +150,9 @@ static bool check_peer(const entrant *who, const runner *run) {
     return right;
 }
 
-static void record(entrant *who, bool is_peer, const runner *run, score *result) {
-    if (who->outcome == SIDE_READY && !(is_peer ? check_peer(who, run) : runner_check(run)))
+static void record(entrant *who, const runner *run, score *result) {
+    const bool is_peer = !who->owner->own;
+    if (who->outcome == SIDE_READY && !(is_peer ? check_peer(who, run) : runner_check(who->owner->own)))
         disqualify(who, run->work);
     result->outcome = who->outcome;
     result->seconds = who->outcome == SIDE_READY ? median_time(who) : 0;
@@ -163,25 +164,28 @@ static void record(entrant *who, bool is_peer, const runner *run, score *result)
 
 bool race_layer(const team teams[TEAM_COUNT], const bool playing[TEAM_COUNT], const runner *run, const workload *work,
                 const race_rules *rules, score scores[TEAM_COUNT]) {
-    entrant entrants[TEAM_COUNT][SIDE_MAX_LAYOUTS] = {0}, *own = &entrants[TEAM_SNN][0];
-    *own = (entrant){.owner = &teams[TEAM_SNN], .layout = teams[TEAM_SNN].calls->layouts[0]};
-    if (own->owner->calls->prepare(NULL, work, 0, own->plan) != SIDE_READY)
-        return false;
+    entrant entrants[TEAM_COUNT][SIDE_MAX_LAYOUTS] = {0};
+    for (int i = 0; i < FIRST_PEER && playing[i]; i++) {
+        entrant *own = entrants[i];
+        *own = (entrant){.owner = &teams[i], .layout = teams[i].calls->layouts[0], .state = teams[i].own};
+        if (teams[i].calls->prepare(own->state, work, 0, own->plan) != SIDE_READY)
+            return false;
+    }
 
     entrant *field[TEAM_COUNT];
     size_t count = 0;
     for (int i = 0; i < TEAM_COUNT; i++) {
         scores[i] = (score){.outcome = SIDE_DECLINED};
         if (playing[i]) {
-            field[count] = i == TEAM_SNN ? own : run_heats(entrants[i], &teams[i], run, rules, &scores[i]);
+            field[count] = i < FIRST_PEER ? entrants[i] : run_heats(entrants[i], &teams[i], run, rules, &scores[i]);
             count += field[count] != NULL;
         }
     }
     run_rounds(field, count, run, rules);
     for (size_t i = 0; i < count; i++)
-        record(field[i], field[i] != own, run, &scores[field[i]->owner - teams]);
+        record(field[i], run, &scores[field[i]->owner - teams]);
 
-    for (int i = 0; i < TEAM_COUNT; i++)
+    for (int i = FIRST_PEER; i < TEAM_COUNT; i++)
         for (entrant *who = entrants[i]; who < entrants[i] + SIDE_MAX_LAYOUTS; who++)
             if (who->state) {
                 teams[i].calls->release(who->state);

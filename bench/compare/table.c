@@ -1,6 +1,7 @@
 #include "table.h"
 
 #include "cli/cli.h"
+#include "json.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -9,10 +10,10 @@
 #include <unistd.h>
 
 static void print_heading(const comparison *asked, const team teams[TEAM_COUNT], const snn_device_info *device) {
-    printf("%s, %s, on %s: %s (%s %s)\n", asked->title, asked->works->mode->name, device->selector, device->name,
-           device->platform, device->driver);
+    printf("%s, %s, %s, on %s: %s (%s %s)\n", asked->title, asked->works->mode->name, asked->tune ? "tuned" : "untuned",
+           device->selector, device->name, device->platform, device->driver);
     for (int i = 0; i < TEAM_COUNT; i++)
-        if (teams[i].calls)
+        if (teams[i].calls && i != TEAM_UNTUNED)
             printf("%s %s; ", teams[i].name, teams[i].version);
     printf("microseconds, median of %ld rounds\n\n%-26s %5s", asked->rules.rounds, "layer", "count");
     for (int i = 0; i < TEAM_COUNT; i++)
@@ -24,7 +25,7 @@ static void print_heading(const comparison *asked, const team teams[TEAM_COUNT],
 /* NaN unless snn and a peer both have a time. */
 static double best_ratio(const score scores[TEAM_COUNT]) {
     double best = NAN;
-    for (int i = TEAM_SNN + 1; i < TEAM_COUNT; i++)
+    for (int i = FIRST_PEER; i < TEAM_COUNT; i++)
         if (scores[i].outcome == SIDE_READY)
             best = fmin(best, scores[i].seconds);
     return scores[TEAM_SNN].outcome == SIDE_READY ? best / scores[TEAM_SNN].seconds : NAN;
@@ -70,7 +71,7 @@ static void add_layer(score totals[TEAM_COUNT], const score scores[TEAM_COUNT], 
 
 static void retire_slow_peers(const comparison *asked, const team teams[TEAM_COUNT], const score totals[TEAM_COUNT],
                               bool playing[TEAM_COUNT]) {
-    for (int i = TEAM_SNN + 1; i < TEAM_COUNT; i++)
+    for (int i = FIRST_PEER; i < TEAM_COUNT; i++)
         if (playing[i] && totals[i].spent > totals[TEAM_SNN].spent + (double)asked->patience) {
             cli_fail("%s has taken %ld s more than snn, and sits out the other layers; --patience allows more",
                      teams[i].name, asked->patience);
@@ -104,6 +105,9 @@ static bool print_ratio(const score totals[TEAM_COUNT]) {
     const double ratio = best_ratio(totals);
     if (isnan(ratio))
         return bench_fail("no ratio, because no peer timed every layer");
+    const double slowdown = totals[TEAM_UNTUNED].seconds / totals[TEAM_SNN].seconds;
+    if (totals[TEAM_UNTUNED].outcome == SIDE_READY)
+        printf("\nuntuned: %.2f of the tuned time, and a ratio of %.2f", slowdown, ratio / slowdown);
     printf("\nratio %.2f\n", ratio);
     return true;
 }
@@ -116,11 +120,15 @@ bool compare_workloads(const comparison *asked, const team teams[TEAM_COUNT], co
     int count = 0;
     double flops = 0;
     const double start = bench_now(), foreign_start = foreign_seconds();
+    json_begin(asked, teams, &run->device_info);
     for (size_t i = 0; i < asked->work_count; i++) {
         const workload *work = &asked->works[i];
         retire_slow_peers(asked, teams, totals, playing);
-        if (!race_layer(teams, playing, run, work, &asked->rules, scores))
+        if (!race_layer(teams, playing, run, work, &asked->rules, scores)) {
+            json_end(asked, teams, NULL);
             return bench_fail("%s: %s", work->shape, bench_error());
+        }
+        json_layer(asked, i, teams, scores);
         if (i == 0) /* Not sooner, so that an unsupported mode prints no table. */
             print_heading(asked, teams, &run->device_info);
         print_row(work->shape, work->layer.count, work->flops, teams, scores);
@@ -130,6 +138,7 @@ bool compare_workloads(const comparison *asked, const team teams[TEAM_COUNT], co
         count += work->layer.count;
         flops += work->layer.count * work->flops;
     }
+    json_end(asked, teams, totals);
     print_row("total", count, flops, teams, totals);
     warn_if_busy(run, (foreign_seconds() - foreign_start) / (bench_now() - start));
     return print_ratio(totals);

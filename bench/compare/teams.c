@@ -6,31 +6,40 @@
 #include <stdio.h>
 #include <string.h>
 
-static runner *own_runner;
+static runner untuned_runner;
 
-static bool own_open(runner *run, char version[BENCH_TEXT_SIZE]) {
-    own_runner = run;
-    snprintf(version, BENCH_TEXT_SIZE, "%s", snn_version());
-    return true;
-}
-
-static readiness own_prepare(void *state, const workload *work, size_t layout, char plan[BENCH_TEXT_SIZE]) {
-    (void)state, (void)layout;
+static readiness own_prepare(runner *run, const workload *work, uint64_t flags, char plan[BENCH_TEXT_SIZE]) {
     snn_op *op = NULL;
-    if (!bench_ok(workload_plan(work, own_runner->device, SNN_ALGORITHM_AUTO, 0, &op)) ||
-        !runner_load(own_runner, work, op))
+    if (!bench_ok(workload_plan(work, run->device, (snn_op_options){.flags = flags}, &op)) ||
+        !runner_load(run, work, op))
         return SIDE_FAILED;
-    memcpy(plan, own_runner->label, BENCH_TEXT_SIZE);
+    memcpy(plan, run->label, BENCH_TEXT_SIZE);
     return SIDE_READY;
 }
 
+static readiness untuned_prepare(void *state, const workload *work, size_t layout, char plan[BENCH_TEXT_SIZE]) {
+    (void)layout;
+    return own_prepare(state, work, SNN_OP_IGNORE_TUNING, plan);
+}
+
+static readiness tuned_prepare(void *state, const workload *work, size_t layout, char plan[BENCH_TEXT_SIZE]) {
+    (void)layout;
+    return own_prepare(state, work, SNN_OP_TUNE, plan);
+}
+
 static bool own_repeat(void *state, int64_t runs) {
-    (void)state;
-    return runner_repeat(own_runner, runs);
+    return runner_repeat(state, runs);
 }
 
 /* The runner owns and checks everything, so the other calls have nothing to do. */
-static const side own_side = {.layouts = {"NHWC"}, .open = own_open, .prepare = own_prepare, .repeat = own_repeat};
+static const side untuned_side = {.layouts = {"NHWC"}, .prepare = untuned_prepare, .repeat = own_repeat};
+static const side tuned_side = {.layouts = {"NHWC"}, .prepare = tuned_prepare, .repeat = own_repeat};
+
+static void enrol(team *ours, const side *calls, runner *run) {
+    ours->calls = calls;
+    ours->own = run;
+    snprintf(ours->version, sizeof ours->version, "%s", snn_version());
+}
 
 static bool suits_onednn(const snn_device_info *device, const workload *work) {
     return device->kind == SNN_DEVICE_CPU && work->mode->type != SNN_F64;
@@ -58,6 +67,7 @@ static const struct {
     const char *takes;
 } roster[TEAM_COUNT] = {
     [TEAM_SNN] = {"snn", NULL, NULL},
+    [TEAM_UNTUNED] = {"untuned", NULL, NULL},
     {"onednn", suits_onednn, "every mode but f64, on a CPU"},
     {"cudnn", suits_cudnn, "convolutions and their gradients, on an NVIDIA GPU"},
     {"cublas", suits_cublas, "matmul, on an NVIDIA GPU"},
@@ -75,7 +85,7 @@ static void load_module(team *peer) {
 }
 
 static bool mark_named(team teams[TEAM_COUNT], const char *name, size_t length) {
-    for (int i = TEAM_SNN + 1; i < TEAM_COUNT; i++)
+    for (int i = FIRST_PEER; i < TEAM_COUNT; i++)
         if (strlen(teams[i].name) == length && strncmp(teams[i].name, name, length) == 0)
             return teams[i].named = true;
     return bench_fail("a peer is onednn, cudnn, cublas or clblast, not '%.*s'", (int)length, name);
@@ -90,8 +100,7 @@ bool teams_load(team teams[TEAM_COUNT], const char *names) {
             return false;
         name = name[length] ? name + length + 1 : NULL;
     }
-    teams[TEAM_SNN].calls = &own_side;
-    for (int i = TEAM_SNN + 1; i < TEAM_COUNT; i++)
+    for (int i = FIRST_PEER; i < TEAM_COUNT; i++)
         if (!names || teams[i].named)
             load_module(&teams[i]);
     return true;
@@ -106,9 +115,12 @@ static bool open_peer(team *peer, const side *calls, runner *run) {
     return false;
 }
 
-bool teams_open(team teams[TEAM_COUNT], runner *run, const workload *work) {
-    bool any = false, all_named = own_open(run, teams[TEAM_SNN].version);
-    for (int i = TEAM_SNN + 1; i < TEAM_COUNT; i++) {
+bool teams_open(team teams[TEAM_COUNT], runner *run, const workload *work, bool tune) {
+    enrol(&teams[TEAM_SNN], tune ? &tuned_side : &untuned_side, run);
+    if (tune)
+        enrol(&teams[TEAM_UNTUNED], &untuned_side, &untuned_runner);
+    bool any = false, all_named = true;
+    for (int i = FIRST_PEER; i < TEAM_COUNT; i++) {
         team *peer = &teams[i];
         const side *calls = peer->calls;
         const bool wanted = calls || peer->absence[0], suits = roster[i].suits(&run->device_info, work);
@@ -122,11 +134,14 @@ bool teams_open(team teams[TEAM_COUNT], runner *run, const workload *work) {
     }
     if (!all_named)
         return bench_fail("a peer that --peers names cannot take part");
+    if (tune && !runner_open_beside(&untuned_runner, run))
+        return false;
     return any || bench_fail("no peer is available for this on %s; see docs/benchmarks.md", run->device_info.name);
 }
 
 void teams_close(team teams[TEAM_COUNT]) {
-    for (int i = TEAM_SNN + 1; i < TEAM_COUNT; i++)
+    runner_close(&untuned_runner);
+    for (int i = FIRST_PEER; i < TEAM_COUNT; i++)
         if (teams[i].calls)
             teams[i].calls->close();
 }

@@ -123,8 +123,7 @@ static snn_status plan_convert(const workload *work, snn_device *device, snn_op_
     return snn_convert_create(device, &params, op);
 }
 
-snn_status workload_plan(const workload *work, snn_device *device, snn_algorithm algorithm, uint32_t variant,
-                         snn_op **op) {
+snn_status workload_plan(const workload *work, snn_device *device, snn_op_options options, snn_op **op) {
     static snn_status (*const planners[])(const workload *, snn_device *, snn_op_options, snn_op **) = {
         [WORKLOAD_CONV] = plan_conv,
         [WORKLOAD_INPUT_GRADIENT] = plan_conv,
@@ -140,10 +139,7 @@ snn_status workload_plan(const workload *work, snn_device *device, snn_algorithm
         [WORKLOAD_TRANSPOSE] = plan_transpose,
         [WORKLOAD_CONVERT] = plan_convert,
     };
-    snn_op_options options = SNN_OP_OPTIONS_INIT;
-    options.algorithm = algorithm;
-    options.variant = variant;
     options.math = work->mode->math;
-    options.flags = workload_packs_filter(work) ? SNN_OP_CONSTANT_FILTER : 0;
+    options.flags |= workload_packs_filter(work) ? SNN_OP_CONSTANT_FILTER : 0;
     return planners[work->kind](work, device, options, op);
 }

@@ -4,14 +4,22 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-bool runner_open(runner *run, const char *selector) {
+bool runner_open(runner *run, const char *selector, bool tuned) {
+    snn_device_options options = SNN_DEVICE_OPTIONS_INIT;
+    options.tuning_dir = tuned ? NULL : "";
     *run = (runner){.device_info = SNN_DEVICE_INFO_INIT, .plan = SNN_OP_INFO_INIT};
-    return bench_ok(snn_device_open(selector, NULL, &run->device)) &&
+    return bench_ok(snn_device_open(selector, &options, &run->device)) &&
            bench_ok(snn_device_get_info(run->device, &run->device_info)) &&
            bench_ok(snn_queue_create(run->device, NULL, &run->queue));
 }
 
-static void drop_data(runner *run) {
+bool runner_open_beside(runner *run, const runner *other) {
+    *run = (runner){.device = other->device, .device_info = other->device_info, .plan = SNN_OP_INFO_INIT};
+    snn_device_retain(run->device);
+    return bench_ok(snn_queue_create(run->device, NULL, &run->queue));
+}
+
+void runner_unload(runner *run) {
     for (int i = 0; i < MAX_OPERANDS; i++) {
         snn_buffer_release(run->buffers[i]);
         run->buffers[i] = NULL;
@@ -20,7 +28,7 @@ static void drop_data(runner *run) {
 }
 
 void runner_close(runner *run) {
-    drop_data(run);
+    runner_unload(run);
     snn_op_release(run->op);
     snn_queue_release(run->queue);
     snn_device_release(run->device);
@@ -46,7 +54,7 @@ bool runner_poison(const runner *run, snn_buffer *buffer) {
 static bool load_data(runner *run, const workload *work) {
     if (run->work == work)
         return true;
-    drop_data(run);
+    runner_unload(run);
     if (!bench_ok(snn_buffer_create(run->device, operand_bytes(&work->operands[RESULT]), &run->buffers[RESULT])))
         return false;
     for (int i = FIRST; i < work->operand_count; i++)
@@ -62,20 +70,27 @@ bool runner_load(runner *run, const workload *work, snn_op *op) {
     run->op = op;
     if (!bench_ok(snn_op_get_info(op, &run->plan)) || !load_data(run, work))
         return false;
-    snprintf(run->label, sizeof run->label, "%s:%u %s", snn_algorithm_name(run->plan.algorithm),
-             (unsigned)run->plan.variant, run->plan.description);
+    static const char *const states[] = {
+        [SNN_TUNING_NONE] = "", [SNN_TUNING_PARTIAL] = " (partly tuned)", [SNN_TUNING_COMPLETE] = " (tuned)"};
+    snprintf(run->label, sizeof run->label, "%s:%u %s%s", snn_algorithm_name(run->plan.algorithm),
+             (unsigned)run->plan.variant, run->plan.description, states[run->plan.tuning]);
     const snn_arg filter = snn_arg_at(SNN_ARG_FILTER, run->buffers[SECOND], 0);
     return (!workload_packs_filter(work) || bench_ok(snn_op_set_constant(op, run->queue, &filter, NULL, 0, NULL))) &&
            runner_poison(run, run->buffers[RESULT]) && runner_repeat(run, 1);
 }
 
-bool runner_repeat(const runner *run, int64_t runs) {
-    snn_arg args[MAX_OPERANDS];
+size_t runner_arguments(const runner *run, snn_arg args[MAX_OPERANDS]) {
     const int count = workload_packs_filter(run->work) ? SECOND : run->work->operand_count;
     for (int i = 0; i < count; i++)
         args[i] = snn_arg_at(run->work->operands[i].role, run->buffers[i], 0);
+    return (size_t)count;
+}
+
+bool runner_repeat(const runner *run, int64_t runs) {
+    snn_arg args[MAX_OPERANDS];
+    const size_t count = runner_arguments(run, args);
     while (runs-- > 0)
-        if (!bench_ok(snn_op_run(run->op, run->queue, args, (size_t)count, NULL, 0, NULL)))
+        if (!bench_ok(snn_op_run(run->op, run->queue, args, count, NULL, 0, NULL)))
             return false;
     return bench_ok(snn_queue_finish(run->queue));
 }

@@ -15,11 +15,15 @@ typedef struct runner {
 
     snn_op *op;
     snn_op_info plan;
-    char label[BENCH_TEXT_SIZE]; /* The plan: "ALGORITHM:VARIANT DESCRIPTION". */
+    char label[BENCH_TEXT_SIZE]; /* The plan: "ALGORITHM:VARIANT DESCRIPTION", and whether it is tuned. */
 } runner;
 
-/* Call runner_close() whether or not this succeeds. */
-bool runner_open(runner *run, const char *selector);
+/* Call runner_close() whether or not this succeeds. Unless `tuned`, the user's tuning results are left alone. */
+bool runner_open(runner *run, const char *selector, bool tuned);
+
+/* Likewise, on another runner's device. */
+bool runner_open_beside(runner *run, const runner *other);
+
 void runner_close(runner *run);
 
 /* Makes a buffer of an operand's data. The caller releases it, after a failure too. */
@@ -31,6 +35,12 @@ bool runner_poison(const runner *run, snn_buffer *buffer);
 /* Takes over a plan of the workload, packs any filter, and runs it once on a poisoned output.
  * The buffers and the check are made only if the workload is at another address than the last one. */
 bool runner_load(runner *run, const workload *work, snn_op *op);
+
+/* Frees the data, so that the next workload may lie at the same address. */
+void runner_unload(runner *run);
+
+/* Lists the arguments of a run, in the order of the operands, and gives how many. */
+size_t runner_arguments(const runner *run, snn_arg args[MAX_OPERANDS]);
 
 /* Submits runs back to back, and waits for the last. */
 bool runner_repeat(const runner *run, int64_t runs);

@@ -16,6 +16,23 @@ const precision *precision_find(const char *name) {
     return NULL;
 }
 
+static const struct {
+    const char *name, *title;
+} passes[] = {[WORKLOAD_CONV] = {"forward", ""},
+              [WORKLOAD_INPUT_GRADIENT] = {"input", ", input gradients"},
+              [WORKLOAD_FILTER_GRADIENT] = {"filter", ", filter gradients"}};
+
+bool pass_find(const char *name, workload_kind *kind) {
+    for (*kind = WORKLOAD_CONV; *kind < COUNT_OF(passes); ++*kind)
+        if (strcmp(passes[*kind].name, name) == 0)
+            return true;
+    return bench_fail("--pass takes forward, input or filter, not '%s'", name);
+}
+
+const char *pass_title(workload_kind kind) {
+    return passes[kind].title;
+}
+
 static void add_operand(workload *work, snn_arg_role role, extent sizes, axis_order order) {
     work->operands[work->operand_count++] = (operand){role, work->mode->type, sizes, order};
 }

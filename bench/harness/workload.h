@@ -33,6 +33,12 @@ typedef enum workload_kind {
     WORKLOAD_CONVERT          /* Input, scale, bias. */
 } workload_kind;
 
+/* The kind of a convolution's pass: "forward", "input" or "filter". If none has this name, bench_error() says so. */
+bool pass_find(const char *name, workload_kind *kind);
+
+/* What follows a network's name in a heading. */
+const char *pass_title(workload_kind kind);
+
 enum { RESULT, FIRST, SECOND, SCALE = SECOND, BIAS, MEAN, VARIANCE, MAX_OPERANDS };
 
 #define WORKLOAD_EPSILON 1e-5
@@ -66,9 +72,8 @@ workload workload_of_tensor(workload_kind kind, const precision *mode, extent si
 /* Whether the second operand is a filter that is packed before the runs. */
 bool workload_packs_filter(const workload *work);
 
-/* Plans the workload in libsnn. */
-snn_status workload_plan(const workload *work, snn_device *device, snn_algorithm algorithm, uint32_t variant,
-                         snn_op **op);
+/* Plans the workload in libsnn. It adds the math mode, and the promise of a constant filter, to the options. */
+snn_status workload_plan(const workload *work, snn_device *device, snn_op_options options, snn_op **op);
 
 /* One element of the result, in float64, from the definition. */
 double workload_reference(const workload *work, extent at);

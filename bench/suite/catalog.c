@@ -53,7 +53,8 @@ static bool append(builder *build, const bench_case *entry) {
 static bool count_variants(const builder *build, const bench_case *entry, uint32_t *count) {
     snn_op *op = NULL;
     snn_op_info info = SNN_OP_INFO_INIT;
-    const snn_status status = workload_plan(entry->work, build->device, entry->algorithm, entry->variant, &op);
+    const snn_op_options options = {.algorithm = entry->algorithm, .variant = entry->variant};
+    const snn_status status = workload_plan(entry->work, build->device, options, &op);
     if (status == SNN_ERROR_UNSUPPORTED)
         return true;
     const bool done = bench_ok(status) && bench_ok(snn_op_get_info(op, &info));

@@ -14,6 +14,7 @@ typedef struct selection {
     long batches[CATALOG_MAX_BATCHES];
     size_t batch_count;
     plan_set plans;
+    bool tune;          /* Each plan whose variant is not forced. */
     const char *filter; /* As --benchmark_filter. */
     long part, parts;   /* Keeps one of `parts` shares of the benchmarks, from 0. */
 } selection;

@@ -17,6 +17,7 @@ static void print_help(void) {
          "  --plans SET       auto: the plan that snn chooses (the default)\n"
          "                    algorithms: also the best guess of each algorithm that applies\n"
          "                    variants: also every variant of each\n"
+         "  --tune            Tune each plan first, and use stored results; else those are ignored\n"
          "  --plan-only JOBS  Time nothing; fill the kernel cache, in JOBS processes\n"
          "  --help            Show this text\n\n"
          "Google Benchmark's flags apply too, among them:\n"
@@ -52,9 +53,13 @@ static bool parse_plans(const char *text, plan_set *plans) {
 
 int main(int argc, char **argv) {
     static const struct option options[] = {
-        {"device", required_argument, NULL, 'd'},    {"batch", required_argument, NULL, 'b'},
-        {"mode", required_argument, NULL, 'm'},      {"plans", required_argument, NULL, 'p'},
-        {"plan-only", required_argument, NULL, 'j'}, {0},
+        {"device", required_argument, NULL, 'd'},
+        {"batch", required_argument, NULL, 'b'},
+        {"mode", required_argument, NULL, 'm'},
+        {"plans", required_argument, NULL, 'p'},
+        {"plan-only", required_argument, NULL, 'j'},
+        {"tune", no_argument, NULL, 't'},
+        {0},
     };
     shim_initialize(&argc, argv, print_help);
     cli_start(argv, "snn-bench");
@@ -72,6 +77,8 @@ int main(int argc, char **argv) {
             valid = parse_batches(optarg, &wanted);
         else if (option == 'p')
             valid = parse_plans(optarg, &wanted.plans);
+        else if (option == 't')
+            wanted.tune = true;
         else if (option == 'j')
             valid = cli_parse_count("--plan-only", optarg, 256, &jobs);
         else

@@ -14,6 +14,7 @@
 static runner run;
 static const bench_case *loaded; /* Whose plan the runner holds, so that a repeated call sets nothing up. */
 static int failures;
+static bool tuning;
 static double copy_rate; /* 0 until a case needs it. */
 
 /* A variant may be listed and still not fit the device once it is compiled. That is reported, but is no fault. */
@@ -22,7 +23,9 @@ static bool is_fault(const bench_case *entry, snn_status status) {
 }
 
 static snn_status plan(const bench_case *entry, snn_op **op) {
-    return workload_plan(entry->work, run.device, entry->algorithm, entry->variant, op);
+    const snn_op_options options = {
+        .algorithm = entry->algorithm, .variant = entry->variant, .flags = tuning && !entry->variant ? SNN_OP_TUNE : 0};
+    return workload_plan(entry->work, run.device, options, op);
 }
 
 static void set_counters(shim_state *state, const bench_case *entry, double seconds) {
@@ -90,6 +93,8 @@ static int measure_cases(const catalog *list, const selection *wanted) {
     shim_add_context("snn_platform", run.device_info.platform);
     shim_add_context("snn_driver", run.device_info.driver);
     shim_add_context("snn_mode", wanted->mode->name);
+    tuning = wanted->tune;
+    shim_add_context("snn_tuning", tuning ? "tuned" : "untuned");
     for (bench_case *entry = list->cases; entry; entry = entry->next)
         shim_register(entry->name, measure_case, entry);
     shim_run();
@@ -112,7 +117,7 @@ static int plan_cases(const catalog *list, const selection *wanted) {
 
 static int with_cases(const char *selector, const selection *wanted, int (*act)(const catalog *, const selection *)) {
     catalog list = {0};
-    const bool ready = runner_open(&run, selector) && catalog_build(&list, wanted, run.device);
+    const bool ready = runner_open(&run, selector, wanted->tune) && catalog_build(&list, wanted, run.device);
     const int status = ready ? act(&list, wanted) : cli_fail("%s", bench_error());
     runner_close(&run);
     catalog_free(&list);

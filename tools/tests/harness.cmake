@@ -5,8 +5,8 @@ add_library(snn_image_fixtures STATIC ${CMAKE_CURRENT_LIST_DIR}/fixtures.c)
 target_compile_definitions(snn_image_fixtures PUBLIC _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
 target_link_libraries(snn_image_fixtures PUBLIC snn_image snn_cmocka)
 
-# snn_add_program_test(NAME COMMAND...): the test test.NAME. It runs in a folder of its own, and keeps its kernels out of
-# the user's cache.
+# snn_add_program_test(NAME COMMAND...): the test test.NAME. It runs in a folder of its own, apart from the user's
+# kernels and tuning results.
 function(snn_add_program_test name)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.files)
     file(MAKE_DIRECTORY ${folder})

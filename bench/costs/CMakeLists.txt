@@ -1,0 +1,7 @@
+add_executable(snn-costs launch.c main.c network.c)
+target_link_libraries(snn-costs PRIVATE snn_bench_harness snn_opencl_headers)
+target_compile_definitions(snn-costs PRIVATE CL_TARGET_OPENCL_VERSION=120)
+snn_strict_warnings(snn-costs)
+if(SNN_INSTALL_BENCHMARKS)
+    snn_install_programs(snn-costs)
+endif()
