@@ -36,8 +36,8 @@ static bool is_among(const entrant *e, snn_algorithm among) {
     return among == SNN_ALGORITHM_AUTO || among == e->offer.algorithm;
 }
 
-/* The one that the estimates choose. One that failed is a last resort, since it may have been the driver's bad day. */
-static entrant *favourite(const lineup *all, snn_algorithm among) {
+/* One that failed is a last resort, since it may have been the driver's bad day. */
+entrant *snni_lineup_favourite(const lineup *all, snn_algorithm among) {
     entrant *failed = NULL;
     for (entrant *e = all->entrants; e < all->entrants + all->count; e++) {
         if (!is_among(e, among) || e->result.verdict == SNN_VERDICT_WRONG)
@@ -56,7 +56,7 @@ int64_t snni_lineup_cost_ns(const lineup *all, const entrant *e) {
 /* Another replaces the favourite only if both have times. So results that are incomplete, or come from a tuning under
  * narrower options or from a release with fewer candidates, never make a plan slower. */
 entrant *snni_lineup_choose(const lineup *all, snn_algorithm among) {
-    entrant *first = favourite(all, among), *best = first;
+    entrant *first = snni_lineup_favourite(all, among), *best = first;
     if (!first || first->result.verdict != SNN_VERDICT_RIGHT)
         return first;
     for (entrant *e = first; e < all->entrants + all->count; e++) {
@@ -70,12 +70,12 @@ entrant *snni_lineup_choose(const lineup *all, snn_algorithm among) {
 }
 
 double snni_lineup_expected_ns(const lineup *all, const entrant *e) {
-    const entrant *first = favourite(all, SNN_ALGORITHM_AUTO);
+    const entrant *first = snni_lineup_favourite(all, SNN_ALGORITHM_AUTO);
     return first ? (double)first->result.run_ns * (first->offer.cost > 0 ? e->offer.cost / first->offer.cost : 1) : 0;
 }
 
 static bool may_win(const lineup *all, const entrant *e) {
-    const entrant *first = favourite(all, SNN_ALGORITHM_AUTO);
+    const entrant *first = snni_lineup_favourite(all, SNN_ALGORITHM_AUTO);
     return first && (first->offer.cost <= 0 || e->offer.cost <= ESTIMATE_SPREAD * first->offer.cost);
 }
 
@@ -83,7 +83,8 @@ bool snni_lineup_wants(const lineup *all, const entrant *e) {
     if (e->result.verdict != SNN_VERDICT_UNTRIED)
         return false;
     const double expected = snni_lineup_expected_ns(all, e);
-    return may_win(all, e) || (e == favourite(all, e->offer.algorithm) && expected > 0 && expected < SHORT_RUN_NS);
+    return may_win(all, e) ||
+           (e == snni_lineup_favourite(all, e->offer.algorithm) && expected > 0 && expected < SHORT_RUN_NS);
 }
 
 snn_candidate snni_lineup_describe(const lineup *all, const entrant *e) {
@@ -104,7 +105,8 @@ snn_candidate snni_lineup_describe(const lineup *all, const entrant *e) {
 static plan_basis basis_of(const lineup *all, const entrant *chosen) {
     if (chosen->result.verdict != SNN_VERDICT_RIGHT)
         return (plan_basis){.state = SNN_TUNING_NONE};
-    plan_basis basis = {SNN_TUNING_COMPLETE, chosen->result.run_ns, favourite(all, SNN_ALGORITHM_AUTO)->result.run_ns};
+    plan_basis basis = {SNN_TUNING_COMPLETE, chosen->result.run_ns,
+                        snni_lineup_favourite(all, SNN_ALGORITHM_AUTO)->result.run_ns};
     for (const entrant *e = all->entrants; e < all->entrants + all->count; e++)
         if (e->result.verdict == SNN_VERDICT_UNTRIED && may_win(all, e))
             basis.state = SNN_TUNING_PARTIAL;

@@ -21,7 +21,9 @@ typedef struct lineup {
 snn_status snni_lineup_open(snn_device *device, const problem *p, bool stored, lineup *all);
 void snni_lineup_close(lineup *all);
 
-/* The entrant to use, of one algorithm or of any (SNN_ALGORITHM_AUTO); NULL if all are wrong. */
+/* The entrant that the estimates choose, and the one to use. Each is of one algorithm or of any (SNN_ALGORITHM_AUTO),
+ * and NULL if all are wrong. */
+entrant *snni_lineup_favourite(const lineup *all, snn_algorithm among);
 entrant *snni_lineup_choose(const lineup *all, snn_algorithm among);
 
 /* Whether the entrant is untried, and worth trying. */

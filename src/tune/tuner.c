@@ -3,44 +3,21 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/clock.h"
 #include "core/handles.h"
-#include "tune/judge.h"
-#include "tune/rig.h"
-#include "tune/wave.h"
+#include "tune/session.h"
 
-/* The few that come within a margin of the best are timed again in turns, since a device's speed drifts. */
-enum { FINALISTS = 6, FINAL_ROUNDS = 4, FINAL_MARGIN_PERCENT = 25, HOPELESS_FACTOR = 2, RUNS_IN_A_TRIAL = 3 };
+/* A candidate that is so many times slower than the best gets fewer batches. */
+enum { HOPELESS_FACTOR = 2 };
 
 /* What a build may take. Some drivers compile one program at a time, however many threads ask. */
 #define BUILD_NS UINT64_C(1000000000)
 
-typedef struct session {
-    snn_device *device;
-    tuning_order *order;
-    problem problem;
-    lineup lineup;
-    rig rig;
-    judge judge;
-    wave wave;
-    bool *tried; /* for each entrant: whether that was in this session */
-} session;
-
-static bool has_time(const session *s, double ns) {
-    return !s->order->cancelled && (double)now_ns() + ns < (double)s->order->deadline;
-}
-
 static bool is_pending(const session *s, const entrant *e) {
-    return !s->tried[e - s->lineup.entrants] && snni_lineup_wants(&s->lineup, e);
+    return *stage_of(s, e) == NOT_RUN && snni_lineup_wants(&s->lineup, e);
 }
 
 static bool fits_in_time(const session *s, const entrant *e) {
     return has_time(s, RUNS_IN_A_TRIAL * snni_lineup_expected_ns(&s->lineup, e));
-}
-
-static snn_status store(session *s, entrant *e, outcome result) {
-    e->result = result;
-    return snni_store_add(s->device->tuning, s->lineup.key.text, &e->offer, result);
 }
 
 static void report(session *s, const entrant *e) {
@@ -59,7 +36,7 @@ static snn_status discard(session *s, entrant *e, snn_verdict verdict, const cha
     const bool wrong = verdict == SNN_VERDICT_WRONG;
     snni_log(wrong ? SNN_LOG_WARNING : SNN_LOG_INFO, "%s (%s) %s on %s: %s", snn_algorithm_name(e->offer.algorithm),
              e->offer.name, wrong ? "is discarded for a wrong result" : "failed", s->lineup.key.text, cause);
-    return store(s, e, (outcome){.verdict = verdict});
+    return store_result(s, e, (outcome){.verdict = verdict});
 }
 
 /* A lack of memory says nothing of the candidate, which is left for another day. */
@@ -72,7 +49,7 @@ static snn_status note_failure(session *s, entrant *e, snn_status status, const 
 static snn_status discard_accepted(session *s) {
     for (size_t i = 0; i < s->lineup.count; i++) {
         entrant *e = &s->lineup.entrants[i];
-        if (s->tried[i] && e->result.verdict == SNN_VERDICT_RIGHT) {
+        if (*stage_of(s, e) != NOT_RUN && e->result.verdict == SNN_VERDICT_RIGHT) {
             TRY(discard(s, e, SNN_VERDICT_WRONG, "another candidate and the definition agree on another output"));
             report(s, e);
         }
@@ -104,7 +81,7 @@ static snn_status try_plan(session *s, entrant *e, plan *p) {
         return SNN_OK;
     outcome result;
     TRY(time_loaded(s, &result));
-    return store(s, e, result);
+    return store_result(s, e, result);
 }
 
 /* False if no candidate is left that there is time for. */
@@ -124,7 +101,7 @@ static snn_status run_wave(session *s) {
         /* The first is measured even if building took the rest of the time, so that every tuning gets further. */
         if (b > s->wave.members && !fits_in_time(s, b->entrant))
             continue;
-        s->tried[b->entrant - s->lineup.entrants] = true;
+        *stage_of(s, b->entrant) = TRIED;
         const snn_status status = b->plan ? try_plan(s, b->entrant, b->plan) : b->status;
         if (status != SNN_OK)
             TRY(note_failure(s, b->entrant, status, b->plan ? snn_last_error() : b->error));
@@ -134,73 +111,13 @@ static snn_status run_wave(session *s) {
     return SNN_OK;
 }
 
-static bool is_finalist(const wave *w, const entrant *e) {
-    for (size_t i = 0; i < w->count; i++)
-        if (w->members[i].entrant == e)
-            return true;
-    return false;
-}
-
-static void pick_finalists(session *s) {
-    const lineup *all = &s->lineup;
-    const entrant *best = snni_lineup_choose(all, SNN_ALGORITHM_AUTO);
-    const int64_t limit = best ? snni_lineup_cost_ns(all, best) * (100 + FINAL_MARGIN_PERCENT) / 100 : 0;
-    while (s->wave.count < FINALISTS) {
-        entrant *next = NULL;
-        for (entrant *e = all->entrants; e < all->entrants + all->count; e++) {
-            if (e->result.verdict != SNN_VERDICT_RIGHT || is_finalist(&s->wave, e))
-                continue;
-            /* The estimates' own choice always takes part, so that one bad moment does not cost it its place. */
-            const bool favoured = s->wave.count == 0;
-            if (favoured ? !next : snni_lineup_cost_ns(all, e) <= (next ? snni_lineup_cost_ns(all, next) : limit))
-                next = e;
-        }
-        if (!next)
-            return;
-        s->wave.members[s->wave.count++].entrant = next;
-    }
-}
-
-/* A time from an earlier session is replaced, and one from this session can only improve. */
-static snn_status run_final(session *s) {
-    pick_finalists(s);
-    const size_t count = s->wave.count;
-    double round_ns = 0;
-    int64_t times[FINALISTS];
-    for (size_t i = 0; i < count; i++) {
-        const entrant *e = s->wave.members[i].entrant;
-        times[i] = s->tried[e - s->lineup.entrants] ? e->result.run_ns : INT64_MAX;
-        round_ns += 2 * RUNS_IN_A_TRIAL * (double)e->result.run_ns;
-    }
-    if (count < 2 || !has_time(s, round_ns)) {
-        s->wave.count = 0;
-        return SNN_OK;
-    }
-    snni_wave_build(&s->wave, s->device, &s->problem);
-    int rounds = 0;
-    for (; rounds < FINAL_ROUNDS && has_time(s, round_ns); rounds++)
-        for (size_t i = 0; i < count; i++) {
-            const built_entrant *b = &s->wave.members[i];
-            int64_t ns;
-            TRY(b->plan ? snni_rig_load(&s->rig, b->plan) : FAIL(b->status, "%s", b->error));
-            TRY(snni_rig_time(&s->rig, false, INT64_MAX, s->order->deadline, &ns));
-            times[i] = min64(times[i], ns);
-        }
-    for (size_t i = 0; rounds && i < count; i++) {
-        entrant *e = s->wave.members[i].entrant;
-        if (times[i] != e->result.run_ns)
-            TRY(store(s, e, (outcome){SNN_VERDICT_RIGHT, times[i], e->result.pack_ns}));
-    }
-    return SNN_OK;
-}
-
 static snn_status run_session(session *s) {
     snni_store_refresh(s->device->tuning);
     const snn_status listed = snni_lineup_open(s->device, &s->problem, !s->order->afresh, &s->lineup);
     if (listed != SNN_OK)
         return listed == SNN_ERROR_UNSUPPORTED ? SNN_OK : listed; /* planning will say why */
-    s->tried = calloc(s->lineup.count, sizeof *s->tried);
-    if (!s->tried)
+    s->stages = calloc(s->lineup.count, sizeof *s->stages);
+    if (!s->stages)
         return NO_HOST_MEMORY();
     if (!fill_wave(s))
         return SNN_OK;
@@ -209,7 +126,7 @@ static snn_status run_session(session *s) {
     TRY(snni_judge_open(&s->judge, &s->problem));
     while (fill_wave(s))
         TRY(run_wave(s));
-    return run_final(s);
+    return snni_run_finals(s);
 }
 
 static snn_status tune(snn_device *device, const problem *p, tuning_order *order) {
@@ -224,7 +141,7 @@ static snn_status tune(snn_device *device, const problem *p, tuning_order *order
     snni_rig_close(&s->rig);
     snni_judge_close(&s->judge);
     snni_lineup_close(&s->lineup);
-    free(s->tried);
+    free(s->stages);
     free(s);
     return status;
 }

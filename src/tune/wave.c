@@ -51,8 +51,10 @@ void snni_wave_build(wave *w, snn_device *device, const problem *p) {
 }
 
 void snni_wave_clear(wave *w) {
-    for (built_entrant *b = w->members; b < w->members + w->count; b++)
+    for (built_entrant *b = w->members; b < w->members + w->count; b++) {
         if (b->plan)
             b->device->backend->plan_release(b->plan);
+        b->plan = NULL;
+    }
     w->count = 0;
 }
