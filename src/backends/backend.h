@@ -38,6 +38,7 @@ struct snn_buffer {
     atomic_long references;
     snn_device *device;
     uint64_t size;
+    uint64_t serial; /* from 1; unlike its address and its driver's handle, no later buffer has it again */
     /* Set by the backend: two buffers can share bytes only if they have one `space`, where each starts at `address`.
      * The host's memory is the space NULL. `address` also has the alignment of the buffer's start. */
     const void *space;

@@ -1,6 +1,8 @@
 #include "core/handles.h"
 
 void snni_buffer_init(snn_buffer *buffer, snn_device *device, uint64_t size) {
+    static _Atomic uint64_t buffers_made;
+    buffer->serial = atomic_fetch_add_explicit(&buffers_made, 1, memory_order_relaxed) + 1;
     atomic_init(&buffer->references, 1);
     atomic_init(&buffer->mapper, NULL);
     atomic_init(&buffer->mapping, NULL);

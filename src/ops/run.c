@@ -45,6 +45,9 @@ static snn_status check_pair(const lowered_op *op, const binding *bound, int wri
     if (!a.buffer || !b.buffer || a.buffer->space != b.buffer->space || !first->reach.after || !second->reach.after)
         return SNN_OK;
     const int64_t distance = (int64_t)(b.buffer->address + b.offset - a.buffer->address - a.offset);
+    if (distance >= (int64_t)(first->reach.after + second->reach.before) ||
+        distance <= -(int64_t)(first->reach.before + second->reach.after))
+        return SNN_OK;
     const bool may_coincide = first->twins >> other & 1;
     if (may_coincide && distance == 0 && snni_views_equal(&first->view, &second->view))
         return SNN_OK;
@@ -112,10 +115,11 @@ static bool same_place(binding a, binding b) {
 static snn_status enqueue_step(const snn_op *op, const step *next, submission *s, const binding bound[MAX_OPERANDS],
                                unsigned kept) {
     const backend *b = op->device->backend;
-    binding args[SLOT_COUNT] = {{0}};
+    binding args[SLOT_COUNT];
     for (slot i = 0; i < SLOT_COUNT; i++)
-        if (next->problem.tensors[i].type != SNN_TYPE_NONE)
-            args[i] = shifted(bound[next->slots[i].operand], next->slots[i].offset);
+        args[i] = next->problem.tensors[i].type == SNN_TYPE_NONE
+                      ? (binding){0}
+                      : shifted(bound[next->slots[i].operand], next->slots[i].offset);
     if (next->problem.kind == PROBLEM_COPY && same_place(args[SLOT_INPUT], args[SLOT_OUTPUT]))
         return SNN_OK;
     args[SLOT_WORKSPACE] = shifted(bound[WORKSPACE_OPERAND], op->lowered.temporary_bytes);

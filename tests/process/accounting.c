@@ -13,8 +13,9 @@ static void check_later_runs(const shim_state *shim, const layer *l) {
     OK(run_layer(l));
     check_layer(l);
     const int objects = objects_created(shim), builds = shim->builds, blocking_calls = shim->blocking_calls;
-    const int launches = shim->launches;
+    const int launches = shim->launches, arguments_set = shim->arguments_set;
     OK(run_layer(l));
+    CHECK(shim->arguments_set == arguments_set);
     CHECK(shim->launches > launches && objects_created(shim) == objects);
     snn_event *event;
     OK(snn_op_run(l->op, l->t.queue, l->args, l->count, NULL, 0, &event));
@@ -50,6 +51,27 @@ TEST_WITH(ISOLATED | ON_OPENCL, a_second_run_builds_allocates_and_waits_for_noth
         close_layer(&l);
         check_all_released(shim);
     }
+}
+
+/* Allocators hand a released buffer's address, and its cl_mem, to the next one. */
+TEST_WITH(ISOLATED | ON_OPENCL, a_buffer_that_takes_a_released_one_s_place_is_set_again) {
+    const shim_state *shim = use_shim();
+    layer l = open_layer(NULL, standard_activation());
+    snn_arg *input = arg_of(&l, SNN_ARG_INPUT);
+    snn_buffer *original = input->buffer;
+    const uint64_t size = snn_buffer_size(original);
+    OK(run_layer(&l));
+    for (int round = 0; round < 4; round++) {
+        OK(snn_buffer_create(l.t.device, size, &input->buffer));
+        OK(snn_queue_copy(l.t.queue, input->buffer, 0, original, 0, size, NO_EVENTS));
+        const int arguments_set = shim->arguments_set;
+        OK(run_layer(&l));
+        assert_int_equal(shim->arguments_set, arguments_set + 1);
+        check_layer(&l);
+        snn_buffer_release(input->buffer);
+    }
+    close_layer(&l);
+    check_all_released(shim);
 }
 
 TEST_WITH(ISOLATED | ON_OPENCL, a_new_batch_size_builds_nothing_and_an_empty_batch_launches_nothing) {

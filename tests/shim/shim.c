@@ -126,6 +126,8 @@ CALL(clBuildProgram,
      (cl_program p, cl_uint n, const cl_device_id *ids, const char *options, void (*notify)(cl_program, void *),
       void *data),
      (p, n, ids, options, notify, data), count(&shim.builds, true))
+CALL(clSetKernelArg, (cl_kernel k, cl_uint index, size_t size, const void *value), (k, index, size, value),
+     count(&shim.arguments_set, true))
 CALL(clFlush, (cl_command_queue q), (q), CL_SUCCESS)
 CALL(clFinish, (cl_command_queue q), (q), count(&shim.blocking_calls, true))
 CALL(clWaitForEvents, (cl_uint n, const cl_event *events), (n, events), count(&shim.blocking_calls, true))

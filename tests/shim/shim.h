@@ -22,10 +22,10 @@ typedef enum kernel_defect { DOES_NOTHING = 1, ONE_WRONG_ELEMENT, SLIGHTLY_OFF }
 typedef struct shim_state {
     atomic_int created[OBJECT_KINDS];
     atomic_int references[OBJECT_KINDS]; /* creates and retains, less releases */
-    atomic_int compilations, builds, launches, blocking_calls;
+    atomic_int compilations, builds, launches, blocking_calls, arguments_set;
 
     /* One call answers `fault`: the one that follows `calls_to_spare` others, among those named `faulty_call`, or among
-     * all that create, build, enqueue or wait if that is NULL. Then `fault` is cleared. */
+     * all that create, build, set an argument, enqueue or wait if that is NULL. Then `fault` is cleared. */
     cl_int fault;
     const char *faulty_call;
     int calls_to_spare;

@@ -8,11 +8,21 @@
 
 enum { MAX_STAGES = 6, USUAL_GROUP_SIZE = 128 };
 
+/* What a kernel's pair of arguments was last set to. A kernel keeps its arguments, so a run sets only those that
+ * change. */
+typedef struct held_argument {
+    uint64_t serial; /* the buffer's, or 0 for none */
+    cl_ulong offset;
+} held_argument;
+
+static const held_argument unknown_argument = {UINT64_MAX, UINT64_MAX};
+
 typedef struct stage {
     cl_kernel kernel;
     cl_mem table;
     size_t global_size, group_size;
     place buffers[MAX_STAGE_BUFFERS];
+    held_argument held[MAX_STAGE_BUFFERS];
     size_t buffer_count;
     bool packs;
 } stage;
@@ -115,6 +125,8 @@ snn_status snni_stage_add(table_plan *p, const stage_spec *spec) {
     list->count++;
     memcpy(made->buffers, spec->buffers, sizeof made->buffers);
     made->buffer_count = spec->buffer_count;
+    for (size_t i = 0; i < made->buffer_count; i++)
+        made->held[i] = unknown_argument;
     made->packs = spec->packs;
     TRY(choose_sizes(device, spec, made));
     if (spec->table)
@@ -122,13 +134,19 @@ snn_status snni_stage_add(table_plan *p, const stage_spec *spec) {
     return CL_CALL(SetKernelArg, made->kernel, 0, spec->shape_size, spec->shape);
 }
 
-static snn_status launch(const stage *next, submission *s, const binding args[SLOT_COUNT]) {
+static snn_status launch(stage *next, submission *s, const binding args[SLOT_COUNT]) {
     for (cl_uint i = 0; i < next->buffer_count; i++) {
         const binding bound = args[next->buffers[i].slot];
         cl_mem memory = bound.buffer ? native_buffer(bound.buffer) : NULL;
-        const cl_ulong offset = bound.buffer ? bound.offset + next->buffers[i].offset : 0;
-        TRY(CL_CALL(SetKernelArg, next->kernel, 1 + 2 * i, sizeof(cl_mem), (const void *)&memory));
-        TRY(CL_CALL(SetKernelArg, next->kernel, 2 + 2 * i, sizeof offset, &offset));
+        const held_argument held = next->held[i];
+        const held_argument wanted = {bound.buffer ? bound.buffer->serial : 0,
+                                      bound.buffer ? bound.offset + next->buffers[i].offset : 0};
+        next->held[i] = unknown_argument; /* should a call fail */
+        if (wanted.serial != held.serial)
+            TRY(CL_CALL(SetKernelArg, next->kernel, 1 + 2 * i, sizeof(cl_mem), (const void *)&memory));
+        if (wanted.offset != held.offset)
+            TRY(CL_CALL(SetKernelArg, next->kernel, 2 + 2 * i, sizeof wanted.offset, &wanted.offset));
+        next->held[i] = wanted;
     }
     cl_event *event;
     TRY(snni_runtime_command(s, &event));
