@@ -11,7 +11,8 @@ Installs what is missing, and runs these checks, or those named:
   tidy      clang-tidy on all C and C++ code, the tests too
   warnings  a build into build/strict with warnings as errors
   manual    Doxygen, with warnings as errors
-  shell     shellcheck on all scripts"
+  shell     shellcheck on all shell scripts
+  python    flake8 and mypy on all Python scripts"
 
 # sources NAME_PATTERN...: prints the project's files that match any, each followed by a NUL.
 sources() {
@@ -65,7 +66,12 @@ check_shell() {
     install_packages shellcheck && sources '*.sh' | xargs -0 shellcheck --external-sources .ci/run
 }
 
-(($#)) || set -- format tidy warnings manual shell
+check_python() {
+    install_packages flake8 mypy && sources '*.py' | xargs -0 flake8 --max-line-length 120 &&
+        sources '*.py' | xargs -0 mypy --strict --cache-dir build/mypy
+}
+
+(($#)) || set -- format tidy warnings manual shell python
 know_checks "$@"
 cd "$SNN_ROOT"
 run_checks "$@"
