@@ -37,8 +37,12 @@ typedef struct block {
 /* For a window of one tap that is never padding. */
 static void locate_pixels(const void *context, const tile_request *request, segment *segments) {
     const block *b = context;
-    for (int r = 0; r < request->rows; r++)
-        segments->rows[r] = b->windows[request->first_row + r] + request->slice.begin * b->job->isa->size;
+    const char *const *windows = b->windows + request->first_row;
+    const int64_t skipped = request->slice.begin * b->job->isa->size;
+    const int last = request->rows - 1;
+    /* A fixed count, which compiles to straight code. */
+    for (int r = 0; r < TILE_ROWS; r++)
+        segments->rows[r] = windows[r < last ? r : last] + skipped;
 }
 
 /* Part of a run that may be padding, in whole or in part, or that is not contiguous reals. */
@@ -66,28 +70,38 @@ static const void *locate_with_care(const block *b, position at, int64_t row, in
     return pointer_to(stage, 0);
 }
 
+/* Mends run `n` of a slice for the pixels that are not interior. Not inlined, which keeps its caller's loop short. */
+static __attribute__((noinline)) void locate_edges(const block *b, const tile_request *request, int n, int64_t row,
+                                                   int64_t column, segment *run) {
+    const slice s = request->slice;
+    for (int r = 0; r < request->rows; r++)
+        if (!b->windows[request->first_row + r])
+            run->rows[r] = locate_with_care(b, b->positions[request->first_row + r], row, column,
+                                            (range){s.begin, s.begin + s.length},
+                                            advance(request->stage, r * SHORT_SUM + n * s.length));
+}
+
 static void locate_taps(const void *context, const tile_request *request, segment *segments) {
     const block *b = context;
     const slice s = request->slice;
     const int64_t taps = b->job->p->columns.taps, run_taps = b->job->shape.run_taps;
     const int64_t row_step = b->job->row_step, column_step = b->job->column_step;
     const int64_t skipped = s.begin * b->job->isa->size;
-    int64_t first_row = s.run * run_taps;
-    const int64_t first_column = take_digit(&first_row, taps);
-    for (int r = 0; r < request->rows; r++) {
-        const char *window = b->windows[request->first_row + r];
-        int64_t row = first_row, column = first_column;
-        for (int n = 0; n < s.runs; n++) {
-            if (window)
-                segments[n].rows[r] = window + (row * row_step + column * column_step + skipped);
-            else
-                segments[n].rows[r] = locate_with_care(b, b->positions[request->first_row + r], row, column,
-                                                       (range){s.begin, s.begin + s.length},
-                                                       advance(request->stage, r * SHORT_SUM + n * s.length));
-            column += run_taps;
-            if (column == taps)
-                row++, column = 0;
+    const char *const *windows = b->windows + request->first_row;
+    const int rows = request->rows;
+    int64_t row = s.run * run_taps, column = row ? take_digit(&row, taps) : 0;
+    for (int n = 0; n < s.runs; n++) {
+        const uintptr_t offset = (uintptr_t)(row * row_step + column * column_step + skipped);
+        bool interior = true;
+        for (int r = 0; r < rows; r++) {
+            segments[n].rows[r] = (const void *)((uintptr_t)windows[r] + offset);
+            interior &= windows[r] != NULL;
         }
+        if (!interior)
+            locate_edges(b, request, n, row, column, &segments[n]);
+        column += run_taps;
+        if (column == taps)
+            row++, column = 0;
     }
 }
 
