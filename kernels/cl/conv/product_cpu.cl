@@ -1,28 +1,34 @@
 /* Convolution as an implicit matrix product, for processors.
  *
- * A work-item computes up to CPU_TILE_PIXELS pixels of a few panels of features. It takes the depth a block at a time,
+ * A work-item computes a tile of pixels for a few panels of features. It takes the depth a block at a time,
  * so that a block of the panel is fetched once and then found in the cache by all the pixels. Within a block, ROWS
  * pixels by VECTORS vectors of sums stay in registers; each input is broadcast from where it lies, through one
  * pointer for each pixel, which padding aims at the zeros that follow the packed filter.
  *
- * ROWS       Pixels in registers at once. A second copy of the loop takes one fewer, so that odd counts waste nothing.
- * VECTORS    Vectors across a panel.
- * POINTWISE  1 for a 1x1 window with no padding. */
+ * ROWS, VECTORS  See registers.h.
+ * POINTWISE      1 for a 1x1 window with no padding or stride, over pixels that all lie at even steps.
+ * LIGHT          1 if the activation is short enough to repeat for each sum, which then goes out from its register. */
 #include "conv/epilogue.h"
-
-#define PANEL_WIDTH (VECTORS * WIDTH)
-#define CACHE_LINE (64 / (int)sizeof(real))
-
-/* The bound is a literal, since a compiler may unroll a function's loops before it knows the arguments. */
-#define EACH_ROW(i, rows)               \
-    UNROLLED (int i = 0; i < ROWS; i++) \
-        if (i < (rows))
+#include "conv/registers.h"
 
 typedef struct pixel {
     int input;     /* of its window's first tap */
     int top, left; /* where that tap lies */
     int output, residual;
+    int clear; /* whether its window has no padding */
 } pixel;
+
+/* Neighbouring pixels. Past their end the last one repeats, for a register block that hangs over. */
+typedef struct span {
+    const pixel *list; /* unless POINTWISE */
+    int first, count;
+} span;
+
+/* Where a panel's sums end up. */
+typedef struct outlet {
+    sink to;
+    int first; /* feature */
+} outlet;
 
 /* A stretch of the depth. */
 typedef struct block {
@@ -32,51 +38,70 @@ typedef struct block {
     global const real *weights;
 } block;
 
-/* Unrolled, this loop gets its loads hoisted and its sums spilled. So do these loops with a test at the top, whose
- * path around the body makes LLVM keep two copies of each sum. It prefetches `ahead` of the weights. */
-INLINE void multiply_run(const int rows, elements from[ROWS], global const real *weights, int length, size_t ahead,
+INLINE pixel pixel_of(const layer_shape *l, span pixels, int i) {
+    if (!POINTWISE)
+        return pixels.list[i];
+    const int x = pixels.first + min(i, pixels.count - 1);
+    return (pixel){.input = x * l->input.x, .output = x * l->output.x, .residual = x * l->residual.x};
+}
+
+INLINE span skip(span pixels, int count) {
+    return (span){pixels.list + (POINTWISE ? 0 : count), pixels.first + count, pixels.count - count};
+}
+
+/* Memory to fetch meanwhile, a little for each unit of depth. It need not be valid. */
+typedef struct hint {
+    size_t at, step;
+} hint;
+
+INLINE void multiply_run(const int rows, elements from[ROWS], global const real *weights, int length, hint *ahead,
                          vec sums[ROWS][VECTORS]) {
     int k = 0;
 #pragma unroll 1
     do {
-        vec weight[VECTORS];
-        UNROLLED (int v = 0; v < VECTORS; v++)
-            weight[v] = ((global const whole_reals *)weights)[v].value;
-        PREFETCH(weights + ahead);
-        EACH_ROW (i, rows) {
-            const real value = load_real(from[i], k);
-            UNROLLED (int v = 0; v < VECTORS; v++)
-                sums[i][v] += value * weight[v];
-        }
+        real values[ROWS];
+        EACH_ROW (i, rows)
+            values[i] = load_real(from[i], k);
+        PREFETCH((global const uchar *)ahead->at);
+        ahead->at += ahead->step;
+        multiply_step(rows, values, weights, sums);
         weights += PANEL_WIDTH;
     } while (++k < length);
 }
 
-/* Whether a row of each pixel's window is one stretch of memory, which makes for longer runs with few channels. */
-INLINE bool rows_are_dense(const int rows, const layer_shape *l, const pixel *pixels) {
-    bool dense = l->columns.dilation == 1 && l->input.x == l->channels;
+/* Whether no pixel's window hangs over the left or the right edge. */
+INLINE bool columns_are_clear(const int rows, const layer_shape *l, const pixel *pixels) {
+    bool clear = true;
     EACH_ROW (i, rows)
-        dense &= (pixels[i].left >= 0) & (pixels[i].left + l->columns.taps <= l->columns.input_size);
-    return dense;
+        clear &= (pixels[i].left >= 0) & (pixels[i].left + l->columns.taps <= l->columns.input_size);
+    return clear;
 }
 
-INLINE void multiply_window(const int rows, const layer_shape *l, block b, const pixel *pixels, size_t ahead,
+INLINE void multiply_window(const int rows, const layer_shape *l, block b, const pixel *pixels, hint ahead,
                             vec sums[ROWS][VECTORS]) {
-    const bool dense = rows_are_dense(rows, l, pixels);
+    int clear = 1;
+    EACH_ROW (i, rows)
+        clear &= pixels[i].clear;
+    /* A row of the window may be one stretch of memory, which makes for longer runs with few channels. */
+    const bool dense =
+        l->columns.dilation == 1 && l->input.x == l->channels && (clear || columns_are_clear(rows, l, pixels));
     int k = 0;
     do {
         const int down = b.row * l->rows.dilation, across = b.column * l->columns.dilation;
-        const uint tap = pixel_at(l->input, 0, down, across);
+        const uint tap = (uint)pixel_at(l->input, 0, down, across) + b.channel;
         elements from[ROWS];
-        EACH_ROW (i, rows) {
-            const bool on_image = inside(pixels[i].top + down, l->rows.input_size) &
-                                  inside(pixels[i].left + across, l->columns.input_size);
-            from[i] = shifted(b.input, (int)(pixels[i].input + tap + b.channel));
-            from[i].at = on_image ? from[i].at : b.zeros.at;
+        EACH_ROW (i, rows)
+            from[i] = shifted(b.input, (int)(pixels[i].input + tap));
+        if (!clear) {
+            EACH_ROW (i, rows) {
+                const bool on_image = inside(pixels[i].top + down, l->rows.input_size) &
+                                      inside(pixels[i].left + across, l->columns.input_size);
+                from[i].at = on_image ? from[i].at : b.zeros.at;
+            }
         }
         const int taps = dense ? l->columns.taps - b.column : 1;
         const int length = min(taps * l->channels - b.channel, b.depth - k);
-        multiply_run(rows, from, b.weights + k * PANEL_WIDTH, length, ahead, sums);
+        multiply_run(rows, from, b.weights + k * PANEL_WIDTH, length, &ahead, sums);
         k += length;
         b.column += taps;
         b.row += b.column == l->columns.taps;
@@ -85,62 +110,106 @@ INLINE void multiply_window(const int rows, const layer_shape *l, block b, const
     } while (k < b.depth);
 }
 
-/* Sets `totals` to the block's sums, scaled, plus `earlier`. Both have a row for each pixel. */
-INLINE void multiply_block(const int rows, const layer_shape *l, block b, const pixel *pixels, size_t ahead,
-                           const vec *earlier, vec *totals) {
+/* Every residual is read before any store, since it may be the output and a pixel may repeat. */
+INLINE void drain_registers(const int rows, const layer_shape *l, outlet o, span pixels, vec sums[ROWS][VECTORS]) {
+    if (l->blend.has_residual) {
+        EACH_ROW (i, rows) {
+            const elements residual = shifted(o.to.residual, pixel_of(l, pixels, i).residual + o.first);
+            UNROLLED (int v = 0; v < VECTORS; v++)
+                sums[i][v] += real_of(l->blend.beta) * load_whole(residual, v * WIDTH);
+        }
+    }
+    EACH_ROW (i, rows) {
+        const elements output = shifted(o.to.output, pixel_of(l, pixels, i).output + o.first);
+        UNROLLED (int v = 0; v < VECTORS; v++)
+            store_whole(output, v * WIDTH, activate(sums[i][v], &l->blend));
+    }
+}
+
+/* Takes the block's sums, scaled, plus `earlier`, to the outlet if `drains`, and else to `totals`. Both arrays have a
+ * row for each pixel. */
+INLINE void multiply_block(const int rows, const layer_shape *l, block b, span pixels, hint ahead, const vec *earlier,
+                           vec *totals, bool drains, outlet o) {
     vec sums[ROWS][VECTORS];
     elements from[ROWS];
     EACH_ROW (i, rows) {
-        from[i] = shifted(b.input, pixels[i].input + b.channel);
+        from[i] = shifted(b.input, pixel_of(l, pixels, i).input + b.channel);
         UNROLLED (int v = 0; v < VECTORS; v++)
             sums[i][v] = 0;
     }
     if (POINTWISE)
-        multiply_run(rows, from, b.weights, b.depth, ahead, sums);
+        multiply_run(rows, from, b.weights, b.depth, &ahead, sums);
     else
-        multiply_window(rows, l, b, pixels, ahead, sums);
+        multiply_window(rows, l, b, pixels.list, ahead, sums);
     EACH_ROW (i, rows)
         UNROLLED (int v = 0; v < VECTORS; v++)
-            totals[i * VECTORS + v] = add_bias(l, sums[i][v], earlier[i * VECTORS + v]);
+            sums[i][v] = add_bias(l, sums[i][v], earlier[i * VECTORS + v]);
+    if (LIGHT && drains) {
+        drain_registers(rows, l, o, pixels, sums);
+        return;
+    }
+    EACH_ROW (i, rows)
+        UNROLLED (int v = 0; v < VECTORS; v++)
+            totals[i * VECTORS + v] = sums[i][v];
 }
 
-/* Lists `count` pixels, and then the last one again, for a register block that hangs over the end. */
+INLINE bool is_clear(window_shape window, int first) {
+    return (first >= 0) & (first < window.input_size - (window.taps - 1) * window.dilation);
+}
+
 INLINE void list_pixels(const layer_shape *l, int first, int count, pixel *pixels) {
     const int row = first / l->columns.output_size;
     int n = row / l->rows.output_size, y = row % l->rows.output_size, x = first % l->columns.output_size;
-    for (int i = 0; i < count + ROWS; i++) {
-        const int top = first_tap(l->rows, y), left = first_tap(l->columns, x);
-        pixels[i] = (pixel){pixel_at(l->input, n, top, left), top, left, pixel_at(l->output, n, y, x),
-                            pixel_at(l->residual, n, y, x)};
-        if (i + 1 < count && ++x == l->columns.output_size) {
-            x = 0;
-            n += ++y == l->rows.output_size;
-            y = y == l->rows.output_size ? 0 : y;
+    for (int i = 0; i < count; x = 0) {
+        const int top = first_tap(l->rows, y);
+        const bool clear = is_clear(l->rows, top);
+#pragma clang loop vectorize(disable) unroll(disable)
+        for (const int end = min(count, i + l->columns.output_size - x); i < end; i++, x++) {
+            const int left = first_tap(l->columns, x);
+            pixels[i] = (pixel){pixel_at(l->input, n, top, left),
+                                top,
+                                left,
+                                pixel_at(l->output, n, y, x),
+                                pixel_at(l->residual, n, y, x),
+                                clear & is_clear(l->columns, left)};
         }
+        n += ++y == l->rows.output_size;
+        y = y == l->rows.output_size ? 0 : y;
     }
+    for (int i = count; i < count + ROWS; i++)
+        pixels[i] = pixels[count - 1];
 }
 
-INLINE void finish_pixels(const layer_shape *l, sink to, const pixel *pixels, int count, int first, int end,
-                          const vec *totals) {
+INLINE void finish_pixels(const layer_shape *l, outlet o, span pixels, int count, const vec *totals) {
     for (int i = 0; i < count; i++) {
+        const pixel at = pixel_of(l, pixels, i);
         UNROLLED (int v = 0; v < VECTORS; v++) {
-            const int c = first + v * WIDTH;
-            if (c >= end)
+            const int c = o.first + v * WIDTH;
+            if (c >= l->features)
                 break;
             vec sum = totals[i * VECTORS + v];
             if (l->blend.has_residual)
-                sum = add_residual(l, to, pixels[i].residual, c, end, sum);
-            store_activated(l, to, pixels[i].output, c, end, sum);
+                sum = add_residual(l, o.to, at.residual, c, l->features, sum);
+            store_activated(l, o.to, at.output, c, l->features, sum);
         }
     }
 }
 
-INLINE void multiply_panel(const product_shape *s, block b, sink to, const pixel *pixels, int count, int first,
-                           int end) {
+/* The first register blocks each fetch a share of the next block of weights, and the others the pixels to come. */
+INLINE hint hint_for(const product_shape *s, block b, span pixels, int share) {
+    const size_t size = shifted(b.input, 1).at - b.input.at;
+    if (POINTWISE && share >= PANEL_WIDTH)
+        return (hint){(size_t)b.input.at + ((size_t)pixels.first + 2 * ROWS) * s->layer.input.x * size, ROWS * size};
+    return (hint){(size_t)(b.weights + (share < PANEL_WIDTH ? b.depth * PANEL_WIDTH + share : 0)),
+                  PANEL_WIDTH * sizeof(real)};
+}
+
+INLINE void multiply_panel(const product_shape *s, block b, outlet o, span pixels) {
     const layer_shape *l = &s->layer;
     vec bias[ROWS * VECTORS], totals[(CPU_TILE_PIXELS + ROWS) * VECTORS];
     for (int v = 0; v < VECTORS; v++) {
-        const vec value = first + v * WIDTH < end ? bias_of(l, to, first + v * WIDTH, end) : (vec)0;
+        const int c = o.first + v * WIDTH;
+        const vec value = c < l->features ? bias_of(l, o.to, c, l->features) : (vec)0;
         EACH_ROW (i, ROWS)
             bias[i * VECTORS + v] = value;
     }
@@ -151,18 +220,19 @@ INLINE void multiply_panel(const product_shape *s, block b, sink to, const pixel
         b.row = tap / l->columns.taps;
         b.column = tap % l->columns.taps;
         b.channel = k - tap * l->channels;
-        /* The first register blocks each fetch a share of the next block of weights. */
-        for (int done = 0, share = 0; done < count; share += CACHE_LINE) {
-            const size_t ahead = share < PANEL_WIDTH ? b.depth * PANEL_WIDTH + share : 0;
+        const bool last = k + b.depth == s->depth, drains = LIGHT && last && o.first + PANEL_WIDTH <= l->features;
+        for (int done = 0, share = 0; done < pixels.count; share += CACHE_LINE) {
             vec *sums = totals + (s->depth > CPU_DEPTH_BLOCK ? done * VECTORS : 0);
-            const bool full = (count - done) % ROWS == 0;
+            const span rest = skip(pixels, done);
+            const hint ahead = hint_for(s, b, rest, share);
+            const bool full = rest.count % ROWS == 0;
             if (full)
-                multiply_block(ROWS, l, b, pixels + done, ahead, k ? sums : bias, sums);
+                multiply_block(ROWS, l, b, rest, ahead, k ? sums : bias, sums, drains, o);
             else
-                multiply_block(ROWS - 1, l, b, pixels + done, ahead, k ? sums : bias, sums);
-            const int rows = min(ROWS - !full, count - done);
-            if (k + b.depth == s->depth)
-                finish_pixels(l, to, pixels + done, rows, first, end, sums);
+                multiply_block(ROWS - 1, l, b, rest, ahead, k ? sums : bias, sums, drains, o);
+            const int rows = min(ROWS - !full, rest.count);
+            if (last && !drains)
+                finish_pixels(l, o, rest, rows, sums);
             done += rows;
         }
     }
@@ -171,19 +241,24 @@ INLINE void multiply_panel(const product_shape *s, block b, sink to, const pixel
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void product_cpu(const product_shape s, BUFFER(input),
                                                                        BUFFER(filter), SINK_BUFFERS) {
     const layer_shape *l = &s.layer;
-    const int parts = CEIL_DIV(s.panels, s.panel_span), items = s.pixel_tiles * parts;
-    const int group = get_global_id(0) / items, item = get_global_id(0) % items;
+    const int id = (int)get_global_id(0) - IDLE_ITEMS;
+    if (id < 0)
+        return;
+    const int parts = s.panel_parts, items = s.pixel_tiles * parts;
+    const int group = id / items, item = id % items;
     const int tile = s.panels_first ? item / parts : item % s.pixel_tiles;
-    const int first_panel = (s.panels_first ? item % parts : item / s.pixel_tiles) * s.panel_span;
-    const int least = s.pixels / s.pixel_tiles, larger = s.pixels % s.pixel_tiles, count = least + (tile < larger);
-    pixel pixels[CPU_TILE_PIXELS + ROWS];
-    list_pixels(l, tile * least + min(tile, larger), count, pixels);
+    const int part = s.panels_first ? item % parts : item / s.pixel_tiles;
+    const int first = part_start(s.pixels, s.pixel_tiles, tile);
+    pixel list[POINTWISE ? 1 : CPU_TILE_PIXELS + ROWS];
+    const span pixels = {list, first, part_start(s.pixels, s.pixel_tiles, tile + 1) - first};
+    if (!POINTWISE)
+        list_pixels(l, first, pixels.count, list);
 
     const sink to = sink_of_group(l, SINK, group);
     block b = {.input = shifted(ELEMENTS(input), group * l->input.group),
                .zeros = shifted(ELEMENTS(filter), l->groups * s.panels * s.depth * PANEL_WIDTH)};
-    for (int panel = first_panel; panel < min(first_panel + s.panel_span, s.panels); panel++) {
+    for (int panel = part_start(s.panels, parts, part); panel < part_start(s.panels, parts, part + 1); panel++) {
         b.weights = MEMORY(real, filter) + (group * s.panels + panel) * s.depth * PANEL_WIDTH;
-        multiply_panel(&s, b, to, pixels, count, panel * PANEL_WIDTH, l->features);
+        multiply_panel(&s, b, (outlet){to, panel * PANEL_WIDTH}, pixels);
     }
 }

@@ -30,7 +30,7 @@ typedef struct product_shape {
     int pixels, depth, padded_depth;
     int pixel_tiles, panels;
     int split_depth, split_step; /* GPU: the depth that a work-group sums, and the step between partial outputs */
-    int panel_span;              /* CPU: the panels that a work-item takes */
+    int panel_parts;             /* CPU: the work-items that share out the panels of a tile */
     int panels_first;            /* CPU: whether neighbouring work-items share their pixels, or else their panel */
 } product_shape;
 
@@ -40,6 +40,15 @@ typedef struct planes_shape {
     layer_shape layer;
     int planes, plane_step, row_step;
 } planes_shape;
+
+/* Winograd's convolution in one launch. A work-item takes one of the `blocks` of tiles and one of the `bands` of
+ * panels. */
+typedef struct fused_shape {
+    layer_shape layer;
+    int tiles, down, across; /* in all, and along an image's sides */
+    int panels, blocks, bands;
+    int tile_step, input_step, sum_step; /* in local memory: between a point's tiles, and between points */
+} fused_shape;
 
 typedef struct depthwise_shape {
     walk_shape walk;
@@ -84,6 +93,10 @@ enum { FINISH_LANES = 16, FINISH_SHARES = 16 };
 
 /* The CPU product's limits: pixels for one work-item, and the depth that all of them get through before any goes on. */
 enum { CPU_TILE_PIXELS = 96, CPU_DEPTH_BLOCK = 256 };
+
+/* A CPU launch starts with so many work-items that do nothing. PoCL hands its first thread one more than a fair share,
+ * and the other threads would wait for it. */
+enum { IDLE_ITEMS = 1 };
 
 /* The neighbouring outputs of a row that a depthwise work-item computes together. */
 enum { DEPTHWISE_RUN = 4 };

@@ -1,5 +1,6 @@
 /* The depthwise algorithm. */
 #include "backends/opencl/algorithms.h"
+#include "backends/opencl/conv/depthwise_cpu.h"
 #include "backends/opencl/conv/pack.h"
 #include "backends/opencl/cost.h"
 
@@ -28,6 +29,8 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
                          candidate list[MAX_CANDIDATES]) {
     (void)self;
     const opencl_device *ours = opencl_of(device);
+    if (snni_depthwise_cpu_takes(ours, p))
+        return snni_depthwise_cpu_candidates(ours, p, list);
     const layer_shape layer = snni_layer_shape(p);
     const vector_form form = form_of(ours, p, &layer);
     const packing layout = packing_of(&layer, form);
@@ -44,6 +47,8 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
 
 static snn_status build(table_plan *p) {
     const opencl_device *device = opencl_of(p->device);
+    if (snni_depthwise_cpu_takes(device, p->problem))
+        return snni_depthwise_cpu_build(p);
     depthwise_shape shape = {.layer = snni_layer_shape(p->problem)};
     const layer_shape *l = &shape.layer;
     const vector_form form = form_of(device, p->problem, l);

@@ -13,18 +13,29 @@ static packing packing_of(const opencl_device *device, const product *job, const
     return layout;
 }
 
-/* Tiles are as large as they can be, unless that leaves cores idle. */
-static int64_t pixel_tiles(const opencl_device *device, const product *job, const packing *layout) {
-    const int64_t pixels = layer_pixels(&job->layer);
-    const int64_t panels = layout->groups * ceil_div(layout->features, layout->panel_width);
-    const int64_t wanted = ceil_div((int64_t)device->runtime.base.info.compute_units * ITEMS_PER_UNIT, panels);
-    return max64(ceil_div(pixels, CPU_TILE_PIXELS), min64(wanted, ceil_div(pixels, FEWEST_TILE_PIXELS)));
+typedef struct division {
+    int64_t tiles, parts; /* of the pixels, and of each group's panels */
+} division;
+
+/* Work-items are as large as they can be, and yet come out even among the cores. */
+static division divide(const opencl_device *device, const product *job, const packing *layout) {
+    const int64_t units = device->runtime.base.info.compute_units, pixels = layer_pixels(&job->layer);
+    const int64_t panels = ceil_div(layout->features, layout->panel_width);
+    const int64_t wanted = ceil_div(units * ITEMS_PER_UNIT, layout->groups * panels);
+    division d = {.tiles =
+                      max64(ceil_div(pixels, CPU_TILE_PIXELS), min64(wanted, ceil_div(pixels, FEWEST_TILE_PIXELS)))};
+    /* Several panels share the cost of locating and fetching the pixels. */
+    d.parts = ceil_div(panels, max64(layout->groups * panels * d.tiles / (units * BALANCED_ITEMS_PER_UNIT), 1));
+    for (int64_t tiles = d.tiles; tiles < d.tiles + units && tiles * FEWEST_TILE_PIXELS <= pixels; tiles++)
+        if (layout->groups * d.parts * tiles % units == 0)
+            return (division){tiles, d.parts};
+    return d;
 }
 
 static double estimate(const opencl_device *device, const product *job, const register_block *block,
                        const packing *layout) {
     const double weights = (double)snni_packed_elements(layout) * (job->problem->wide ? 2 : 1);
-    const double rows = (double)max64(layer_pixels(&job->layer), block->rows - 1);
+    const double rows = (double)rows_computed(block, layer_pixels(&job->layer));
     /* Storing a sum costs about as much as 8 steps of depth, and each tap's pointers as much as 2. */
     const double depth = (double)layout->depth;
     const double overhead = 1 + (8 + 2.0 * depth / job->layer.channels) / depth;
@@ -49,22 +60,36 @@ static size_t candidates(const opencl_device *device, const product *job, candid
     return count;
 }
 
-static snn_status build(table_plan *p, const product *job) {
+/* Whether the pixels of all images lie at even steps. */
+static bool is_one_row(const layer_shape *l, image_steps steps) {
+    const int64_t row = (int64_t)steps.x * l->columns.output_size;
+    return (l->rows.output_size == 1 || steps.y == row) && (l->batch == 1 || steps.n == row * l->rows.output_size);
+}
+
+/* The kernel takes a pointwise layer as one row of pixels, and else as a window like any other. */
+static product flattened(product job) {
+    const layer_shape *l = &job.layer;
+    job.pointwise &= l->rows.stride == 1 && l->columns.stride == 1 && is_one_row(l, l->input) &&
+                     is_one_row(l, l->output) && is_one_row(l, l->residual);
+    return job;
+}
+
+static snn_status build(table_plan *p, const product *given) {
+    const product flat = flattened(*given), *job = &flat;
     const opencl_device *device = opencl_of(p->device);
     const register_block *block = register_block_at(p->choice.config[CONFIG_BLOCK]);
     const packing layout = packing_of(device, job, block);
     TRY(snni_add_pack_stage(p, &layout));
 
     stage_spec spec = {.file = "conv/product_cpu.cl", .group_size = 1};
-    product_shape shape = snni_product_stage(&spec, device, job, &layout, pixel_tiles(device, job, &layout));
+    const division d = divide(device, job, &layout);
+    product_shape shape = snni_product_stage(&spec, device, job, &layout, d.tiles);
     /* Whichever operand is smaller is the one to read again and again. */
     shape.panels_first = layout.depth * layout.features < layer_pixels(&job->layer) * job->layer.channels;
-    /* Several panels share the cost of locating and fetching the pixels. */
-    const int64_t wanted = (int64_t)device->runtime.base.info.compute_units * BALANCED_ITEMS_PER_UNIT;
-    const int64_t parts = ceil_div(shape.panels, max64(spec.items / wanted, 1));
-    shape.panel_span = (int)ceil_div(shape.panels, parts);
-    spec.items = spec.items / shape.panels * ceil_div(shape.panels, shape.panel_span);
+    shape.panel_parts = (int)d.parts;
+    spec.items = IDLE_ITEMS + layout.groups * d.parts * d.tiles;
     spec.shape = &shape;
+    snni_stage_define(&spec, "LIGHT", job->activation <= SNN_ACTIVATION_CLIP);
     snni_stage_define(&spec, "ROWS", block->rows);
     snni_stage_define(&spec, "VECTORS", block->vectors);
     return snni_stage_add(p, &spec);

@@ -17,14 +17,22 @@ static inline const register_block *register_block_at(int index) {
 }
 
 /* An OpenCL processor is the host's own, so the library's target tells how many vector registers it has. */
-static inline bool block_fits(const opencl_device *device, const register_block *block) {
+static inline int vector_registers(const opencl_device *device) {
 #ifdef __aarch64__
     (void)device;
-    const int registers = 32;
+    return 32;
 #else
-    const int registers = device->vector_width == 16 ? 32 : 16;
+    return device->vector_width == 16 ? 32 : 16;
 #endif
-    return (block->rows + 1) * block->vectors + 1 <= registers;
+}
+
+static inline bool block_fits(const opencl_device *device, const register_block *block) {
+    return (block->rows + 1) * block->vectors + 1 <= vector_registers(device);
+}
+
+/* The rows that a kernel computes for `count`, in blocks of all its rows or one fewer. */
+static inline int64_t rows_computed(const register_block *block, int64_t count) {
+    return max64(count, ceil_div(count, block->rows) * (block->rows - 1));
 }
 
 #endif

@@ -2,6 +2,7 @@
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/conv/points.h"
 #include "backends/opencl/conv/product.h"
+#include "backends/opencl/conv/winograd_cpu.h"
 
 static product product_of(const problem *p, const winograd *w) {
     return (product){.problem = p,
@@ -25,12 +26,14 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const size_t count = product_family_of(ours)->candidates(ours, &job, list);
     for (size_t i = 0; i < count; i++)
         list[i].cost += w.time;
-    return count;
+    return count + snni_fused_winograd_candidate(ours, p, &w, &list[count]);
 }
 
 static snn_status build(table_plan *p) {
     const opencl_device *device = opencl_of(p->device);
     const winograd w = snni_winograd_of(p->entry->id, device, p->problem);
+    if (is_fused_winograd(&p->choice))
+        return snni_fused_winograd_build(p, &w);
     const product job = product_of(p->problem, &w);
     TRY(snni_add_input_transform(p, &w));
     TRY(product_family_of(device)->build(p, &job));
