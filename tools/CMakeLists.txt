@@ -7,6 +7,7 @@ set_target_properties(snn_command PROPERTIES OUTPUT_NAME snn)
 target_link_libraries(snn_command PRIVATE snn::snn snn_cli)
 snn_strict_warnings(snn_command)
 snn_install_programs(snn_command)
+string(TIMESTAMP today %Y-%m-%d UTC) # SOURCE_DATE_EPOCH overrides it.
 configure_file(snn/snn.1.in snn.1 @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/snn.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 

@@ -17,7 +17,7 @@ holds_only_the_library() {
     lacks stdout .
     run 0 ctest --test-dir "$1" --show-only
     has stdout '^Total Tests: 0$'
-    run 1 ls "$1/CPackConfig.cmake"
+    run 1 test -e "$1/CPackConfig.cmake"
 }
 
 copy_source repository
