@@ -9,6 +9,7 @@ Installs what is missing, makes a sysroot, cross-builds in build/ARCHITECTURE, a
 there. Then runs these checks, or those named, under qemu. It needs Debian's apt sources.
 
   package     the stripped library is under 1 MB, and the .deb is for that architecture
+  neon        host's inner loops have fused multiply-adds and no spills
   host        the api and operators suites on host, with fewer random cases and without the slowest tests
   opencl      each family of OpenCL kernels for CPUs, on ARM PoCL
   toolchains  the other toolchain files, against a sysroot that holds the C library alone
@@ -16,11 +17,12 @@ there. Then runs these checks, or those named, under qemu. It needs Debian's apt
   whole       only if named: the two suites on host, with nothing left out"
 
 case ${1-} in
-aarch64) triple=aarch64-linux-gnu debian=arm64 qemu=qemu-aarch64 ;;
-armhf) triple=arm-linux-gnueabihf debian=armhf qemu=qemu-arm ;;
+aarch64) triple=aarch64-linux-gnu debian=arm64 qemu=qemu-aarch64 QEMU_CPU=cortex-a53 ;;
+armhf) triple=arm-linux-gnueabihf debian=armhf qemu=qemu-arm QEMU_CPU=cortex-a7 ;;
 *) wrong_usage "the first argument is aarch64 or armhf" ;;
 esac
-folder=$SNN_ROOT/build/$1
+export QEMU_CPU
+architecture=$1 folder=$SNN_ROOT/build/$1
 sysroot=$folder/sysroot board=$folder/board
 shift
 
@@ -52,6 +54,10 @@ check_package() {
     echo "The stripped libsnn.so has $size bytes."
     ((size < 1000000)) && cpack --config "$folder/build/CPackConfig.cmake" -G DEB -B "$board/packages" >/dev/null &&
         [[ $(dpkg-deb --field "$board"/packages/snn_*.deb Architecture) == "$debian" ]]
+}
+
+check_neon() {
+    "$SNN_ROOT/scripts/check-neon.sh" "$architecture" "$folder/build"
 }
 
 check_host() {
@@ -90,7 +96,7 @@ check_toolchains() {
         bash "$SNN_ROOT/tests/package/test_toolchains.sh" "$SNN_ROOT" "$triple" "$qemu" "$folder/libc"
 }
 
-(($#)) || set -- package host opencl toolchains
+(($#)) || set -- package neon host opencl toolchains
 know_checks "$@"
 deploy || exit 1
 run_checks "$@"
