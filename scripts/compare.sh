@@ -12,8 +12,8 @@ peer's time over snn's.
 
 NETWORK is resnet50, vgg16, mobilenet_v2, yolov2, unet, resnext50 or odd. MODE is f32, tf32, f16, bf16 or f64.
 SNN_DEVICE chooses the device.
-The options are those of build/release/bin/snn-compare, such as --pass input, --pass filter, --peers onednn and
---verbose."
+The options are those of build/release/bin/snn-compare, such as --pass input, --pass filter, --peers onednn,
+--tune, --json FILE and --verbose."
 
 # obtain_onednn: makes oneDNN 3 findable by CMake. Debian 12 and Ubuntu 22.04 package only version 2.
 obtain_onednn() {

@@ -6,7 +6,7 @@ SNN_ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 # Debian and Ubuntu packages: for the library; for it, the command and the samples on PoCL; then what the other parts add.
 SNN_LIBRARY_PACKAGES=(gcc libc6-dev cmake ninja-build opencl-c-headers libxxhash-dev)
 SNN_PACKAGES=("${SNN_LIBRARY_PACKAGES[@]}" libpng-dev libjpeg-dev zlib1g-dev ocl-icd-libopencl1 pocl-opencl-icd)
-SNN_TEST_PACKAGES=(libcmocka-dev oclgrind locales g++ pkg-config ocl-icd-opencl-dev)
+SNN_TEST_PACKAGES=(libcmocka-dev oclgrind locales g++ pkg-config ocl-icd-opencl-dev python3)
 SNN_BENCHMARK_PACKAGES=(libbenchmark-dev g++)
 
 # note MESSAGE...: tells the user, under the script's name.

@@ -126,12 +126,12 @@ static bool parse_layer(const table *t, const csv_row *row, listed_layer *layer)
            !cli_fail("%s:%ld: %s", t->path, row->line, snn_last_error());
 }
 
-/* Blank rows, comments, and notes in other columns are no layers. */
+/* Blank rows, comments, totals, and notes in other columns are no layers. */
 static bool is_layer(const table *t, const csv_row *row) {
     bool filled = false;
     for (int i = 0; i < LAYER_COLUMNS; i++)
         filled = filled || (t->places[i] != ABSENT && (size_t)t->places[i] < row->count && *row->cells[t->places[i]]);
-    return filled && *row->cells[0] != '#';
+    return filled && *row->cells[0] != '#' && strcasecmp(row->cells[0], "total") != 0;
 }
 
 static bool read_rows(table *t, const char *network, layer_list *list) {

@@ -42,7 +42,7 @@ same_layers() {
     has stdout '^1 of 1 tuned .* 0 candidates measured'
 }
 same_layers '\xef\xbb\xbfH,W,C,K,R,S,Stride,Pad,Groups\r\n9,7,8,12,3,1,2,1,2'
-same_layers 'My layers;;\n\n"note";"k";"c";"w";"h";"r";"s";"stride";"padding";"groups"\n"a; ""b""\nc";12,0;8;7;9;3;1;2;1;2\n;;;\n'
+same_layers 'My layers;;\n\n"note";"k";"c";"w";"h";"r";"s";"stride";"padding";"groups"\n"a; ""b""\nc";12,0;8;7;9;3;1;2;1;2\n;;;\nTotal;12;8\n'
 same_layers '# a comment\rheight\twidth\tchannels\tfeatures\tr\ts\tstride\tpad\tgroups\r 9 \t7.0\t8\t12\t3\t1\t2\t1\t2\t\r'
 
 bad_list() {
