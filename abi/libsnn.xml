@@ -52,6 +52,7 @@
     <elf-symbol name='snn_op_get_bytes' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_get_info' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_get_tensor' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_op_list_algorithms' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_release' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_retain' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_run' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -106,6 +107,8 @@
     <elf-symbol name='snn_transposed_conv2d_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_transposed_conv2d_gradient_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_transposed_conv2d_infer' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_tuning_check_file' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_tuning_set_callback' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_type_name' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_type_size' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_version' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -216,7 +219,7 @@
       <enumerator name='SNN_KERNEL_STYLE_GPU' value='2'/>
       <enumerator name='SNN_KERNEL_STYLE_MAX_ENUM' value='2147483647'/>
     </enum-decl>
-    <class-decl name='snn_device_options' size-in-bits='256' is-struct='yes' visibility='default' id='144246f4'>
+    <class-decl name='snn_device_options' size-in-bits='320' is-struct='yes' visibility='default' id='144246f4'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
       </data-member>
@@ -230,6 +233,9 @@
         <var-decl name='cache_dir' type-id='80f4b756' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='tuning_dir' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
         <var-decl name='reserved' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
@@ -812,7 +818,7 @@
         <var-decl name='math' type-id='53d4f164' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='reserved0' type-id='8f92235e' visibility='default'/>
+        <var-decl name='tune_milliseconds' type-id='8f92235e' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='flags' type-id='9c313c2d' visibility='default'/>
@@ -842,7 +848,6 @@
     <pointer-type-def type-id='442760bd' size-in-bits='64' id='e0fd0db5'/>
     <pointer-type-def type-id='2bc77229' size-in-bits='64' id='fe1dbe52'/>
     <pointer-type-def type-id='fe1dbe52' size-in-bits='64' id='80d2d6e8'/>
-    <class-decl name='snn_op' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a959a54'/>
     <function-decl name='snn_activation_name' mangled-name='snn_activation_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_activation_name@@SNN_1.0'>
       <parameter type-id='fdea8761' name='kind'/>
       <return type-id='80f4b756'/>
@@ -865,6 +870,7 @@
       <parameter type-id='80d2d6e8' name='op'/>
       <return type-id='715fd6c0'/>
     </function-decl>
+    <class-decl name='snn_op' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a959a54'/>
   </abi-instr>
   <abi-instr address-size='64' path='batch_norm.c' language='LANG_C11'>
     <enum-decl name='snn_layout' id='39875c14'>
@@ -1645,7 +1651,14 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='op.c' language='LANG_C11'>
-    <class-decl name='snn_op_info' size-in-bits='384' is-struct='yes' visibility='default' id='eae5a3a9'>
+    <enum-decl name='snn_tuning_state' id='6c8d939d'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SNN_TUNING_NONE' value='0'/>
+      <enumerator name='SNN_TUNING_PARTIAL' value='1'/>
+      <enumerator name='SNN_TUNING_COMPLETE' value='2'/>
+      <enumerator name='SNN_TUNING_MAX_ENUM' value='2147483647'/>
+    </enum-decl>
+    <class-decl name='snn_op_info' size-in-bits='512' is-struct='yes' visibility='default' id='eae5a3a9'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
       </data-member>
@@ -1659,7 +1672,7 @@
         <var-decl name='variant_count' type-id='8f92235e' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+        <var-decl name='tuning' type-id='f3c09179' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
         <var-decl name='workspace_size' type-id='9c313c2d' visibility='default'/>
@@ -1670,8 +1683,15 @@
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='description' type-id='80f4b756' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='seconds' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='untuned_seconds' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='snn_op_info' type-id='eae5a3a9' id='5407e6ba'/>
+    <typedef-decl name='snn_tuning_state' type-id='6c8d939d' id='f3c09179'/>
     <qualified-type-def type-id='2bc77229' const='yes' id='1d5bc059'/>
     <pointer-type-def type-id='1d5bc059' size-in-bits='64' id='aa6ff509'/>
     <pointer-type-def type-id='5407e6ba' size-in-bits='64' id='4f642ea1'/>
@@ -2111,5 +2131,96 @@
       <parameter type-id='80d2d6e8' name='op'/>
       <return type-id='715fd6c0'/>
     </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='tuning.c' language='LANG_C11'>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='512' id='59daf3ef'>
+      <subrange length='64' type-id='f0981eec' id='b10be967'/>
+    </array-type-def>
+    <enum-decl name='snn_verdict' id='a15fcbe3'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SNN_VERDICT_UNTRIED' value='0'/>
+      <enumerator name='SNN_VERDICT_RIGHT' value='1'/>
+      <enumerator name='SNN_VERDICT_WRONG' value='2'/>
+      <enumerator name='SNN_VERDICT_FAILED' value='3'/>
+      <enumerator name='SNN_VERDICT_MAX_ENUM' value='2147483647'/>
+    </enum-decl>
+    <class-decl name='snn_candidate' size-in-bits='1088' is-struct='yes' visibility='default' id='8ee273fc'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='algorithm' type-id='6d972b4b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='variant' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='verdict' type-id='c6966edf' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='reserved0' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='workspace_size' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='seconds' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='packing_seconds' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='reserved' type-id='85c64d26' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='name' type-id='59daf3ef' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='snn_tuning_progress' size-in-bits='1280' is-struct='yes' visibility='default' id='e0cbc1bc'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='problem' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='done' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='total' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='candidate' type-id='d1e5b38f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='snn_candidate' type-id='8ee273fc' id='d1e5b38f'/>
+    <typedef-decl name='snn_tuning_callback' type-id='9dbc61bf' id='678c272f'/>
+    <typedef-decl name='snn_tuning_progress' type-id='e0cbc1bc' id='569ebacf'/>
+    <typedef-decl name='snn_verdict' type-id='a15fcbe3' id='c6966edf'/>
+    <pointer-type-def type-id='80f4b756' size-in-bits='64' id='7d3cd834'/>
+    <qualified-type-def type-id='569ebacf' const='yes' id='612917ff'/>
+    <pointer-type-def type-id='612917ff' size-in-bits='64' id='c8b0844f'/>
+    <pointer-type-def type-id='4c188b53' size-in-bits='64' id='9dbc61bf'/>
+    <pointer-type-def type-id='d1e5b38f' size-in-bits='64' id='9288959a'/>
+    <function-decl name='snn_op_list_algorithms' mangled-name='snn_op_list_algorithms' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_op_list_algorithms@@SNN_1.0'>
+      <parameter type-id='aa6ff509' name='op'/>
+      <parameter type-id='9288959a' name='list'/>
+      <parameter type-id='b59d7dce' name='capacity'/>
+      <parameter type-id='78c01427' name='count'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_tuning_set_callback' mangled-name='snn_tuning_set_callback' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_tuning_set_callback@@SNN_1.0'>
+      <parameter type-id='f892e3e9' name='device'/>
+      <parameter type-id='678c272f' name='callback'/>
+      <parameter type-id='eaa32e2f' name='user_data'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_tuning_check_file' mangled-name='snn_tuning_check_file' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_tuning_check_file@@SNN_1.0'>
+      <parameter type-id='f892e3e9' name='device'/>
+      <parameter type-id='7d3cd834' name='path'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='4c188b53'>
+      <parameter type-id='c8b0844f'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
   </abi-instr>
 </abi-corpus>
