@@ -7,11 +7,13 @@
 static snn_status locate(cl_mem native, snn_buffer *buffer) {
     cl_mem_flags flags;
     cl_mem parent;
-    size_t offset;
+    size_t offset = 0;
     void *host;
     TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_FLAGS, flags));
     TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_ASSOCIATED_MEMOBJECT, parent));
-    TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_OFFSET, offset));
+    /* XRT answers this only for a sub-buffer. */
+    if (parent)
+        TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_OFFSET, offset));
     TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_HOST_PTR, host));
     const bool wraps = flags & CL_MEM_USE_HOST_PTR;
     buffer->space = wraps ? NULL : parent ? parent : native;
