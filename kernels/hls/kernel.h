@@ -1,0 +1,159 @@
+/* What every kernel is made of: words, the top function, and the walk from step to step.
+ *
+ * A kernel is one loop over the steps whose body is a dataflow region, in UG1399's canonical form. C has no streams,
+ * so its processes hand on whole tiles, in ping-pong buffers with one writer and one reader. While one step is
+ * multiplied, the next is loaded and the one before is stored. */
+#ifndef SNN_HLS_KERNEL_H
+#define SNN_HLS_KERNEL_H
+
+#include <stdbool.h>
+
+#include "profile.h"
+#include "signature.h"
+
+/* A pragma whose macros are expanded. It takes no semicolon, since a dataflow region may hold no empty statement. */
+#ifdef __SYNTHESIS__
+/* Pragmas want these as words. */
+#undef true
+#undef false
+#define PRAGMA(text) _Pragma(#text)
+#define EXPANDED_PRAGMA(text) PRAGMA(text)
+#define HLS(directive) EXPANDED_PRAGMA(HLS directive)
+#else
+#define HLS(directive)
+#endif
+
+typedef struct word {
+    float lanes[LANES];
+} word;
+
+/* Memory on the chip, a word wide. Left to itself HLS would take the words apart. */
+#define BUFFER(name, words) \
+    word name[words];       \
+    HLS(aggregate variable = name)
+
+/* One that is large, has one bank, and needs no first contents. */
+#define DEEP_BUFFER(name, words) \
+    BUFFER(name, words)          \
+    HLS(bind_storage variable = name type = ram_2p impl = DEEP_RAM)
+
+/* The list's first entry has a comma before it too. */
+#define AFTER_FIRST(first, ...) __VA_ARGS__
+#define WITHOUT_FIRST(...) AFTER_FIRST(__VA_ARGS__)
+#define POINTER_PARAMETER(type, name, port, tensor) , type *name // NOLINT(bugprone-macro-parentheses)
+#define SCALAR_PARAMETER(type, name, field) , type name
+#define SIGNATURE(role) \
+    void KERNEL_NAME(role)(WITHOUT_FIRST(void ARGUMENTS_##role(POINTER_PARAMETER, SCALAR_PARAMETER)))
+
+#define DECLARE_KERNEL(role) SIGNATURE(role);
+KERNEL_ROLES(DECLARE_KERNEL)
+
+/* Opens a top function: gives each pointer its port, and gathers the scalars in `j`. Vitis puts those in the control
+ * registers by itself. */
+#define POINTER_PORT(type, name, bundle_name, tensor)                                                  \
+    HLS(interface mode = m_axi port = name bundle = bundle_name offset = slave max_read_burst_length = \
+            64 max_write_burst_length = 64)
+#define SCALAR_FIELD(type, name, field) j.field = name;
+#define TAKE_ARGUMENTS(role) \
+    job j = PLAIN_JOB;       \
+    ARGUMENTS_##role(POINTER_PORT, SCALAR_FIELD)
+
+static inline int least(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int most(int a, int b) {
+    return a > b ? a : b;
+}
+
+/* NaN if either is. */
+static inline float larger(float a, float b) {
+    return a > b || a != a ? a : b; // NOLINT(misc-redundant-expression)
+}
+
+/* A run of no floats still takes a word, of zeros. */
+static inline int words_of(int floats) {
+    return most((floats + LANES - 1) / LANES, 1);
+}
+
+static inline word splat(float value) {
+    HLS(inline)
+    word result = {{0}};
+    for (int lane = 0; lane < LANES; lane++) {
+        HLS(unroll)
+        result.lanes[lane] = value;
+    }
+    return result;
+}
+
+/* Defines a row of LANES operators. */
+#define LANE_BY_LANE(name, expression)                        \
+    static inline word name(word x, word y) {                 \
+        HLS(inline)                                           \
+        word result;                                          \
+        for (int lane = 0; lane < LANES; lane++) {            \
+            HLS(unroll)                                       \
+            const float a = x.lanes[lane], b = y.lanes[lane]; \
+            result.lanes[lane] = (expression);                \
+        }                                                     \
+        return result;                                        \
+    }
+
+LANE_BY_LANE(plus, (a + b))
+LANE_BY_LANE(minus, (a - b))
+LANE_BY_LANE(times, (a * b))
+LANE_BY_LANE(maximum, larger(a, b))
+
+/* Where a step starts along each axis, and how much of each it has. */
+typedef struct place {
+    int batch, group, feature, column, row, tap_row, tap_column, channel;
+    int features, columns, rows, tap_rows, tap_columns, channels;
+    int feature_words, channel_words;
+    int panel;
+    bool first, last; /* among its tile's steps */
+} place;
+
+/* Adds to a counter. Gives whether it went back to 0, and so carries. */
+static inline bool wraps(int *counter, int step, int end) {
+    HLS(inline)
+    const bool carry = step >= end - *counter;
+    *counter = carry ? 0 : *counter + step;
+    return carry;
+}
+
+/* Moves `p` on to the step. Each process keeps a place of its own, which spares both dividers and channels that would
+ * bypass other processes. A tile's steps come in a row, and tiles go down the image before they go across. */
+static inline void advance(const job *j, int step, place *p) {
+    HLS(inline)
+    if (step == 0) {
+        p->batch = p->group = p->feature = p->panel = p->column = p->row = 0;
+        p->tap_row = p->tap_column = p->channel = 0;
+    } else if (wraps(&p->channel, j->tile_channels, j->channels) &&
+               wraps(&p->tap_column, j->columns.tile_taps, j->columns.taps) &&
+               wraps(&p->tap_row, j->rows.tile_taps, j->rows.taps) && wraps(&p->row, j->rows.tile, j->rows.outputs) &&
+               wraps(&p->column, j->columns.tile, j->columns.outputs)) {
+        p->panel++;
+        if (wraps(&p->feature, j->tile_features, j->features)) {
+            p->panel = 0;
+            p->batch += wraps(&p->group, 1, j->groups);
+        }
+    }
+    p->features = least(j->tile_features, j->features - p->feature);
+    p->columns = least(j->columns.tile, j->columns.outputs - p->column);
+    p->rows = least(j->rows.tile, j->rows.outputs - p->row);
+    p->tap_rows = least(j->rows.tile_taps, j->rows.taps - p->tap_row);
+    p->tap_columns = least(j->columns.tile_taps, j->columns.taps - p->tap_column);
+    p->channels = least(j->tile_channels, j->channels - p->channel);
+    p->feature_words = words_of(p->features);
+    p->channel_words = words_of(p->channels);
+    p->first = p->channel == 0 && p->tap_column == 0 && p->tap_row == 0;
+    p->last = p->channel + p->channels == j->channels && p->tap_column + p->tap_columns == j->columns.taps &&
+              p->tap_row + p->tap_rows == j->rows.taps;
+}
+
+/* A tile lies on the chip as [rows, columns, feature words]. */
+static inline int tile_words(const place *p) {
+    return p->rows * p->columns * p->feature_words;
+}
+
+#endif

@@ -1,0 +1,38 @@
+/* The sizes of the hardware. Define SNN_PROFILE_ALVEO or SNN_PROFILE_ZYNQ. The first four numbers go into each kernel's
+ * name, where the host reads them, so they must stay plain decimal numbers.
+ *
+ * LANES          Floats in a word, a power of two from 4 to 32. A word is one beat of a memory port, and the multiply
+ *                array takes a word of channels to a word of features in each cycle: LANES x LANES multipliers.
+ * PATCH_WORDS    Room for the input that one step reads.
+ * TILE_WORDS     Room for the sums that one step works on.
+ * FILTER_BLOCKS  Room for one step's weights, in blocks of LANES x LANES.
+ * SUM_DISTANCE   The fewest cycles between two additions to one sum. It must cover a read, an addition and a write.
+ * DEEP_RAM       What the large buffers are built from: uram or bram. */
+#ifndef SNN_HLS_PROFILE_H
+#define SNN_HLS_PROFILE_H
+
+#if defined(SNN_PROFILE_ALVEO)
+#define LANES 16
+#define PATCH_WORDS 2048
+#define TILE_WORDS 1024
+#define FILTER_BLOCKS 256
+#define SUM_DISTANCE 16
+#define DEEP_RAM uram
+#elif defined(SNN_PROFILE_ZYNQ)
+#define LANES 8
+#define PATCH_WORDS 1024
+#define TILE_WORDS 512
+#define FILTER_BLOCKS 256
+#define SUM_DISTANCE 16
+#define DEEP_RAM bram
+#else
+#error "define SNN_PROFILE_ALVEO or SNN_PROFILE_ZYNQ"
+#endif
+
+#define PASTE_NAME(role, version, a, b, c, d) snn_##role##_v##version##_##a##_##b##_##c##_##d
+#define EXPAND_NAME(...) PASTE_NAME(__VA_ARGS__)
+
+/* As in snn_conv_v1_16_2048_1024_256. */
+#define KERNEL_NAME(role) EXPAND_NAME(role, SIGNATURE_VERSION, LANES, PATCH_WORDS, TILE_WORDS, FILTER_BLOCKS)
+
+#endif
