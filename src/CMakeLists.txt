@@ -9,7 +9,7 @@ add_custom_command(OUTPUT ${embedded}
     COMMENT "Embedding the OpenCL kernels" VERBATIM)
 
 snn_add_library(snn snn ${PROJECT_DESCRIPTION} SOURCES ${sources} ${embedded} LINKS pthread m ${CMAKE_DL_LIBS})
-target_include_directories(snn_objects PRIVATE . ${PROJECT_SOURCE_DIR}/kernels/cl)
+target_include_directories(snn_objects PRIVATE . ${PROJECT_SOURCE_DIR}/kernels/cl ${PROJECT_SOURCE_DIR}/kernels)
 target_compile_definitions(snn_objects PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(snn_objects PRIVATE snn_opencl_headers snn_xxhash)
 include(backends/host/flags.cmake)

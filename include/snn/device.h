@@ -10,7 +10,7 @@
 typedef enum snn_device_kind {
     SNN_DEVICE_CPU = 1,         /**< The processor, through OpenCL or bare. */
     SNN_DEVICE_GPU = 2,         /**< A graphics processor. */
-    SNN_DEVICE_ACCELERATOR = 3, /**< Anything else. */
+    SNN_DEVICE_ACCELERATOR = 3, /**< An FPGA, or anything else. */
     SNN_DEVICE_MAX_ENUM = 0x7fffffff
 } snn_device_kind;
 
@@ -52,7 +52,7 @@ typedef struct snn_device_info {
     uint32_t unified_memory;  /**< 1 if the device works in the host's memory, so that mapping copies nothing. */
     uint32_t is_default;      /**< From snn_device_describe(): 1 if `auto` takes it when `SNN_DEVICE` is unset. */
     const char *selector;     /**< What opens it, such as "opencl:0"; "" for an adopted device that is not listed. */
-    const char *backend;      /**< "opencl" or "host". */
+    const char *backend;      /**< "opencl", "xclbin" or "host". */
     const char *name;         /**< The model. */
     const char *vendor;       /**< Its maker. */
     const char *platform;     /**< The software that drives it, such as "NVIDIA CUDA". */
@@ -78,9 +78,11 @@ SNN_API snn_status snn_device_describe(size_t index, snn_device_info *info);
  * | `gpu`, `cpu` | An OpenCL device of that kind; a discrete GPU before an integrated one |
  * | `host` | The bare CPU, with no driver |
  * | `opencl:N` | The OpenCL device at index N |
+ * | `xclbin:PATH`, `xclbin:N:PATH` | An FPGA, loaded with that file: the first card of its board, or card N |
  * | anything else | The first device whose name holds the text, in any case |
  *
- * Only `auto` falls back. Each call gives a device of its own: buffers, queues, events and operators work with the
+ * A card is listed as `xclbin:N`, and opens only with a file. Only `auto` falls back.
+ * Each call gives a device of its own: buffers, queues, events and operators work with the
  * handle that made them.
  *
  * @param selector See the table.

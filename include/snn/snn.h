@@ -28,5 +28,6 @@
 #include <snn/status.h>
 #include <snn/tensor.h>
 #include <snn/tune.h>
+#include <snn/xclbin.h>
 
 #endif

@@ -7,10 +7,12 @@
 #include "backends/cl_runtime/discovery.h"
 #include "backends/host/host.h"
 #include "backends/opencl/opencl.h"
+#include "backends/xclbin/xclbin.h"
 #include "core/handles.h"
 #include "core/structs.h"
 
 #define OPENCL_PREFIX "opencl:"
+#define XCLBIN_PREFIX "xclbin:"
 
 /* The index of the best OpenCL device of a kind, or `list->count` if there is none. */
 static size_t find_kind(const device_list *list, snn_device_kind kind) {
@@ -91,10 +93,15 @@ static snn_status open_selected(const char *selector, const snn_device_options *
     /* Asking for `host` loads no driver, so it works where one is broken. */
     if (strcasecmp(selector, "host") == 0) {
         TRY(snni_host_open(options->host_threads, device));
+    } else if (strncasecmp(selector, XCLBIN_PREFIX, strlen(XCLBIN_PREFIX)) == 0) {
+        TRY(snni_xclbin_open(selector + strlen(XCLBIN_PREFIX), device));
     } else {
         const device_list *list = snni_cl_devices();
         size_t index;
         TRY(find(list, selector, &index));
+        if (index < list->count && is_card(&list->devices[index]))
+            return INVALID("%s is an FPGA, which needs a file: open %s:PATH", list->devices[index].name,
+                           list->devices[index].selector);
         TRY(index < list->count ? snni_opencl_open(NULL, list->devices[index].id, options, device)
                                 : snni_host_open(options->host_threads, device));
     }

@@ -64,7 +64,19 @@ static snn_status read_facts(cl_device_id id, device_record *record) {
                                      .vendor = record->vendor,
                                      .platform = record->platform,
                                      .driver = record->driver};
-    return read_names(id, record);
+    TRY(read_names(id, record));
+    if (is_card(record))
+        record->info.backend = "xclbin";
+    return SNN_OK;
+}
+
+/* Cards are numbered among themselves. */
+static void add_to_list(device_record *record) {
+    unsigned number = 0;
+    for (size_t i = 0; i < list.count; i++)
+        number += !is_card(record) || is_card(&records[i]);
+    snprintf(record->selector, sizeof record->selector, "%s:%u", record->info.backend, number);
+    list.count++;
 }
 
 static void list_platform(cl_platform_id platform) {
@@ -75,7 +87,7 @@ static void list_platform(cl_platform_id platform) {
     for (cl_uint i = 0; i < count && list.count < MAX_DEVICES && i < MAX_DEVICES; i++) {
         device_record *record = &records[list.count];
         if (read_facts(ids[i], record) == SNN_OK)
-            snprintf(record->selector, sizeof record->selector, "opencl:%u", (unsigned)list.count++);
+            add_to_list(record);
         else
             snni_log(SNN_LOG_WARNING, "an OpenCL device is left out: %s", snn_last_error());
     }

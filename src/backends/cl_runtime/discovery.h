@@ -2,6 +2,9 @@
 #ifndef SNN_BACKENDS_CL_RUNTIME_DISCOVERY_H
 #define SNN_BACKENDS_CL_RUNTIME_DISCOVERY_H
 
+#include <stdbool.h>
+#include <string.h>
+
 #include <snn/device.h>
 
 #include "backends/cl_runtime/loader.h"
@@ -15,6 +18,11 @@ typedef struct device_record {
     char selector[24];
     char name[DEVICE_TEXT_SIZE], vendor[DEVICE_TEXT_SIZE], platform[DEVICE_TEXT_SIZE], driver[DEVICE_TEXT_SIZE];
 } device_record;
+
+/* Whether it is an FPGA under XRT, which compiles nothing and runs only xclbins. */
+static inline bool is_card(const device_record *record) {
+    return record->info.kind == SNN_DEVICE_ACCELERATOR && strcmp(record->platform, "Xilinx") == 0;
+}
 
 typedef struct device_list {
     size_t count;

@@ -16,7 +16,8 @@
     X(EnqueueWriteBuffer) X(EnqueueReadBuffer) X(EnqueueCopyBuffer) X(EnqueueFillBuffer) X(EnqueueMapBuffer) \
     X(EnqueueUnmapMemObject) X(EnqueueBarrierWithWaitList) X(EnqueueMarkerWithWaitList) X(EnqueueNDRangeKernel) \
     X(CreateProgramWithSource) X(CreateProgramWithBinary) X(BuildProgram) X(GetProgramInfo) X(GetProgramBuildInfo) \
-    X(ReleaseProgram) X(CreateKernel) X(GetKernelWorkGroupInfo) X(SetKernelArg) X(ReleaseKernel)
+    X(EnqueueMigrateMemObjects) X(ReleaseProgram) X(CreateKernel) X(GetKernelWorkGroupInfo) X(SetKernelArg) \
+    X(ReleaseKernel)
 // clang-format on
 
 typedef struct opencl_functions {

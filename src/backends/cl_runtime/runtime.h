@@ -81,15 +81,17 @@ snn_status snni_runtime_fill(submission *s, binding to, const void *pattern, siz
 snn_status snni_runtime_map(snn_queue *queue, binding from, uint64_t size, snn_map_access access, void **memory);
 snn_status snni_runtime_unmap(submission *s, snn_buffer *buffer, void *memory);
 
-/* The entries that the functions above give to a backend's table. */
-#define RUNTIME_BACKEND_ENTRIES                                                                                 \
-    .queue_create = snni_runtime_queue_create, .queue_flush = snni_runtime_queue_flush,                         \
-    .queue_finish = snni_runtime_queue_finish, .queue_release = snni_runtime_queue_release,                     \
-    .buffer_create = snni_runtime_buffer_create, .buffer_release = snni_runtime_buffer_release,                 \
-    .event_create = snni_runtime_event_create, .event_wait = snni_runtime_event_wait,                           \
-    .event_poll = snni_runtime_event_poll, .event_times = snni_runtime_event_times,                             \
-    .event_release = snni_runtime_event_release, .write = snni_runtime_write, .read = snni_runtime_read,        \
-    .copy = snni_runtime_copy, .fill = snni_runtime_fill, .map = snni_runtime_map, .unmap = snni_runtime_unmap, \
-    .seal = snni_runtime_seal
+/* The entries that the functions above give to a backend's table: those that suit every driver, and then all. */
+#define RUNTIME_SHARED_ENTRIES                                                                  \
+    .queue_create = snni_runtime_queue_create, .queue_flush = snni_runtime_queue_flush,         \
+    .queue_release = snni_runtime_queue_release, .buffer_release = snni_runtime_buffer_release, \
+    .event_create = snni_runtime_event_create, .event_wait = snni_runtime_event_wait,           \
+    .event_poll = snni_runtime_event_poll, .event_times = snni_runtime_event_times,             \
+    .event_release = snni_runtime_event_release, .map = snni_runtime_map, .seal = snni_runtime_seal
+
+#define RUNTIME_BACKEND_ENTRIES                                                                                     \
+    RUNTIME_SHARED_ENTRIES, .queue_finish = snni_runtime_queue_finish, .buffer_create = snni_runtime_buffer_create, \
+                            .write = snni_runtime_write, .read = snni_runtime_read, .copy = snni_runtime_copy,      \
+                            .fill = snni_runtime_fill, .unmap = snni_runtime_unmap
 
 #endif
