@@ -1,6 +1,6 @@
 add_subdirectory(cli)
 
-add_executable(snn_command snn/devices.c snn/main.c)
+add_executable(snn_command snn/devices.c snn/main.c snn/xclbin.c)
 target_sources(snn_command PRIVATE snn/csv.c snn/layer_list.c snn/tune.c snn/tune_jobs.c)
 target_compile_definitions(snn_command PRIVATE _POSIX_C_SOURCE=200809L)
 set_target_properties(snn_command PROPERTIES OUTPUT_NAME snn)

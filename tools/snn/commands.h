@@ -4,5 +4,6 @@
 
 int command_devices(int argc, char **argv);
 int command_tune(int argc, char **argv);
+int command_xclbin(int argc, char **argv);
 
 #endif

@@ -52,7 +52,10 @@ static int list_devices(const char *selected, bool json) {
         snn_device_info info = SNN_DEVICE_INFO_INIT;
         if (!cli_ok(snn_device_describe(i, &info)))
             return CLI_FAILED;
-        const bool is_selected = selected && strcmp(info.selector, selected) == 0;
+        /* An open card's selector goes on with its file. */
+        const size_t length = strlen(info.selector);
+        const bool is_selected =
+            selected && strncmp(info.selector, selected, length) == 0 && strchr(":", selected[length]);
         if (json)
             print_json(&info, is_selected, i + 1 == count);
         else

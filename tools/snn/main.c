@@ -14,6 +14,7 @@ static const struct {
 } commands[] = {
     {"devices", "List the devices, and mark the one that would be used", command_devices},
     {"tune", "Measure the ways to run a list of layers, and store the fastest", command_tune},
+    {"xclbin", "Describe an FPGA's xclbin, and say whether snn can use it", command_xclbin},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
