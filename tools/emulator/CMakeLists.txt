@@ -1,0 +1,39 @@
+# The emulated card, in lib/emulator: its driver, and an xclbin for each profile. The target `emulator` makes them all.
+set(folder ${PROJECT_BINARY_DIR}/lib/emulator)
+set(library ${PROJECT_SOURCE_DIR}/src)
+
+add_library(snn-emulator MODULE kernel.c memory.c platform.c program.c queue.c
+    ${library}/backends/xclbin/container.c ${library}/backends/xclbin/metadata.c ${library}/core/error.c)
+set_target_properties(snn-emulator PROPERTIES C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${folder})
+# It has a last error of its own, which libsnn's must not replace.
+target_link_options(snn-emulator PRIVATE LINKER:-Bsymbolic)
+target_link_libraries(snn-emulator PRIVATE snn_opencl_headers Threads::Threads ${CMAKE_DL_LIBS})
+
+add_executable(snn-pack-xclbin pack.c)
+set_target_properties(snn-pack-xclbin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder})
+target_link_libraries(snn-pack-xclbin PRIVATE snn_xxhash ${CMAKE_DL_LIBS})
+
+foreach(target snn-emulator snn-pack-xclbin)
+    target_include_directories(${target} PRIVATE ${library} ${PROJECT_SOURCE_DIR}/include)
+    target_compile_definitions(${target} PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64 CL_TARGET_OPENCL_VERSION=120)
+    snn_strict_warnings(${target})
+endforeach()
+
+file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/hls/*.c)
+foreach(profile alveo zynq)
+    set(payload snn-payload-${profile})
+    string(TOUPPER SNN_PROFILE_${profile} macro)
+    add_library(${payload} MODULE payload.c ${kernels})
+    set_target_properties(${payload} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder})
+    target_include_directories(${payload} PRIVATE ${PROJECT_SOURCE_DIR}/kernels)
+    target_compile_definitions(${payload} PRIVATE ${macro})
+    # The card rounds each product before it adds.
+    target_compile_options(${payload} PRIVATE -ffp-contract=off)
+    target_link_libraries(${payload} PRIVATE m)
+    snn_strict_warnings(${payload})
+    add_custom_command(OUTPUT ${folder}/${profile}.xclbin
+        COMMAND snn-pack-xclbin $<TARGET_FILE:${payload}> ${folder}/${profile}.xclbin
+        DEPENDS snn-pack-xclbin ${payload} VERBATIM)
+endforeach()
+
+add_custom_target(emulator ALL DEPENDS snn-emulator ${folder}/alveo.xclbin ${folder}/zynq.xclbin)
