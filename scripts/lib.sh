@@ -7,6 +7,10 @@ SNN_ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 SNN_LIBRARY_PACKAGES=(gcc libc6-dev cmake ninja-build opencl-c-headers libxxhash-dev)
 SNN_PACKAGES=("${SNN_LIBRARY_PACKAGES[@]}" libpng-dev libjpeg-dev zlib1g-dev ocl-icd-libopencl1 pocl-opencl-icd)
 SNN_TEST_PACKAGES=(libcmocka-dev oclgrind locales g++ pkg-config ocl-icd-opencl-dev python3)
+# Debian 12's XRT registers no OpenCL driver, so it disturbs no other program. Elsewhere its tests show as skipped.
+if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+    SNN_TEST_PACKAGES+=(libxrt1)
+fi
 SNN_BENCHMARK_PACKAGES=(libbenchmark-dev g++)
 
 # note MESSAGE...: tells the user, under the script's name.

@@ -69,6 +69,10 @@ if(NOT sanitized)
         ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn>)
 endif()
 
+if(TARGET emulator)
+    add_subdirectory(fpga)
+endif()
+
 # The rest depends on SNN_DEVICE, so ctest works it out each time that it starts.
 set(suites ${CMAKE_CURRENT_BINARY_DIR}/suites.cmake)
 file(GENERATE OUTPUT ${suites} CONTENT "set(programs [[$<TARGET_FILE_DIR:snn-test-api>]])

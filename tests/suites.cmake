@@ -25,7 +25,22 @@ function(long_suite target)
     endif()
 endfunction()
 
-if(NOT "$ENV{SNN_DEVICE}" MATCHES "^(auto)?$")
+# The rest of `api` expects gradients, or plans that need a workspace.
+set(card_api "events/*" "lifetime/*" "threads/*" "transfers/*")
+
+# emulated(NAME PROFILE PROGRAM [ARGUMENT]...): the test test.fpga.NAME, on the emulated card.
+function(emulated name profile program)
+    add_test(test.fpga.${name} ${CMAKE_CURRENT_LIST_DIR}/../scripts/with-fpga-emulator.sh
+        ${programs}/snn-test-${program} --jobs ${cores} ${ARGN})
+    set_tests_properties(test.fpga.${name} PROPERTIES LABELS fpga PROCESSORS ${cores} TIMEOUT 900
+        ENVIRONMENT "SNN_BUILD_DIR=${programs}/..;SNN_FPGA_PROFILE=${profile}")
+endfunction()
+
+if("$ENV{SNN_DEVICE}" MATCHES "^xclbin:")
+    suite(operators device)
+    suite(api device ${card_api})
+    return()
+elseif(NOT "$ENV{SNN_DEVICE}" MATCHES "^(auto)?$")
     foreach(program api operators process docs)
         suite(${program} device)
     endforeach()
@@ -48,6 +63,20 @@ suite(process oclgrind_gpu "oclgrind/*" "driver_faults/small_device_*")
 set(simulated "*/*/*" "empty/*" "index/*" "!conv2d*/winograd*.[234]" "!conv2d*/matmul/scalar.[234]"
     "!activation*/direct/[!rf]*")
 suite(operators oclgrind_cpu ${simulated} "known_faults/*")
+
+if(EXISTS ${programs}/snn-test-fpga)
+    emulated(backend zynq fpga "!*xrt*")
+    emulated(api alveo api ${card_api})
+    emulated(operators.zynq zynq operators "!large/*")
+    if(NOT sanitized)
+        emulated(tiles alveo fpga "tiles/*")
+        emulated(operators.alveo alveo operators)
+        emulated(xrt_rules zynq fpga "rules/on_xrt/*")
+        emulated(xrt zynq fpga "backend/xrt_*")
+        set_tests_properties(test.fpga.xrt PROPERTIES FAIL_REGULAR_EXPRESSION "\\[XRT\\] ERROR")
+        set_tests_properties(test.fpga.xrt test.fpga.xrt_rules PROPERTIES SKIP_REGULAR_EXPRESSION "is skipped")
+    endif()
+endif()
 
 if(sanitized)
     # Sanitizers do not see into kernels, so a few are enough to take the library through planning and launching.

@@ -1,5 +1,6 @@
 #include "harness/sweep.h"
 
+#include "harness/card.h"
 #include "harness/trial.h"
 
 /* A sweep takes the variants `first`, `first + step` and so on, so that several processes can share the builds. */
@@ -86,9 +87,11 @@ static void run_sweep(const void *data) {
     const effort e = chosen_effort(s);
     for (int number = 1; number <= e.cases; number++) {
         const test_case c = draw_numbered(&s->wanted, settings.only_case > 0 ? settings.only_case : number, e.work);
-        trial t = begin_trial(&c);
-        check_variants(&t, s);
-        end_trial(&t);
+        if (!is_beyond_card(&c, s->wanted.algorithm)) {
+            trial t = begin_trial(&c);
+            check_variants(&t, s);
+            end_trial(&t);
+        }
         if (settings.only_case > 0)
             return;
     }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "harness/card.h"
 #include "harness/compare.h"
 #include "harness/types.h"
 
@@ -72,6 +73,8 @@ trial begin_trial_on(snn_device *device, snn_queue *queue, const test_case *c) {
 }
 
 trial begin_trial(const test_case *c) {
+    if (is_beyond_card(c, SNN_ALGORITHM_AUTO))
+        skip_because("the FPGA does not do the rest of it");
     return begin_trial_on(test_device(), test_queue(), c);
 }
 
@@ -87,7 +90,7 @@ void end_trial(trial *t) {
 /* PoCL and NVIDIA's GPUs have room for every variant, unless a test has lowered their limits. */
 static bool may_refuse_variant(const snn_device *device) {
     const snn_device_info info = info_of(device);
-    if (target_is_host() || strstr(info.platform, "NVIDIA"))
+    if (target_is_host() || target_xclbin() || strstr(info.platform, "NVIDIA"))
         return false;
     if (strstr(info.platform, "Portable Computing Language") && !getenv("POCL_MAX_WORK_GROUP_SIZE"))
         return false;
@@ -135,6 +138,9 @@ snn_op *plan_trial(trial *t, snn_algorithm algorithm, uint32_t variant) {
     show_case(&t->c, NULL);
     snn_op *op;
     const snn_status created = t->c.type->create(t->device, &t->c, &op);
+    if (is_card_refusal(&t->c, created))
+        return NULL;
+    begin_card_case(&t->c, algorithm);
     if (!is_supported(&t->c) && !(created == SNN_OK && may_apply(&t->c, algorithm))) {
         UNSUPPORTED(created, snn_algorithm_name(algorithm));
         CHECK(op == NULL);
@@ -146,6 +152,7 @@ snn_op *plan_trial(trial *t, snn_algorithm algorithm, uint32_t variant) {
     show_case(&t->c, op);
     t->info = (snn_op_info)SNN_OP_INFO_INIT;
     OK(snn_op_get_info(op, &t->info));
+    begin_card_case(&t->c, t->info.algorithm);
     check_info(t, options);
     check_tensors(&t->c, op);
     t->info.name = t->info.description = "";
@@ -257,28 +264,34 @@ static void check_role(const trial *t, snn_arg_role role, const double *values) 
 
 void check_output(const trial *t, const double *output) {
     check_role(t, main_output(&t->c), output);
+    pass_card_case();
 }
 
 bool check_plan(trial *t, snn_algorithm algorithm, uint32_t variant) {
     snn_op *op = plan_trial(t, algorithm, variant);
     if (!op)
-        return false;
+        return target_xclbin() && is_supported(&t->c);
     case_data outputs = run_for_outputs(t, op);
     FOR_EACH_ROLE (role)
         if (outputs.values[role])
             check_role(t, role, outputs.values[role]);
+    pass_card_case();
     free_data(&outputs);
     snn_op_release(op);
     return true;
 }
 
 void check_case(const test_case *c) {
+    if (is_beyond_card(c, options_of(c).algorithm))
+        return;
     trial t = begin_trial(c);
     CHECK(check_plan(&t, options_of(c).algorithm, options_of(c).variant));
     end_trial(&t);
 }
 
 void check_algorithms_give(const test_case *c, const double *expected, size_t count) {
+    if (is_beyond_card(c, SNN_ALGORITHM_AUTO))
+        return;
     trial t = begin_trial(c);
     const double *right = t.right[main_output(c)].values;
     if (expected)

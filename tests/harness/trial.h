@@ -35,7 +35,8 @@ size_t list_arguments(const trial *t, snn_arg args[ROLE_COUNT]);
 /* Fails unless the main output of the last plan is within the numeric contract. */
 void check_output(const trial *t, const double *output);
 
-/* Plans, runs and compares with the reference. Gives whether there was a plan. */
+/* Plans, runs and compares with the reference. Gives whether there was a plan, or would be but for what an FPGA lacks.
+ */
 bool check_plan(trial *t, snn_algorithm algorithm, uint32_t variant);
 
 /* Checks the case with the algorithm and the variant that it forces, which must apply. */

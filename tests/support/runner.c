@@ -8,6 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "support/tally.h"
+
 enum { MAX_TESTS = 4096, NOT_ENDED = -1 };
 
 static test_entry tests[MAX_TESTS];
@@ -82,6 +84,8 @@ static void work(scoreboard *board, size_t most) {
     for (size_t i; most && (i = atomic_fetch_add(&board->next, 1)) < test_count; most--) {
         const double start = seconds();
         board->results[i] = (int)run_entry(&tests[i]);
+        if (target_xclbin() && end_counted_test(board->results[i] == TEST_FAILED))
+            board->results[i] = TEST_SKIPPED;
         if (seconds() - start >= 1)
             printf("slow: %s took %.1f s\n", tests[i].name, seconds() - start);
         if (*opened_device_name() && !atomic_exchange(&board->device_named, true))
@@ -123,6 +127,7 @@ static bool summarise(const scoreboard *board, double elapsed) {
             printf("%s: %s\n", result == NOT_ENDED ? "CRASHED" : "FAILED", tests[i].name);
         counts[result == NOT_ENDED ? TEST_FAILED : result]++;
     }
+    print_tally();
     printf("%zu passed, %zu failed, %zu skipped%s, in %.1f s\n", counts[TEST_PASSED], counts[TEST_FAILED],
            counts[TEST_SKIPPED], board->device, elapsed);
     return counts[TEST_FAILED] == 0;

@@ -11,7 +11,7 @@ static char device_name[256];
 static int oclgrind_log = -1;
 
 /* SNN_DEVICE as the program found it, since tests change it. */
-static char aimed_at[256];
+static char aimed_at[4096];
 
 BEFORE_MAIN remember_selector(void) {
     const char *selector = getenv("SNN_DEVICE");
@@ -38,8 +38,16 @@ bool target_is_gpu(void) {
     return aimed_at_is("gpu");
 }
 
+const char *target_xclbin(void) {
+    if (!target_is("device") || strncasecmp(aimed_at, "xclbin:", strlen("xclbin:")) != 0)
+        return NULL;
+    const char *rest = aimed_at + strlen("xclbin:");
+    const size_t digits = strspn(rest, "0123456789");
+    return digits && rest[digits] == ':' ? rest + digits + 1 : rest;
+}
+
 bool builds_are_rationed(void) {
-    return !target_is_host() && !settings.long_run;
+    return !target_is_host() && !target_xclbin() && !settings.long_run;
 }
 
 const char *target_trouble(void) {
@@ -97,6 +105,8 @@ static const char *wanted_platform(void) {
 static bool is_target(const snn_device_info *info) {
     if (strcmp(info->backend, "host") == 0)
         return target_is_host();
+    if (target_xclbin())
+        return strcmp(info->backend, "xclbin") == 0 && strstr(info->selector, target_xclbin());
     if (wanted_platform())
         return strstr(info->platform, wanted_platform()) && (target_is_oclgrind() || info->kind == SNN_DEVICE_CPU);
     if (aimed_at_is("gpu") || aimed_at_is("cpu"))

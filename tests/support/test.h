@@ -98,6 +98,9 @@ bool target_is_host(void);
 bool target_is_oclgrind(void);
 bool target_is_gpu(void); /* SNN_DEVICE is "gpu" */
 
+/* The file that SNN_DEVICE names, if the target is an FPGA; else NULL. */
+const char *target_xclbin(void);
+
 /* Whether kernels take so long to build that a test must keep to a few of them. */
 bool builds_are_rationed(void);
 

@@ -1,0 +1,33 @@
+# The FPGA's own tests. suites.cmake runs the suite, and the operators on the emulated card.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+set(emulator ${PROJECT_BINARY_DIR}/lib/emulator)
+add_custom_command(OUTPUT ${emulator}/conv-only.xclbin
+    COMMAND snn-pack-xclbin $<TARGET_FILE:snn-payload-zynq> ${emulator}/conv-only.xclbin conv
+    DEPENDS snn-pack-xclbin snn-payload-zynq VERBATIM)
+add_executable(snn-test-fpga ${sources} ${emulator}/conv-only.xclbin)
+target_link_libraries(snn-test-fpga PRIVATE snn_test_support OpenCL::OpenCL)
+target_compile_definitions(snn-test-fpga PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(snn-test-fpga emulator)
+
+# XRT looks for its shims in $XILINX_XRT/lib.
+find_library(SNN_XRT_NOOP libxrt_noop.so.2 DOC "XRT's no-op shim")
+if(SNN_XRT_NOOP)
+    get_filename_component(xrt ${SNN_XRT_NOOP} DIRECTORY)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/test-xrt)
+    file(CREATE_LINK ${xrt} ${PROJECT_BINARY_DIR}/lib/test-xrt/lib SYMBOLIC)
+endif()
+
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+if(NOT sanitized)
+    add_test(NAME test.fpga.vitis COMMAND bash ${here}/test_vitis.sh ${CMAKE_C_COMPILER})
+    set_tests_properties(test.fpga.vitis PROPERTIES LABELS fpga)
+endif()
+if(SNN_BUILD_TOOLS AND SNN_BUILD_SAMPLES)
+    add_executable(snn-test-same-picture picture/same.c)
+    target_link_libraries(snn-test-same-picture PRIVATE snn_image)
+    foreach(subject command real_files picture)
+        add_test(NAME test.fpga.${subject} COMMAND bash ${here}/test_programs.sh ${subject} ${PROJECT_BINARY_DIR})
+        set_tests_properties(test.fpga.${subject} PROPERTIES LABELS fpga SKIP_RETURN_CODE 77
+            ENVIRONMENT "SNN_CACHE_DIR=${PROJECT_BINARY_DIR}/program-cache")
+    endforeach()
+endif()

@@ -1,0 +1,57 @@
+/* The table of cycles in docs/fpga.md is what the planner estimates. */
+#include "fpga/fixture.h"
+
+/* Gives the cycles, having checked the cells of the table's row. */
+static double check_layer(snn_device *device, const int sizes[5], const char *cells) {
+    test_case c = conv_case(F32(1, sizes[0], sizes[0], sizes[1]), F32(sizes[3], sizes[3], sizes[1], sizes[2]));
+    snn_conv2d_params *p = &c.params.conv;
+    p->options.flags = SNN_OP_CONSTANT_FILTER;
+    for (int axis = 0; axis < 2; axis++) {
+        p->stride[axis] = sizes[4];
+        p->pad_begin[axis] = p->pad_end[axis] = sizes[3] / 2;
+    }
+    snn_op *op;
+    snn_op_info info = SNN_OP_INFO_INIT;
+    OK(snn_conv2d_create(device, p, &op));
+    OK(snn_op_get_info(op, &info));
+    char kernel[16], tile[32], expected[96];
+    long cycles;
+    // NOLINTNEXTLINE(cert-err34-c)
+    CHECK(sscanf(info.description, "%15s kernel, %31[^,], %ld", kernel, tile, &cycles) == 3);
+    snprintf(expected, sizeof expected, "| %s, %s | %ld |", kernel, tile, (cycles + 500) / 1000);
+    if (strncmp(cells, expected, strlen(expected)) != 0)
+        FAIL("the table should have \"%s\" for \"%s\"", expected, cells);
+    snn_op_release(op);
+    return (double)cycles;
+}
+
+static void check_profile(const char *profile, int column) {
+    snn_device *device;
+    OK(open_image(built_image(profile), &device));
+    FILE *page = fopen(SOURCE_DIR "/docs/fpga.md", "r");
+    CHECK(page);
+    int layers = 0, sizes[5], count;
+    double total = 0, stated = 0;
+    for (char line[512]; fgets(line, sizeof line, page);) {
+        const char *cells = line;
+        for (int i = 0; i < column && cells; i++)
+            cells = strchr(cells + 1, '|');
+        // NOLINTNEXTLINE(cert-err34-c)
+        if (cells && sscanf(line, "| `%dx%*dx%d-%d_k%ds%d` | %d", sizes, sizes + 1, sizes + 2, sizes + 3, sizes + 4,
+                            &count) == 6) {
+            total += count * check_layer(device, sizes, cells);
+            layers += count;
+        } else if (cells && strstr(line, "| All |") == line) {
+            stated = strtod(cells + strlen("| | "), NULL);
+        }
+    }
+    fclose(page);
+    assert_int_equal(layers, 53);
+    assert_int_equal((long)stated, (long)(total + 500) / 1000);
+    snn_device_release(device);
+}
+
+TEST(of_resnet_50) {
+    check_profile("alveo", 2);
+    check_profile("zynq", 4);
+}

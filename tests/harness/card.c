@@ -1,0 +1,76 @@
+#include "harness/card.h"
+
+#include "support/tally.h"
+
+/* NULL for an operator that docs/fpga.md does not promise. */
+static const char *kernel_for(const test_case *c, snn_algorithm algorithm) {
+    static const char *const others[][2] = {{"matmul", "matmul"}, {"pool2d", "pool"}, {"activation", "map"},
+                                            {"binary", "map"},    {"copy", "copy"},   {"transpose", "copy"}};
+    if (strstr(c->type->name, "conv2d") && (!c->type->forward || c->gradient.of == SNN_ARG_INPUT))
+        return is_winograd(algorithm) ? "winograd" : algorithm == SNN_ALGORITHM_DEPTHWISE ? "depthwise" : "conv";
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (strcmp(c->type->name, others[i][0]) == 0)
+            return others[i][1];
+    return NULL;
+}
+
+static bool is_all_f32(const test_case *c) {
+    FOR_EACH_ROLE (role)
+        if (tensor_of(c, role).type != SNN_TYPE_NONE && tensor_of(c, role).type != SNN_F32)
+            return false;
+    return true;
+}
+
+/* Whether the message names a kernel that the xclbin truly lacks. */
+static bool names_absent_kernel(const char *message) {
+    char role[32];
+    const char *words = strstr(message, "the xclbin has no ");
+    if (!words || sscanf(words, "the xclbin has no %31s kernel", role) != 1)
+        return false;
+    snn_xclbin *xclbin;
+    snn_xclbin_kernel kernel = SNN_XCLBIN_KERNEL_INIT;
+    OK(snn_xclbin_read(target_xclbin(), &xclbin));
+    bool absent = true;
+    for (size_t i = 0; snn_xclbin_get_kernel(xclbin, i, &kernel) == SNN_OK; i++)
+        absent &= strcmp(kernel.role, role) != 0;
+    snn_xclbin_release(xclbin);
+    return absent;
+}
+
+bool is_card_refusal(const test_case *c, snn_status created) {
+    if (!target_xclbin() || created != SNN_ERROR_UNSUPPORTED)
+        return false;
+    const char *message = snn_last_error();
+    const snn_algorithm algorithm = options_of(c).algorithm;
+    const char *kernel = kernel_for(c, algorithm);
+    const bool expected = (!kernel && strstr(message, "the FPGA has no kernel for")) ||
+                          (!is_all_f32(c) && strstr(message, "take f32 alone")) ||
+                          (algorithm == SNN_ALGORITHM_WINOGRAD_4X4 && strstr(message, "no algorithm winograd_4x4")) ||
+                          names_absent_kernel(message);
+    if (expected) {
+        begin_counted_case(kernel);
+        end_counted_case(CASE_UNSUPPORTED);
+    }
+    return expected;
+}
+
+bool is_beyond_card(const test_case *c, snn_algorithm algorithm) {
+    if (!target_xclbin())
+        return false;
+    test_case tried = *c;
+    options_field(&tried)->algorithm = algorithm;
+    show_case(&tried, NULL);
+    snn_op *op;
+    const bool refused = is_card_refusal(&tried, c->type->create(test_device(), &tried, &op));
+    snn_op_release(op);
+    return refused;
+}
+
+void begin_card_case(const test_case *c, snn_algorithm algorithm) {
+    begin_counted_case(kernel_for(c, algorithm));
+}
+
+void pass_card_case(void) {
+    if (target_xclbin())
+        end_counted_case(CASE_PASSED);
+}

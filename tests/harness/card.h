@@ -1,0 +1,17 @@
+/* What an FPGA may refuse. On any other target these do nothing, and give false. */
+#ifndef SNN_TESTS_CARD_H
+#define SNN_TESTS_CARD_H
+
+#include "harness/case.h"
+
+/* Whether `created`, from planning the case, is a refusal that the card has a right to. It is then counted. */
+bool is_card_refusal(const test_case *c, snn_status created);
+
+/* Plans the case with that algorithm, to ask the same. */
+bool is_beyond_card(const test_case *c, snn_algorithm algorithm);
+
+/* Says which plan is about to run, and then that its output was right. */
+void begin_card_case(const test_case *c, snn_algorithm algorithm);
+void pass_card_case(void);
+
+#endif
