@@ -114,7 +114,7 @@ static snn_status run_wave(session *s) {
 static snn_status run_session(session *s) {
     snni_store_refresh(s->device->tuning);
     const snn_status listed = snni_lineup_open(s->device, &s->problem, !s->order->afresh, &s->lineup);
-    if (listed != SNN_OK)
+    if (listed != SNN_OK || s->lineup.count == 0)
         return listed == SNN_ERROR_UNSUPPORTED ? SNN_OK : listed; /* planning will say why */
     s->stages = calloc(s->lineup.count, sizeof *s->stages);
     if (!s->stages)

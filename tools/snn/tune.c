@@ -182,7 +182,7 @@ int command_tune(int argc, char **argv) {
     bool read = true;
     while (read && optind < argc)
         read = layer_list_read(&list, argv[optind++], asked.network);
-    const int status = read ? tune_layers(&asked, &list) : CLI_FAILED;
+    const int status = read && list.count ? tune_layers(&asked, &list) : CLI_FAILED;
     free(list.layers);
     return status;
 }
