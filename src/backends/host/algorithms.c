@@ -9,7 +9,7 @@
 #include "backends/host/geometry.h"
 
 /* About what it costs to wake a thread. */
-#define CYCLES_PER_SEAT 30000.0
+#define CYCLES_PER_SEAT 15000.0
 
 /* In f32 and in f64. A processor that has one of a list has those before it. */
 static const instruction_set *const instruction_sets[2][3] = {

@@ -5,7 +5,7 @@
 #include "backends/opencl/conv/registers.h"
 
 enum { CONFIG_BLOCK };
-enum { ITEMS_PER_UNIT = 4, BALANCED_ITEMS_PER_UNIT = 16, FEWEST_TILE_PIXELS = 24 };
+enum { ITEMS_PER_UNIT = 4, BALANCED_ITEMS_PER_UNIT = 32, FEWEST_TILE_PIXELS = 24 };
 
 static packing packing_of(const opencl_device *device, const product *job, const register_block *block) {
     packing layout = snni_product_packing(job, block->vectors * snni_vector_width(device, job->problem), 1);
@@ -36,9 +36,10 @@ static double estimate(const opencl_device *device, const product *job, const re
                        const packing *layout) {
     const double weights = (double)snni_packed_elements(layout) * (job->problem->wide ? 2 : 1);
     const double rows = (double)rows_computed(block, layer_pixels(&job->layer));
-    /* Storing a sum costs about as much as 8 steps of depth, and each tap's pointers as much as 2. */
-    const double depth = (double)layout->depth;
-    const double overhead = 1 + (8 + 2.0 * depth / job->layer.channels) / depth;
+    /* Storing a sum costs about as much as 8 steps of depth, and the pointers of each run as much as 2. */
+    const layer_shape *l = &job->layer;
+    const int runs_in_row = l->columns.dilation == 1 && l->input.x == l->channels ? 1 : l->columns.taps;
+    const double overhead = 1 + (8 + 2.0 * l->rows.taps * runs_in_row) / (double)layout->depth;
     const double arithmetic = rows * weights * overhead / (block->efficiency * unit_rate(device) * unit_count(device));
     return launch_time(device) + hypot(arithmetic, traffic_time(device, weights));
 }

@@ -37,12 +37,14 @@ static double estimate(const opencl_device *device, const problem *p, const wino
     if ((int64_t)(steps.input_step + steps.sum_step) * w->points * width * real_size(p) > room_bytes(device))
         return INFINITY;
 
-    /* For one work-item, in floats. A point's transform costs about as much as 12 multiply-adds. */
-    const double features =
-        (double)(ceil_div(ceil_div(w->out.channels, panel_width), config[CONFIG_BANDS]) * panel_width);
-    const double points = w->points * (p->wide ? 2 : 1), weights = points * (double)w->in.channels * features;
-    const double transforms = 12 * points * (double)tiles * ((double)steps.tile_step * width + features);
-    const double products = (double)rows_computed(block, tiles) * weights / block->efficiency;
+    /* For one work-item, in floats. A point's transform costs about as much as 10 multiply-adds, and storing its sum as
+     * 4. A vector that is not whole is moved a lane at a time. */
+    const int64_t features = ceil_div(ceil_div(w->out.channels, panel_width), config[CONFIG_BANDS]) * panel_width;
+    const double points = w->points * (p->wide ? 2 : 1), depth = (double)w->in.channels;
+    const double weights = points * depth * (double)features;
+    const int64_t transformed = features + (steps.tile_step + 5 * !w->in.whole + 2 * !w->out.whole) * (int64_t)width;
+    const double transforms = 10 * points * (double)tiles * (double)transformed;
+    const double products = (double)rows_computed(block, tiles) * weights * (1 + 4 / depth) / block->efficiency;
     const double time = transforms / unit_rate(device) +
                         hypot(products / unit_rate(device), traffic_time(device, weights) * unit_count(device));
     return launch_time(device) + time * ceil((double)config[CONFIG_BLOCKS] * config[CONFIG_BANDS] / unit_count(device));
