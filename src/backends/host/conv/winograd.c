@@ -172,7 +172,7 @@ static void estimate(const algorithm *self, const snn_device *device, const prob
     shape s = shape_of(self->id, p, isa, 1);
     /* For each point of a patch: the two transforms, a vector at a time, and the pointers around them. */
     const double vectors = ((double)s.padded_channels + (double)s.panels.padded_features) / isa->lanes;
-    const double overhead = 8 * vectors + 8 * (double)s.panels.count + 4;
+    const double overhead = 14 * vectors + 8 * (double)s.panels.count + 20;
     c->cost = s.grid.points * (snni_host_product_cost(isa, (double)s.grid.patches, (double)s.channels, s.panels) +
                                (double)s.grid.patches * overhead);
 

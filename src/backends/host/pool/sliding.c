@@ -154,7 +154,9 @@ static void estimate(const algorithm *self, const snn_device *device, const prob
     const double taps =
         (double)min64(p->rows.taps, image->sizes[AXIS_H]) * (double)min64(p->columns.taps, image->sizes[AXIS_W]);
     const double vectors = (double)ceil_div(channels, isa->lanes);
-    const double per_tap = vectors * (1 + isa->lanes / 32.0) + (last_step(image) == 1 ? 0 : 2 * (double)channels);
+    /* With a multiplier, each load is followed by a shuffle. */
+    const double per_vector = (1 + isa->lanes / 32.0) * (channels > image->sizes[AXIS_C] ? 3 : 1);
+    const double per_tap = vectors * per_vector + (last_step(image) == 1 ? 0 : 2 * (double)channels);
     c->cost = (double)pixel_count(output) * (taps + 4) * per_tap;
     if (p->kind == PROBLEM_CONV)
         c->packed_filter_size = real_bytes(isa, size_mul(p->rows.taps * p->columns.taps, padded_channels(p)));
