@@ -62,7 +62,7 @@ suite(process oclgrind_gpu "oclgrind/*" "driver_faults/small_device_*")
 # matmul, at 16 or 36 times the simulation, and the activations differ only in their arithmetic.
 set(simulated "*/*/*" "empty/*" "index/*" "!conv2d*/winograd*.[234]" "!conv2d*/matmul/scalar.[234]"
     "!activation*/direct/[!rf]*")
-suite(operators oclgrind_cpu ${simulated} "known_faults/*")
+suite(operators oclgrind_cpu ${simulated} "known_faults/*" "short_cuts/*")
 
 if(EXISTS ${programs}/snn-test-fpga)
     emulated(backend zynq fpga "!*xrt*")

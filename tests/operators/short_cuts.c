@@ -1,4 +1,6 @@
 /* The paths that processors take for the usual layers, which random shapes seldom reach. */
+#include <math.h>
+
 #include "harness/trial.h"
 
 /* With a bias, ReLU, and a residual that is the output. */
@@ -9,6 +11,11 @@ static test_case fused(test_case c, int64_t features) {
     p->residual = p->output = c.type->output(&c);
     c.operands[SNN_ARG_OUTPUT].twin = SNN_ARG_RESIDUAL;
     return c;
+}
+
+static void check_first_and_last(trial *t, snn_algorithm algorithm) {
+    CHECK(check_plan(t, algorithm, 1));
+    check_plan(t, algorithm, t->info.variant_count);
 }
 
 /* Each image shape has its own padding: none, the usual, uneven, and more than a window. */
@@ -53,6 +60,25 @@ TEST_WITH(ON_HOST, depthwise_rows_longer_than_a_task) {
     }
 }
 
+/* Groups that share a vector must not see each other, not even an infinity. The last variant is the one that does so.
+ */
+static void check_narrow_groups(int64_t members, int64_t stride) {
+    test_case c = conv_case(F32(2, 5, 6, 32), F32(3, 3, members, 32));
+    c.params.conv.groups = 32 / members;
+    c.params.conv.padding = SNN_PADDING_SAME_UPPER;
+    c.params.conv.stride[0] = c.params.conv.stride[1] = stride;
+    c = fused(c, 32);
+    plant(&c, SNN_ARG_INPUT, 7 * 32 + 5, INFINITY);
+    trial t = begin_trial(&c);
+    check_first_and_last(&t, SNN_ALGORITHM_TILED);
+    end_trial(&t);
+}
+
+TEST(narrow_groups) {
+    check_narrow_groups(4, 1);
+    check_narrow_groups(2, 2);
+}
+
 /* A register block that hangs over the last pixel must add its residual once. */
 TEST_WITH(ON_HARDWARE, few_pixels_in_place) {
     for (int64_t pixels = 1; pixels <= 14; pixels++) {
@@ -73,8 +99,7 @@ TEST_WITH(ON_HARDWARE, winograd_in_one_launch) {
         c.params.conv.padding = SNN_PADDING_SAME_UPPER;
         c = fused(c, s[3]);
         trial t = begin_trial(&c);
-        CHECK(check_plan(&t, SNN_ALGORITHM_WINOGRAD_4X4, 1));
-        check_plan(&t, SNN_ALGORITHM_WINOGRAD_4X4, t.info.variant_count);
+        check_first_and_last(&t, SNN_ALGORITHM_WINOGRAD_4X4);
         end_trial(&t);
     }
 }

@@ -1,16 +1,21 @@
-/* Depthwise convolution with a square window and no dilation, for processors.
+/* Convolution of groups that fit in one vector, depthwise above all, for processors. The window is square, with no
+ * dilation.
  *
  * A vector of channels moves along a band of LINES output rows. Each column of input is loaded once, and added to the
- * sums of all the windows that hold it. The walk is over bands and vectors. The packed filter is [tap][channel], with
- * rows padded to whole vectors, and then a vector of zeros, which stands for a row of padding.
+ * sums of all the windows that hold it. The walk is over bands and vectors. The packed filter is
+ * [vector][tap][channel in a group][lane], and then a vector of zeros, which stands for a row of padding.
  *
  * TAPS    The side of the window.
  * STRIDE  1 or 2, along both axes.
- * LINES   Output rows in a band. */
+ * LINES   Output rows in a band.
+ * GROUP   The channels that a group reads, and writes. It divides WIDTH. */
 #include "common/walk.h"
 #include "conv/epilogue.h"
 
+#define DEPTH (TAPS * TAPS * GROUP)
 #define INPUT_ROWS ((LINES - 1) * STRIDE + TAPS)
+/* The weights that stay in registers: all, or none. */
+#define HELD (TAPS == 3 && GROUP == 1 ? 9 : 0)
 #define OPEN_WINDOWS CEIL_DIV(TAPS, STRIDE)
 
 typedef struct band {
@@ -18,21 +23,32 @@ typedef struct band {
     int steps[INPUT_ROWS];
     int channels; /* from the vector's first on */
     elements weights;
-    vec held[TAPS == 3 ? 9 : 1]; /* the weights, if registers can hold them */
+    vec held[HELD ? HELD : 1];
     vec sums[LINES][OPEN_WINDOWS];
 } band;
+
+/* Gives every lane one channel of its own group. */
+INLINE vec spread(vec value, const int member) {
+    const lanes from = {value};
+    lanes to;
+    UNROLLED (int i = 0; i < WIDTH; i++)
+        to.lane[i] = from.lane[i / GROUP * GROUP + member];
+    return to.all;
+}
 
 /* Adds input column `x`, which is tap `tap` of the first open window. */
 INLINE void add_column(const depthwise_shape *s, band *b, int x, const int tap) {
     if (!inside(x, s->layer.columns.input_size))
         return;
-    UNROLLED (int row = 0; row < INPUT_ROWS; row++) {
-        const vec value = load_channels(shifted(b->rows[row], x * b->steps[row]), 1, 0, b->channels);
+    UNROLLED (int i = 0; i < GROUP * INPUT_ROWS; i++) {
+        const int member = i / INPUT_ROWS, row = i % INPUT_ROWS;
+        const vec value = spread(load_channels(shifted(b->rows[row], x * b->steps[row]), 1, 0, b->channels), member);
         UNROLLED (int line = 0; line < LINES; line++) {
             UNROLLED (int window = 0; window < OPEN_WINDOWS; window++) {
-                const int down = row - line * STRIDE, across = tap - window * STRIDE, i = down * TAPS + across;
+                const int down = row - line * STRIDE, across = tap - window * STRIDE;
+                const int k = (down * TAPS + across) * GROUP + member;
                 if (inside(down, TAPS) && across >= 0)
-                    b->sums[line][window] += value * (TAPS == 3 ? b->held[i] : load_whole(b->weights, i * s->tap_step));
+                    b->sums[line][window] += value * (HELD ? b->held[k] : load_whole(b->weights, k * WIDTH));
             }
         }
     }
@@ -47,8 +63,8 @@ INLINE void start_band(const depthwise_shape *s, band *b, elements image, elemen
         b->rows[row].at = on_image ? b->rows[row].at : zeros.at;
         b->steps[row] = on_image ? l->input.x : 0;
     }
-    UNROLLED (int i = 0; i < (TAPS == 3 ? 9 : 0); i++)
-        b->held[i] = load_whole(b->weights, i * s->tap_step);
+    UNROLLED (int i = 0; i < HELD; i++)
+        b->held[i] = load_whole(b->weights, i * WIDTH);
     UNROLLED (int line = 0; line < LINES; line++)
         UNROLLED (int window = 0; window < OPEN_WINDOWS; window++)
             b->sums[line][window] = 0;
@@ -56,7 +72,7 @@ INLINE void start_band(const depthwise_shape *s, band *b, elements image, elemen
 
 INLINE void scan_band(const depthwise_shape *s, band *b, sink to, walk at, int c) {
     const layer_shape *l = &s->layer;
-    const vec bias = bias_of(l, to, c, l->groups);
+    const vec bias = bias_of(l, to, c, l->groups * GROUP);
     const int y = at.y * LINES, lines = l->rows.output_size - y;
     int x = at.x_begin, left = first_tap(l->columns, x);
     UNROLLED (int tap = 0; tap < TAPS - STRIDE; tap++)
@@ -67,7 +83,7 @@ INLINE void scan_band(const depthwise_shape *s, band *b, sink to, walk at, int c
             add_column(s, b, left + tap, tap);
         UNROLLED (int line = 0; line < LINES; line++) {
             if (line == 0 || line < lines)
-                finish_pixel(l, to, at.n, y + line, x, c, l->groups, b->sums[line][0], bias);
+                finish_pixel(l, to, at.n, y + line, x, c, l->groups * GROUP, b->sums[line][0], bias);
             UNROLLED (int window = 1; window < OPEN_WINDOWS; window++)
                 b->sums[line][window - 1] = b->sums[line][window];
             b->sums[line][OPEN_WINDOWS - 1] = 0;
@@ -83,10 +99,10 @@ kernel void depthwise_cpu(const depthwise_shape s, BUFFER(input), BUFFER(filter)
         return;
     EACH_VECTOR (c, at) {
         band b;
-        b.channels = l->groups - c;
-        b.weights = shifted(ELEMENTS(filter), c);
+        b.channels = l->groups * GROUP - c;
+        b.weights = shifted(ELEMENTS(filter), c * DEPTH);
         start_band(&s, &b, shifted(ELEMENTS(input), at.n * l->input.n + c),
-                   shifted(ELEMENTS(filter), TAPS * TAPS * s.tap_step), at.y * LINES);
+                   shifted(ELEMENTS(filter), s.walk.vectors * WIDTH * DEPTH), at.y * LINES);
         scan_band(&s, &b, SINK, at, c);
     }
 }

@@ -24,7 +24,7 @@ static slicing cut_depth(const block_product *p) {
 static void multiply_slice(const block_product *p, slice s, void *sums, bool add, bool deliver) {
     segment segments[MAX_SEGMENTS];
     REAL_ROOM(stage, TILE_ROWS * SHORT_SUM);
-    tile_request request = {.slice = s, .stage = reals_at(p->isa, stage)};
+    tile_request request = {.slice = s, .stage = {(uintptr_t)stage, p->isa->type, p->isa->size}};
     for (int n = 0; n < s.runs; n++)
         segments[n].length = s.length;
     const int64_t skipped = (s.run * p->run_length + s.begin) * p->width;

@@ -4,7 +4,6 @@
 #include "backends/opencl/conv/pack.h"
 #include "backends/opencl/conv/registers.h"
 
-enum { CONFIG_LINES };
 enum { MOST_LINES = 4 };
 
 static vector_form form_of(const opencl_device *device, const problem *p) {
@@ -13,23 +12,27 @@ static vector_form form_of(const opencl_device *device, const problem *p) {
 
 bool snni_depthwise_cpu_takes(const opencl_device *device, const problem *p) {
     const layer_shape l = snni_layer_shape(p);
-    const int taps = l.rows.taps;
-    return device->cpu_style && l.features == 1 && form_of(device, p).width > 1 && taps == l.columns.taps &&
-           (taps == 3 || taps == 5 || taps == 7) && l.rows.stride == l.columns.stride && l.rows.stride <= 2 &&
+    const vector_form form = form_of(device, p);
+    const int taps = l.rows.taps, group = l.channels;
+    if (!device->cpu_style || form.width == 1 || l.features != group)
+        return false;
+    const bool known = group == 1 ? taps == 3 || taps == 5 || taps == 7
+                                  : taps == 3 && form.whole && form.width % group == 0 && l.groups > 1;
+    return known && taps == l.columns.taps && l.rows.stride == l.columns.stride && l.rows.stride <= 2 &&
            l.rows.dilation == 1 && l.columns.dilation == 1;
 }
 
 static packing packing_of(const layer_shape *l, vector_form form) {
-    const int64_t taps = layer_depth(l);
+    const int64_t depth = layer_depth(l), features = (int64_t)l->groups * l->features;
     return (packing){.groups = 1,
-                     .features = l->groups,
-                     .depth = taps,
-                     .panel_width = round_up(l->groups, form.width),
-                     .padded_depth = taps,
+                     .features = features,
+                     .depth = depth,
+                     .panel_width = form.width,
+                     .padded_depth = depth,
                      .zeros = form.width};
 }
 
-size_t snni_depthwise_cpu_candidates(const opencl_device *device, const problem *p, candidate list[MAX_CANDIDATES]) {
+size_t snni_depthwise_cpu_candidates(const opencl_device *device, const problem *p, candidate *list) {
     const layer_shape l = snni_layer_shape(p);
     const vector_form form = form_of(device, p);
     const packing layout = packing_of(&l, form);
@@ -45,7 +48,8 @@ size_t snni_depthwise_cpu_candidates(const opencl_device *device, const problem 
         /* For each column of a band: a load costs about as much as three multiply-adds. */
         const double steps = lines * taps * taps + 3.0 * ((lines - 1) * stride + taps) * stride;
         const double columns = (double)l.batch * (double)ceil_div(l.rows.output_size, lines) * l.columns.output_size;
-        const double time = columns * steps * (double)layout.panel_width / (unit_rate(device) * unit_count(device));
+        const double time = columns * steps * l.channels * (double)round_up(layout.features, form.width) /
+                            (unit_rate(device) * unit_count(device));
         list[count] = (candidate){.config = {[CONFIG_LINES] = lines},
                                   .cost = launch_time(device) + time,
                                   .packed_filter_size = (uint64_t)(weights * real_size(p))};
@@ -64,13 +68,14 @@ snn_status snni_depthwise_cpu_build(table_plan *p) {
 
     const int lines = p->choice.config[CONFIG_LINES];
     stage_spec spec = {.file = "conv/depthwise_cpu.cl", .shape = &shape, .shape_size = sizeof shape};
-    shape.tap_step = (int)layout.panel_width;
-    shape.walk = snni_stage_walk(&spec, device, form, l->batch, ceil_div(l->rows.output_size, lines), 1, l->groups);
+    shape.walk =
+        snni_stage_walk(&spec, device, form, l->batch, ceil_div(l->rows.output_size, lines), 1, layout.features);
     shape.walk.columns = shape.walk.column_span = l->columns.output_size;
     spec.items += IDLE_ITEMS;
     snni_stage_define(&spec, "TAPS", l->rows.taps);
     snni_stage_define(&spec, "STRIDE", l->rows.stride);
     snni_stage_define(&spec, "LINES", lines);
+    snni_stage_define(&spec, "GROUP", l->channels);
     snni_stage_define_activation(&spec, p->problem->activation.kind);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "filter", snni_real_place(p->problem, SLOT_FILTER, 0));
