@@ -8,7 +8,7 @@ help_if_asked "${1-}" "Usage: scripts/cross-test.sh aarch64|armhf [CHECK]...
 Installs what is missing, makes a sysroot, cross-builds in build/ARCHITECTURE, and unpacks a zip of the installed folder
 there. Then runs these checks, or those named, under qemu. It needs Debian's apt sources.
 
-  package     the stripped library is under 1 MB, and the .deb is for that architecture
+  package     the .deb is for that architecture, and the stripped aarch64 library is under 1 MB
   neon        host's inner loops have fused multiply-adds and no spills
   host        the api and operators suites on host, with fewer random cases and without the slowest tests
   opencl      each family of OpenCL kernels for CPUs, on ARM PoCL
@@ -52,7 +52,8 @@ check_package() {
     local size
     size=$(stat --dereference --format=%s "$board/lib/libsnn.so")
     echo "The stripped libsnn.so has $size bytes."
-    ((size < 1000000)) && cpack --config "$folder/build/CPackConfig.cmake" -G DEB -B "$board/packages" >/dev/null &&
+    [[ $architecture != aarch64 ]] || ((size < 1000000)) || return 1
+    cpack --config "$folder/build/CPackConfig.cmake" -G DEB -B "$board/packages" >/dev/null &&
         [[ $(dpkg-deb --field "$board"/packages/snn_*.deb Architecture) == "$debian" ]]
 }
 

@@ -54,3 +54,13 @@ lacks stdout '^\*'
 
 with_stdout_closed() { "$@" >&-; }
 refuses 1 'cannot write to standard output' with_stdout_closed "$snn" --version
+
+# The man page has each command, and each of its options.
+sed 's/\\-/-/g' "$(dirname "$0")/../snn/snn.1.in" >manual
+for command in $("$snn" --help | sed -nE '/^Commands:/,/^$/s/^  ([a-z]+) .*/\1/p'); do
+    run 0 sed -nE "/^\.SS snn $command\b/,/^\.S[SH] /p" manual
+    has stdout "^\.SS snn $command\b"
+    for option in $("$snn" "$command" --help | sed -nE 's/^ +(-[a-z], )?(--[a-z-]+).*/\2/p'); do
+        [[ $option == --help ]] || has stdout "^\.B[IR]? .*$option\b"
+    done
+done
