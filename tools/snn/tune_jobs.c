@@ -11,6 +11,9 @@
 
 enum { MOST_ALGORITHMS = 16 };
 
+/* A shorter share of the time would go on making a layer's data, and on plans that are already known. */
+#define SHORTEST_SHARE 2.0
+
 typedef struct job_state {
     snn_op *op; /* its latest plan, or NULL */
     snn_op_info info;
@@ -98,7 +101,8 @@ static void run_rounds(campaign *c) {
         for (c->current = 0; c->current < c->count; c->current++) {
             if (c->states[c->current].settled)
                 continue;
-            const double share = time_left(c) / (double)(sharing ? waiting-- : 1);
+            const double left = time_left(c), even = left / (double)(sharing ? waiting-- : 1);
+            const double share = even > SHORTEST_SHARE ? even : left < SHORTEST_SHARE ? left : SHORTEST_SHARE;
             if (interruption || share <= 0 || !tune_current(c, share, first && c->settings->again))
                 return;
         }
