@@ -26,6 +26,14 @@ in_code || /^ *```/ { print; next }
     next
 }
 
+# Doxygen takes `...' for a quotation, unless the backticks are doubled.
+/`/ && /'/ {
+    count = split($0, parts, "`")
+    $0 = parts[1]
+    for (i = 2; i <= count; i++)
+        $0 = $0 (parts[i - i % 2] ~ /'/ && count % 2 ? "``" : "`") parts[i]
+}
+
 {
     while (match($0, /\]\(([^():#]+\.md(#[^()]+)?|#[^()]+)\)/)) {
         split(substr($0, RSTART + 2, RLENGTH - 3), target, "#")

@@ -9,10 +9,14 @@ unset SNN_TARGET_TRIPLE SNN_TOOLCHAIN_DIR SNN_SYSROOT_DIR SNN_POKY_ROOT SDKTARGE
 # Vendors' trees have no spaces in their paths.
 cd "$scratch"
 
-# write_compiler PREFIX [FLAG]...: like a vendor's, it knows no sysroot unless it is told.
+# write_compiler PREFIX [FLOAT_FLAG]: like a vendor's, it knows no sysroot unless it is told. The flag is its default.
 write_compiler() {
     mkdir -p "${1%/*}"
-    printf '#!/bin/sh\nexec %s --sysroot=/absent %s "$@"\n' "$triple-gcc" "${*:2}" >"$1gcc"
+    cat >"$1gcc" <<END
+#!/bin/sh
+case "\$*" in *-mfloat-abi=*) ;; *) set -- ${2-} "\$@" ;; esac
+exec $triple-gcc --sysroot=/absent "\$@"
+END
     chmod +x "$1gcc"
     for tool in ar ranlib strip; do
         ln -s "$(command -v "$triple-$tool")" "$1$tool"
