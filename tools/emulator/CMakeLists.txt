@@ -29,6 +29,10 @@ foreach(profile alveo zynq)
     target_compile_definitions(${payload} PRIVATE ${macro})
     # The card rounds each product before it adds.
     target_compile_options(${payload} PRIVATE -ffp-contract=off)
+    if(CMAKE_C_FLAGS MATCHES -fsanitize)
+        # Inlining all the checks, and tracking variables through them, would take minutes.
+        target_compile_options(${payload} PRIVATE -O1 -g1)
+    endif()
     target_link_libraries(${payload} PRIVATE m)
     snn_strict_warnings(${payload})
     add_custom_command(OUTPUT ${folder}/${profile}.xclbin
