@@ -27,6 +27,8 @@ typedef struct word {
     float lanes[LANES];
 } word;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types
+
 /* Memory on the chip, a word wide. Left to itself HLS would take the words apart. */
 #define BUFFER(name, words) \
     word name[words];       \
@@ -40,7 +42,7 @@ typedef struct word {
 /* The list's first entry has a comma before it too. */
 #define AFTER_FIRST(first, ...) __VA_ARGS__
 #define WITHOUT_FIRST(...) AFTER_FIRST(__VA_ARGS__)
-#define POINTER_PARAMETER(type, name, port, tensor) , type *name // NOLINT(bugprone-macro-parentheses)
+#define POINTER_PARAMETER(type, name, port, tensor) , type *name
 #define SCALAR_PARAMETER(type, name, field) , type name
 #define SIGNATURE(role) \
     void KERNEL_NAME(role)(WITHOUT_FIRST(void ARGUMENTS_##role(POINTER_PARAMETER, SCALAR_PARAMETER)))
@@ -57,6 +59,8 @@ KERNEL_ROLES(DECLARE_KERNEL)
 #define TAKE_ARGUMENTS(role) \
     job j = PLAIN_JOB;       \
     ARGUMENTS_##role(POINTER_PORT, SCALAR_FIELD)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline int least(int a, int b) {
     return a < b ? a : b;

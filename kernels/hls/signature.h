@@ -100,7 +100,7 @@ enum { JOB_ADD, JOB_SUB, JOB_MUL, JOB_DIV, JOB_POW, JOB_MIN, JOB_MAX, JOB_PRELU,
     RESIDUAL_POINTER(P) OUTPUT_POINTERS(P)
 
 #define TOP(S, field) S(int, field, field)
-#define PART(S, whole, field) S(int, whole##_##field, whole.field)
+#define PART(S, whole, field) S(int, whole##_##field, whole.field) // NOLINT(bugprone-macro-parentheses)
 #define BOTH_AXES(S, field) PART(S, rows, field) PART(S, columns, field)
 #define MATRIX(S, t) PART(S, t, offset) PART(S, t, group) PART(S, t, column) PART(S, t, channel)
 #define IMAGE(S, t) MATRIX(S, t) PART(S, t, batch) PART(S, t, row)

@@ -44,14 +44,14 @@ static cl_kernel kernel_of(const bare_card *card, image i, const char *name) {
     return kernel;
 }
 
-static cl_int bind(cl_kernel kernel, cl_uint index, cl_mem buffer) {
+static cl_int bind_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer) {
     return clSetKernelArg(kernel, index, sizeof(cl_mem), &buffer);
 }
 
 /* Readies the copy kernel for no steps. */
 static void set_all(cl_kernel kernel, cl_mem buffer) {
     for (cl_uint i = 0; i < COPY_ARGUMENTS; i++)
-        WORKS(i < COPY_POINTERS ? bind(kernel, i, buffer) : clSetKernelArg(kernel, i, 4, &(cl_int){0}));
+        WORKS(i < COPY_POINTERS ? bind_buffer(kernel, i, buffer) : clSetKernelArg(kernel, i, 4, &(cl_int){0}));
 }
 
 RULE(true, an_accelerator_of_opencl_1_0_with_no_compiler) {
@@ -123,8 +123,8 @@ static cl_kernel split_kernel(const bare_card *card) {
 RULE(true, a_buffer_stays_in_its_bank) {
     cl_kernel kernel = split_kernel(card);
     cl_mem buffer = new_buffer(card, 4096, NULL);
-    WORKS(bind(kernel, 0, buffer));
-    GIVES(bind(kernel, 1, buffer), -4);
+    WORKS(bind_buffer(kernel, 0, buffer));
+    GIVES(bind_buffer(kernel, 1, buffer), -4);
     GIVES(clGetMemObjectInfo(buffer, CL_MEM_OFFSET, sizeof(size_t), &(size_t){0}, NULL), CL_OUT_OF_HOST_MEMORY);
     WORKS(clReleaseMemObject(buffer));
     WORKS(clReleaseKernel(kernel));
@@ -139,7 +139,7 @@ static cl_mem write_one(const bare_card *card) {
 /* Releases both. */
 static float bind_and_read(const bare_card *card, cl_kernel kernel, cl_mem buffer) {
     float value;
-    WORKS(bind(kernel, 0, buffer));
+    WORKS(bind_buffer(kernel, 0, buffer));
     WORKS(clEnqueueMigrateMemObjects(card->queue, 1, &buffer, 0, NO_WAIT));
     WORKS(clEnqueueReadBuffer(card->queue, buffer, CL_TRUE, 0, 4, &value, NO_WAIT));
     WORKS(clReleaseMemObject(buffer) | clReleaseKernel(kernel));
@@ -173,13 +173,13 @@ RULE(false, buffers_are_apart_from_the_host_and_limited) {
     cl_kernel kernel = kernel_of(card, built_image("zynq"), COPY_KERNEL);
     float ours = 1;
     cl_mem wrapped = clCreateBuffer(card->context, CL_MEM_USE_HOST_PTR, 4, &ours, NULL);
-    WORKS(bind(kernel, 0, wrapped));
+    WORKS(bind_buffer(kernel, 0, wrapped));
     ours = 2;
 
     cl_mem parent = new_buffer(card, 8192, NULL);
     cl_mem part = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){64, 64}, &code);
     WORKS(code);
-    GIVES(bind(kernel, 1, part), -4);
+    GIVES(bind_buffer(kernel, 1, part), -4);
     WORKS(clReleaseMemObject(part) | clReleaseMemObject(parent));
     CHECK(bind_and_read(card, kernel, wrapped) == 1);
     CHECK(!clCreateBuffer(card->context, 0, (size_t)((UINT64_C(1) << 32) + 1), NULL, &code) || sizeof(size_t) == 4);
@@ -201,7 +201,7 @@ static void check_crash(const bare_card *card, void (*misuse)(const bare_card *c
 
 static void bind_null(const bare_card *card, cl_kernel kernel) {
     (void)card;
-    bind(kernel, 0, NULL);
+    bind_buffer(kernel, 0, NULL);
 }
 
 static void release_early(const bare_card *card, cl_kernel kernel) {
