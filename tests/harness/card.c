@@ -47,7 +47,8 @@ bool is_card_refusal(const test_case *c, snn_status created) {
                           (!is_all_f32(c) && strstr(message, "take f32 alone")) ||
                           (algorithm == SNN_ALGORITHM_WINOGRAD_4X4 && strstr(message, "no algorithm winograd_4x4")) ||
                           names_absent_kernel(message);
-    if (expected) {
+    /* An algorithm that no device would apply is not the card's lack. */
+    if (expected && is_supported(c)) {
         begin_counted_case(kernel);
         end_counted_case(CASE_UNSUPPORTED);
     }
@@ -68,6 +69,12 @@ bool is_beyond_card(const test_case *c, snn_algorithm algorithm) {
 
 void begin_card_case(const test_case *c, snn_algorithm algorithm) {
     begin_counted_case(kernel_for(c, algorithm));
+}
+
+void note_card_plan(const snn_op_info *info) {
+    char kernel[16];
+    snprintf(kernel, sizeof kernel, "%.*s", (int)strcspn(info->description, " "), info->description);
+    begin_counted_case(kernel);
 }
 
 void pass_card_case(void) {

@@ -10,8 +10,9 @@ bool is_card_refusal(const test_case *c, snn_status created);
 /* Plans the case with that algorithm, to ask the same. */
 bool is_beyond_card(const test_case *c, snn_algorithm algorithm);
 
-/* Says which plan is about to run, and then that its output was right. */
+/* These say in turn what is being planned, which kernel the plan took, and that its output was right. */
 void begin_card_case(const test_case *c, snn_algorithm algorithm);
+void note_card_plan(const snn_op_info *info);
 void pass_card_case(void);
 
 #endif

@@ -152,7 +152,7 @@ snn_op *plan_trial(trial *t, snn_algorithm algorithm, uint32_t variant) {
     show_case(&t->c, op);
     t->info = (snn_op_info)SNN_OP_INFO_INIT;
     OK(snn_op_get_info(op, &t->info));
-    begin_card_case(&t->c, t->info.algorithm);
+    note_card_plan(&t->info);
     check_info(t, options);
     check_tensors(&t->c, op);
     t->info.name = t->info.description = "";
