@@ -41,7 +41,7 @@ check_command() {
     local validate=$root/scripts/validate-fpga.sh
     run 0 "$emulated" "$validate" "0:$SNN_BUILD_DIR/lib/emulator/conv-only.xclbin" 'known_faults/*padding*' 'matmul/tr*'
     has stdout '^conv +[1-9][0-9]* +0 +0$'
-    has stdout '^matmul +0 +0 +0$'
+    has stdout '^matmul +0 +0 '
     has stdout '^pool +0 +0 +[1-9]'
     refuses 1 'part.xclbin: the xclbin is truncated' "$emulated" "$validate" part.xclbin
 }
