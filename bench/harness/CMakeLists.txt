@@ -1,5 +1,5 @@
 add_library(snn_bench_harness OBJECT check.c operand.c plan.c reference.c runner.c support.c workload.c)
 target_include_directories(snn_bench_harness PUBLIC .)
 target_compile_definitions(snn_bench_harness PUBLIC _POSIX_C_SOURCE=200809L)
-target_link_libraries(snn_bench_harness PUBLIC snn::snn snn_cli snn_networks m)
+target_link_libraries(snn_bench_harness PUBLIC snn::snn snn_cli snn_networks Threads::Threads m)
 snn_strict_warnings(snn_bench_harness)
