@@ -13,8 +13,9 @@
 #define store_whole store_real
 #else
 #define VECTOR_OF(type) JOIN(type, WIDTH)
-#define DEFINE_VECTOR_ACCESS(n) DEFINE_ACCESS(whole, n)
+#define DEFINE_VECTOR_ACCESS(n) DEFINE_ACCESS(plain, n)
 DEFINE_VECTOR_ACCESS(WIDTH)
+typedef plain_reals whole_reals;
 #endif
 
 typedef VECTOR_OF(REAL) vec;
@@ -23,6 +24,16 @@ typedef union lanes {
     vec all;
     real lane[WIDTH];
 } lanes;
+
+#if NVIDIA >= 8 && !WIDE && !CPU_STYLE && WIDTH > 1
+#include "common/pairs.h"
+#else
+#if WIDTH > 1
+#define load_whole load_plain
+#define store_whole store_plain
+#endif
+#define load_whole_if(e, index, wanted) ((wanted) ? load_whole(e, index) : (vec)0)
+#endif
 
 #if CPU_STYLE
 #define EACH_LANE(i, count) _Pragma("unroll 1") for (int i = 0; i < (count); i++)

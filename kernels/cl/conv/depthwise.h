@@ -8,9 +8,12 @@
 
 /* What output channels `c` on read at one place, which may be padding. */
 INLINE vec read_input(const layer_shape *l, elements image, int y, int x, int c) {
-    if (!inside(y, l->rows.input_size) || !inside(x, l->columns.input_size))
-        return 0;
+    const bool on_image = inside(y, l->rows.input_size) & inside(x, l->columns.input_size);
     const elements pixel = shifted(image, pixel_at(l->input, 0, y, x));
+    if (WHOLE && !MULTIPLIED)
+        return load_whole_if(pixel, c, on_image);
+    if (!on_image)
+        return 0;
     if (!MULTIPLIED)
         return load_channels(pixel, 1, c, l->groups);
     lanes gathered = {0};

@@ -98,9 +98,6 @@ enum { CPU_TILE_PIXELS = 96, CPU_DEPTH_BLOCK = 256 };
  * and the other threads would wait for it. */
 enum { IDLE_ITEMS = 1 };
 
-/* The neighbouring outputs of a row that a depthwise work-item computes together. */
-enum { DEPTHWISE_RUN = 4 };
-
 /* The work-items in a work-group of the GPU's product of one row, and the vectors in a CPU work-item's. */
 enum { MATVEC_ITEMS = 256, MATVEC_STRIP = 128 };
 

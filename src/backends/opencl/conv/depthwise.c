@@ -4,6 +4,17 @@
 #include "backends/opencl/conv/pack.h"
 #include "backends/opencl/cost.h"
 
+/* A work-item's outputs. A larger block loads each input for more of them, but takes more registers. */
+typedef struct block {
+    int rows, run;
+    double time[2][2]; /* relative, on an H100: for 4 bytes and 2, by stride 1 and 2 */
+} block;
+
+static const block blocks[] = {
+    {1, 4, {{1.2, 1.07}, {1.33, 1.15}}},  {2, 2, {{1.08, 1}, {1.13, 1.08}}}, {4, 2, {{1, 1.05}, {1.07, 1.07}}},
+    {7, 1, {{1.09, 1.02}, {1.11, 1.04}}}, {7, 2, {{1.05, 1.1}, {1, 1.02}}},
+};
+
 static vector_form form_of(const opencl_device *device, const problem *p, const layer_shape *l) {
     /* With a multiplier, inputs are gathered one by one. */
     return snni_vector_form(device, p, SINK_SLOTS | (l->features > 1 ? 0 : SLOT_BIT(SLOT_INPUT)));
@@ -25,6 +36,24 @@ static int fixed_taps(const layer_shape *l) {
     return plain && taps == l->columns.taps && (taps == 3 || taps == 5) ? taps : 0;
 }
 
+static bool suits(const opencl_device *device, const problem *p, const layer_shape *l, const block *b) {
+    const bool strides_suit = b->rows == 1 || l->rows.stride == l->columns.stride;
+    return b == blocks || (!device->cpu_style && !p->wide && fixed_taps(l) && strides_suit);
+}
+
+static double estimate(const opencl_device *device, const problem *p, const layer_shape *l, const block *b, int width) {
+    const double outputs = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]);
+    const double padding = (double)round_up(l->rows.output_size, b->rows) / l->rows.output_size *
+                           (double)round_up(l->columns.output_size, b->run) / l->columns.output_size;
+    /* With fewer work-items than this, the device waits for each one's whole block. */
+    const double slots = fmax(outputs * sqrt(padding), unit_count(device) * 128 * b->rows * b->run * width);
+    /* Loads set the pace, and gathers most of all: with a large multiplier the product is faster. */
+    const double slowdown = l->features > 1 || width == 1 ? 16 : 4;
+    const double relative = b->time[snn_type_size(p->tensors[SLOT_INPUT].type) == 2][l->columns.stride > 1];
+    const double terms = (device->cpu_style ? outputs : slots * relative) * l->rows.taps * l->columns.taps;
+    return launch_time(device) + slowdown * terms / (unit_rate(device) * unit_count(device));
+}
+
 static size_t candidates(const algorithm *self, const snn_device *device, const problem *p,
                          candidate list[MAX_CANDIDATES]) {
     (void)self;
@@ -35,14 +64,17 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const vector_form form = form_of(ours, p, &layer);
     const packing layout = packing_of(&layer, form);
     const int64_t weights = snni_packed_elements(&layout);
-    /* Loads set the pace, and gathers most of all: with a large multiplier the product is faster. */
-    const double terms = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) * (double)layout.depth;
-    const double slowdown = layer.features > 1 || form.width == 1 ? 16 : 4;
-    list[0].cost = launch_time(ours) + slowdown * terms / (unit_rate(ours) * unit_count(ours));
-    list[0].packed_filter_size = (uint64_t)(weights * real_size(p));
-    snni_name_candidate(&list[0], "%d pixels x %d channels, %s window", DEPTHWISE_RUN, form.width,
-                        fixed_taps(&layer) ? "fixed" : "any");
-    return weights < INDEX_LIMIT;
+    size_t count = 0;
+    for (const block *b = blocks; b < blocks + COUNT_OF(blocks) && weights < INDEX_LIMIT; b++) {
+        if (!suits(ours, p, &layer, b))
+            continue;
+        list[count] = (candidate){.config = {(int)(b - blocks)},
+                                  .cost = estimate(ours, p, &layer, b, form.width),
+                                  .packed_filter_size = (uint64_t)(weights * real_size(p))};
+        snni_name_candidate(&list[count++], "%dx%d pixels x %d channels, %s window", b->rows, b->run, form.width,
+                            fixed_taps(&layer) ? "fixed" : "any");
+    }
+    return count;
 }
 
 static snn_status build(table_plan *p) {
@@ -51,15 +83,18 @@ static snn_status build(table_plan *p) {
         return snni_depthwise_cpu_build(p);
     depthwise_shape shape = {.layer = snni_layer_shape(p->problem)};
     const layer_shape *l = &shape.layer;
+    const block *b = &blocks[p->choice.config[0]];
     const vector_form form = form_of(device, p->problem, l);
     const packing layout = packing_of(l, form);
     TRY(snni_add_pack_stage(p, &layout));
 
     stage_spec spec = {.file = "conv/depthwise.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.tap_step = (int)layout.panel_width;
-    shape.walk = snni_stage_walk(&spec, device, form, l->batch, l->rows.output_size,
-                                 ceil_div(l->columns.output_size, DEPTHWISE_RUN), layout.features);
+    shape.walk = snni_stage_walk(&spec, device, form, l->batch, ceil_div(l->rows.output_size, b->rows),
+                                 ceil_div(l->columns.output_size, b->run), layout.features);
     const int taps = fixed_taps(l);
+    snni_stage_define(&spec, "ROWS", b->rows);
+    snni_stage_define(&spec, "RUN", b->run);
     snni_stage_define(&spec, "TAPS", taps);
     snni_stage_define(&spec, "STRIDE", taps ? l->columns.stride : 0);
     snni_stage_define(&spec, "MULTIPLIED", l->features > 1);
