@@ -88,7 +88,7 @@ if(sanitized)
     return()
 endif()
 
-suite(operators oclgrind_gpu ${simulated} "!conv2d*/winograd*/*[!1]" "!empty/image_*")
+suite(operators oclgrind_gpu ${simulated} "groups/*" "!conv2d*/winograd*/*[!1]" "!empty/image_*")
 suite(operators pocl_cpu "!conv2d*/winograd*/scalar.[234]")
 suite(docs pocl_cpu)
 suite(api pocl_gpu "events/*" "steps/*" "threads/*")
@@ -99,6 +99,8 @@ suite(operators pocl_gpu
     "conv2d_input/tiled/*" "conv2d_bias/*" "!*/scalar.[234]" "!*_to_*"
     "depthwise/depthwise/vector" "depthwise_filter/depthwise/vector" "matmul/matvec/*" "pool2d*/*_vector"
     "reduce/direct/*f32*" "softmax*/direct/*f32_vector*" "layer_norm/direct/*f32_vector*" "batch_norm/direct/training_f32*"
+    "conv2d*/tensor_core/f16_one_*" "conv2d*/tensor_core/tf32_one_gathered" "matmul/tensor_core/one_*"
+    "tensor_cores/bf16_non_finite" "tensor_cores/work_groups_loop" "groups/*"
     "transpose/direct/*" "scatter_nd/direct/add*"
     "large/long_sum_*" "large/same_bits_deep_1x1" "large/same_bits_3x3_gradients")
 

@@ -42,9 +42,21 @@ static const char *matmul_refusal(snn_algorithm id, const problem *p) {
     return id == SNN_ALGORITHM_MATVEC && sizes[MATRIX_ROW] > 1 ? "it needs a single row" : NULL;
 }
 
+static bool suits_tensor_cores(const problem *p) {
+    const snn_type left = p->tensors[SLOT_INPUT].type;
+    const snn_type right = p->tensors[p->kind == PROBLEM_FILTER_GRADIENT ? SLOT_OTHER : SLOT_FILTER].type;
+    return !p->wide && left == right && (left != SNN_F32 || p->request.math == SNN_MATH_TF32);
+}
+
+bool snni_is_pointwise(const problem *p) {
+    return p->kind == PROBLEM_MATMUL || !window_refusal(SNN_ALGORITHM_MATMUL, p, NULL);
+}
+
 const char *snni_refusal(snn_algorithm id, const problem *p) {
     if (id == SNN_ALGORITHM_DIRECT)
         return NULL;
+    if (id == SNN_ALGORITHM_TENSOR_CORE && !suits_tensor_cores(p))
+        return "it needs two factors of f16, of bf16, or of f32 with SNN_MATH_TF32, and no tensor of f64";
     if (p->kind == PROBLEM_MATMUL)
         return matmul_refusal(id, p);
     const bool gradient = p->kind == PROBLEM_FILTER_GRADIENT;

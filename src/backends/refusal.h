@@ -10,4 +10,7 @@
  * For a matrix product they need contiguous rows in the input, the output and the residual. */
 const char *snni_refusal(snn_algorithm id, const problem *p);
 
+/* Whether a product has a 1x1 window and no padding. */
+bool snni_is_pointwise(const problem *p);
+
 #endif

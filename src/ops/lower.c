@@ -100,7 +100,7 @@ void snni_allow_in_place(lowered_op *op, const region *written, const region *ot
 
 snn_status snni_lower_options(const snn_op_options *options, plan_request *request) {
     TRY(CHECK_RESERVED("options", options, reserved));
-    TRY(snni_check_enum((int)options->algorithm, SNN_ALGORITHM_MATVEC, "options.algorithm", "an algorithm"));
+    TRY(snni_check_enum((int)options->algorithm, SNN_ALGORITHM_TENSOR_CORE, "options.algorithm", "an algorithm"));
     if (options->variant && options->algorithm == SNN_ALGORITHM_AUTO)
         return INVALID("options.variant is %" PRIu32 ", which needs options.algorithm to be set", options->variant);
     TRY(snni_check_enum((int)options->math, SNN_MATH_TF32, "options.math", "a math mode"));

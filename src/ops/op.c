@@ -15,6 +15,7 @@ static const char *const algorithm_names[] = {
     [SNN_ALGORITHM_WINOGRAD_4X4] = "winograd_4x4",
     [SNN_ALGORITHM_DEPTHWISE] = "depthwise",
     [SNN_ALGORITHM_MATVEC] = "matvec",
+    [SNN_ALGORITHM_TENSOR_CORE] = "tensor_core",
 };
 
 static const char *const role_names[] = {

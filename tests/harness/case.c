@@ -113,6 +113,15 @@ int64_t stride_of(const snn_tensor *tensor, uint32_t axis) {
     return stride;
 }
 
+bool suits_tensor_cores(const test_case *c, snn_arg_role left, snn_arg_role right) {
+    FOR_EACH_ROLE (role)
+        if (tensor_of(c, role).type == SNN_F64)
+            return false;
+    const snn_type type = tensor_of(c, left).type;
+    return type == tensor_of(c, right).type && (type != SNN_F32 || options_of(c).math == SNN_MATH_TF32) &&
+           target_has_tensor_cores();
+}
+
 bool is_supported(const test_case *c) {
     int64_t written = 0;
     FOR_EACH_ROLE (role) {

@@ -5,7 +5,7 @@
 #include "support/random.h"
 #include "support/test.h"
 
-enum { ROLE_COUNT = SNN_ARG_CONV_BIAS + 1, LAST_ALGORITHM = SNN_ALGORITHM_MATVEC, MAX_PLANTED = 4 };
+enum { ROLE_COUNT = SNN_ARG_CONV_BIAS + 1, LAST_ALGORITHM = SNN_ALGORITHM_TENSOR_CORE, MAX_PLANTED = 4 };
 
 /* Every role but the workspace. */
 #define FOR_EACH_ROLE(role) for (snn_arg_role role = SNN_ARG_INPUT; (int)(role) < ROLE_COUNT; (role)++)
@@ -162,6 +162,9 @@ static inline bool is_winograd(snn_algorithm algorithm) {
 
 /* Whether the library must take the case, with the algorithm that it forces. */
 bool is_supported(const test_case *c);
+
+/* Whether the target's tensor cores take the product of these two arguments. */
+bool suits_tensor_cores(const test_case *c, snn_arg_role left, snn_arg_role right);
 
 /* Makes the case, and its plan if `op` is not NULL, what a failure prints. */
 void show_case(const test_case *c, const snn_op *op);

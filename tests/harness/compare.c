@@ -4,6 +4,8 @@
 
 #include "harness/types.h"
 
+#define TF32_BOUND 1e-3
+
 double bound_of(const test_case *c, snn_algorithm algorithm) {
     double bound = 0;
     FOR_EACH_ROLE (role) {
@@ -12,7 +14,8 @@ double bound_of(const test_case *c, snn_algorithm algorithm) {
         const element_type *type = find_type(tensor_of(c, role).type);
         bound = fmax(bound, is_winograd(algorithm) ? type->winograd_bound : type->bound);
     }
-    return bound;
+    const bool rounds = options_of(c).math == SNN_MATH_TF32 && target_has_tensor_cores();
+    return rounds ? fmax(bound, TF32_BOUND) : bound;
 }
 
 /* The error, less what the ends of the type's range account for. */

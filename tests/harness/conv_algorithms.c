@@ -39,6 +39,9 @@ bool conv_algorithm_applies(const test_case *c, snn_algorithm algorithm) {
     bool applies = algorithm != SNN_ALGORITHM_MATVEC && of != SNN_ARG_BIAS && depth > 0;
     applies &= algorithm != SNN_ALGORITHM_DEPTHWISE || depth == 1;
     applies &= !is_winograd(algorithm) || g.groups == 1;
+    applies &= algorithm != SNN_ALGORITHM_TENSOR_CORE ||
+               suits_tensor_cores(c, of == SNN_ARG_INPUT ? SNN_ARG_OUTPUT_GRADIENT : SNN_ARG_INPUT,
+                                  of == SNN_ARG_FILTER ? SNN_ARG_OUTPUT_GRADIENT : SNN_ARG_FILTER);
     applies &= of != SNN_ARG_FILTER || g.batch > 0;
     for (const slide *s = g.slides; s < g.slides + 2; s++) {
         if (!leads_back(c))

@@ -7,6 +7,11 @@
 
 enum { VECTOR = 4, MOST_CHANNELS = 700 };
 
+/* What an access makes the channels a multiple of. */
+static uint32_t vector_of(channel_access access) {
+    return access == ACCESS_WIDE ? 2 * VECTOR : access == ACCESS_VECTOR ? VECTOR : 1;
+}
+
 snn_type draw_type(rng *r, const recipe *wanted) {
     if (wanted->type == MIXED_TYPES)
         return (snn_type)between(r, SNN_F32, SNN_F64);
@@ -33,7 +38,7 @@ int64_t draw_channels(rng *r, channel_access access) {
         count = 16 * random_size(r, MOST_CHANNELS / 16);
         count += one_in(r, 2) ? between(r, -1, 1) : 0;
     }
-    return access == ACCESS_VECTOR ? (count + VECTOR - 1) / VECTOR * VECTOR : count;
+    return (count + vector_of(access) - 1) / vector_of(access) * vector_of(access);
 }
 
 snn_tensor draw_shape(rng *r, snn_type type, uint32_t rank, int64_t channel_axis, channel_access access, int64_t most) {
@@ -79,7 +84,7 @@ static void draw_strides(rng *r, snn_tensor *t, uint32_t channel_axis, channel_a
         step *= t->sizes[axis] ? t->sizes[axis] : 1;
         /* A gap after the innermost axis makes the tensor a channel slice of a larger one. */
         if (gaps && (i == 0 || one_in(r, 3)))
-            step += between(r, 1, 9) * (access == ACCESS_VECTOR ? VECTOR : 1);
+            step += between(r, 1, 9) * vector_of(access);
     }
     t->strided = 1;
 }
@@ -114,7 +119,7 @@ void draw_placement(rng *r, test_case *c, snn_arg_role role, int64_t channel_axi
     if (access == ACCESS_SCALAR && t.rank > 0 && is_whole_vectors(&t, axis))
         t.alignment = element << between(r, 0, 1);
     else if (one_in(r, 2))
-        t.alignment = access == ACCESS_VECTOR ? element * VECTOR : element << between(r, 0, 3);
+        t.alignment = vector_of(access) > 1 ? element * vector_of(access) : element << between(r, 0, 3);
     /* An odd multiple keeps the promise and no more. */
     c->operands[role].skew = (uint64_t)(t.alignment ? t.alignment : SNN_DEFAULT_ALIGNMENT) * (one_in(r, 2) ? 1 : 3);
 
@@ -136,6 +141,7 @@ void set_type(test_case *c, snn_arg_role role, snn_type type) {
 void draw_types(rng *r, test_case *c, const recipe *wanted) {
     FOR_EACH_ROLE (role)
         set_type(c, role, draw_type(r, wanted));
+    options_field(c)->math = wanted->math;
 }
 
 void draw_constant_filter(rng *r, test_case *c, snn_arg_role role) {

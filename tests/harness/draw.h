@@ -10,6 +10,7 @@ typedef enum channel_access {
     ACCESS_ANY,        /* any strides */
     ACCESS_CONTIGUOUS, /* either of the next two */
     ACCESS_VECTOR,     /* whole, aligned vectors of 4 */
+    ACCESS_WIDE,       /* likewise, of 8 */
     ACCESS_SCALAR,     /* contiguous, but not such vectors */
 } channel_access;
 
@@ -23,11 +24,13 @@ typedef struct recipe {
     test_case (*draw)(rng *r, const struct recipe *wanted, int64_t work);
     snn_algorithm algorithm; /* that must apply */
     channel_access input, output;
-    int kind;      /* the activation, or the kind of pooling; or ANY_KIND */
-    bool windowed; /* never a 1x1 window */
+    int kind;                /* the activation, or the kind of pooling; or ANY_KIND */
+    bool windowed;           /* never a 1x1 window */
+    snn_algorithm window_of; /* another algorithm that the window must suit, or 0 */
     /* An snn_type, or 0 for f32. A sweep turns ANY_TYPE into one floating type for each case. MIXED_TYPES gives each
      * tensor its own. */
     int type;
+    snn_math math;
     int option; /* whatever else `draw` wants to know */
 } recipe;
 
@@ -43,7 +46,7 @@ test_case draw_activation(rng *r, const recipe *wanted, int64_t work);
 /* The type of one more tensor. */
 snn_type draw_type(rng *r, const recipe *wanted);
 
-/* Gives a type to each argument, before any is placed or put in place. */
+/* Gives a type to each argument, before any is placed or put in place, and sets the math mode. */
 void draw_types(rng *r, test_case *c, const recipe *wanted);
 
 /* An activation with random coefficients. ANY_KIND gives one that can be fused and judged: one that does not magnify

@@ -42,8 +42,9 @@ static window draw_window(rng *r, const recipe *wanted, bool back) {
         window w = {.padding = one_in(r, 2) ? SNN_PADDING_EXPLICIT : (snn_padding)between(r, 1, 3)};
         w.batch = one_in(r, 2) ? 1 : between(r, 2, 5);
         slide *rows = &w.slides[0], *columns = &w.slides[1];
-        *rows = draw_slide(r, w.padding, wanted->algorithm, back);
-        *columns = draw_slide(r, w.padding, wanted->algorithm, back);
+        const snn_algorithm algorithm = wanted->window_of ? wanted->window_of : wanted->algorithm;
+        *rows = draw_slide(r, w.padding, algorithm, back);
+        *columns = draw_slide(r, w.padding, algorithm, back);
         if (one_in(r, 2)) {
             columns->taps = rows->taps;
             columns->stride = rows->stride;

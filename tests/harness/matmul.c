@@ -66,6 +66,8 @@ static void compute(const test_case *c, const case_data *data, reference *result
 
 static bool applies(const test_case *c, snn_algorithm algorithm) {
     const snn_tensor output = dense_output(c);
+    if (algorithm == SNN_ALGORITHM_TENSOR_CORE)
+        return depth_of(&c->params.matmul) > 0 && suits_tensor_cores(c, SNN_ARG_A, SNN_ARG_B);
     return depth_of(&c->params.matmul) > 0 &&
            (algorithm == SNN_ALGORITHM_MATMUL || (algorithm == SNN_ALGORITHM_MATVEC && size_from_end(&output, 2) == 1));
 }
@@ -181,7 +183,7 @@ test_case draw_matmul(rng *r, const recipe *wanted, int64_t work) {
         c.operands[SNN_ARG_B].spread = 4 / sqrt((double)depth_of(p));
         draw_constant_filter(r, &c, SNN_ARG_B);
         draw_conditions(r, &c);
-        if (wanted->algorithm != SNN_ALGORITHM_MATVEC || applies(&c, wanted->algorithm))
+        if (wanted->algorithm < SNN_ALGORITHM_MATVEC || applies(&c, wanted->algorithm))
             return c;
     }
 }

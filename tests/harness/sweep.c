@@ -84,6 +84,8 @@ static void check_variants(trial *t, const sweep *s) {
 
 static void run_sweep(const void *data) {
     const sweep *s = data;
+    if (s->wanted.algorithm == SNN_ALGORITHM_TENSOR_CORE && !target_has_tensor_cores())
+        skip_because("the device has no tensor cores");
     const effort e = chosen_effort(s);
     for (int number = 1; number <= e.cases; number++) {
         const test_case c = draw_numbered(&s->wanted, settings.only_case > 0 ? settings.only_case : number, e.work);

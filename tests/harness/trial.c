@@ -281,6 +281,15 @@ bool check_plan(trial *t, snn_algorithm algorithm, uint32_t variant) {
     return true;
 }
 
+void check_described_plan(trial *t, snn_algorithm algorithm, uint32_t variant, const char *words) {
+    snn_op *op = plan_trial(t, algorithm, variant);
+    snn_op_info info = SNN_OP_INFO_INIT;
+    OK(snn_op_get_info(op, &info));
+    HOLDS(info.description, words);
+    snn_op_release(op);
+    CHECK(check_plan(t, algorithm, variant));
+}
+
 void check_case(const test_case *c) {
     if (is_beyond_card(c, options_of(c).algorithm))
         return;

@@ -39,6 +39,9 @@ void check_output(const trial *t, const double *output);
  */
 bool check_plan(trial *t, snn_algorithm algorithm, uint32_t variant);
 
+/* Likewise, for a plan that must exist and have these words in its description. */
+void check_described_plan(trial *t, snn_algorithm algorithm, uint32_t variant, const char *words);
+
 /* Checks the case with the algorithm and the variant that it forces, which must apply. */
 void check_case(const test_case *c);
 

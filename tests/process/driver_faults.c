@@ -114,11 +114,41 @@ TEST_WITH(ISOLATED | ON_OPENCL, a_failed_build_names_the_kernel_and_may_be_retri
     snn_device *device = open_target(&options);
     const test_case c = standard_activation();
     snn_op *op;
-    arm(shim, "clBuildProgram", 0, CL_BUILD_PROGRAM_FAILURE);
+    shim->refusing_builds = true;
     FAILS(c.type->create(device, &c, &op), SNN_ERROR_DRIVER, "map.cl|CL_BUILD_PROGRAM_FAILURE");
+    shim->refusing_builds = false;
     OK(c.type->create(device, &c, &op));
     snn_op_release(op);
     snn_device_release(device);
+    check_all_released(shim);
+}
+
+TEST_WITH(ISOLATED | ON_OPENCL | ON_HARDWARE, a_driver_that_refuses_ptx_gets_the_portable_kernels) {
+    static log_record log;
+    shim_state *shim = use_shim();
+    shim->refusing_nvidia = true;
+    snn_device_options options = SNN_DEVICE_OPTIONS_INIT;
+    options.cache_dir = "";
+    snn_device *device;
+    snn_queue *queue;
+    OK(snn_device_open("gpu", &options, &device));
+    OK(snn_queue_create(device, NULL, &queue));
+    record_log(&log);
+    test_case c = conv_case(snn_tensor_4d(SNN_F16, 1, 9, 9, 64), snn_tensor_4d(SNN_F16, 1, 1, 64, 64));
+    layer l = make_layer_on(device, queue, c);
+    CHECK(l.t.info.algorithm != SNN_ALGORITHM_TENSOR_CORE);
+    HOLDS(log.last[SNN_LOG_WARNING], "refused|portable form");
+    OK(run_layer(&l));
+    check_layer(&l);
+
+    /* Two tries at each instruction have been enough. */
+    const int builds = shim->builds;
+    CHECK(builds <= 20);
+    snn_op *op;
+    c.params.conv.options.algorithm = SNN_ALGORITHM_TENSOR_CORE;
+    UNSUPPORTED(c.type->create(device, &c, &op), "the driver refuses|mma");
+    assert_int_equal(shim->builds, builds);
+    close_layer(&l);
     check_all_released(shim);
 }
 

@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include <CL/cl_ext.h>
+
 shim_state shim;
 
 static void *real_library;
@@ -85,6 +87,12 @@ static cl_int admit_launch(size_t group_size) {
     return count(&shim.launches, true);
 }
 
+static cl_int admit_build(const char *options) {
+    count(&shim.builds, true);
+    const bool refused = shim.refusing_builds || (shim.refusing_nvidia && !strstr(options, "-DNVIDIA=0"));
+    return refused ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
+}
+
 /* Not an error that means "out of memory": snn must never ask. */
 static cl_int admit_buffer(size_t size) {
     return shim.largest_buffer && size > shim.largest_buffer ? CL_INVALID_OPERATION : CL_SUCCESS;
@@ -125,7 +133,7 @@ CREATE(cl_kernel, clCreateKernel, KERNELS, (cl_program p, const char *name), (p,
 CALL(clBuildProgram,
      (cl_program p, cl_uint n, const cl_device_id *ids, const char *options, void (*notify)(cl_program, void *),
       void *data),
-     (p, n, ids, options, notify, data), count(&shim.builds, true))
+     (p, n, ids, options, notify, data), admit_build(options))
 CALL(clSetKernelArg, (cl_kernel k, cl_uint index, size_t size, const void *value), (k, index, size, value),
      count(&shim.arguments_set, true))
 CALL(clFlush, (cl_command_queue q), (q), CL_SUCCESS)
@@ -196,7 +204,18 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
     return CL_SUCCESS;
 }
 
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info property, size_t room, void *value, size_t *size) {
+    const cl_int code = REAL(clGetPlatformInfo)(platform, property, room, value, size);
+    if (code == CL_SUCCESS && value && property == CL_PLATFORM_NAME && shim.refusing_nvidia)
+        strncpy(value, "NVIDIA CUDA", room);
+    return code;
+}
+
 cl_int clGetDeviceInfo(cl_device_id id, cl_device_info property, size_t room, void *value, size_t *size) {
+    if (property == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV && shim.refusing_nvidia) {
+        *(cl_uint *)value = 9;
+        return CL_SUCCESS;
+    }
     const pretended_device *device = pretended(id);
     const cl_int code = REAL(clGetDeviceInfo)(device ? understudy : id, property, room, value, size);
     if (code != CL_SUCCESS || !value)
@@ -207,6 +226,8 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info property, size_t room, vo
         *(cl_device_type *)value = device->type;
     if (property == CL_DEVICE_HOST_UNIFIED_MEMORY && device)
         *(cl_bool *)value = device->unified_memory;
+    if (property == CL_DEVICE_TYPE && shim.refusing_nvidia)
+        *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
     if (property == CL_DRIVER_VERSION && shim.driver_version)
         strncpy(value, shim.driver_version, room - 1);
     if (property == CL_DEVICE_MAX_MEM_ALLOC_SIZE && shim.largest_buffer)

@@ -36,6 +36,10 @@ typedef struct shim_state {
     const char *driver_version;
     bool no_f64;
 
+    /* The devices are NVIDIA's of compute capability 9, whose driver builds only the portable form of a kernel. */
+    bool refusing_nvidia;
+    bool refusing_builds; /* of any form */
+
     /* The defect is that of `defective`, or of every program if that is NULL. */
     kernel_defect defect;
     cl_program defective;

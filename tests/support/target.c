@@ -46,6 +46,13 @@ const char *target_xclbin(void) {
     return digits && rest[digits] == ':' ? rest + digits + 1 : rest;
 }
 
+bool target_has_tensor_cores(void) {
+    const snn_device_info info = info_of(test_device());
+    if (strstr(info.platform, "NVIDIA") || target_is_oclgrind())
+        return settings.style != SNN_KERNEL_STYLE_CPU;
+    return strcmp(info.backend, "opencl") == 0 && info.kind == SNN_DEVICE_CPU && settings.style == SNN_KERNEL_STYLE_GPU;
+}
+
 bool builds_are_rationed(void) {
     return !target_is_host() && !target_xclbin() && !settings.long_run;
 }

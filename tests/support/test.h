@@ -20,13 +20,14 @@
 
 /* When and how a test runs. One whose conditions do not hold is left out of the run. */
 enum {
-    ON_OPENCL = 1,   /* not on `host` */
-    ON_HOST = 2,     /* only on `host` */
-    ON_OCLGRIND = 4, /* only under Oclgrind */
-    ON_HARDWARE = 8, /* not under Oclgrind, which would take too long */
-    WHEN_LONG = 16,  /* only with --long */
-    ISOLATED = 32,   /* in a process that has not yet called the library */
-    UNRATIONED = 64, /* only on a GPU, or where builds are not rationed */
+    ON_OPENCL = 1,      /* not on `host` */
+    ON_HOST = 2,        /* only on `host` */
+    ON_OCLGRIND = 4,    /* only under Oclgrind */
+    ON_HARDWARE = 8,    /* not under Oclgrind, which would take too long */
+    WHEN_LONG = 16,     /* only with --long */
+    ISOLATED = 32,      /* in a process that has not yet called the library */
+    ON_GPU_STYLE = 128, /* only where the GPU style runs */
+    UNRATIONED = 64,    /* only on a GPU, or where builds are not rationed */
 };
 
 typedef void test_function(const void *data);
@@ -100,6 +101,9 @@ bool target_is_gpu(void); /* SNN_DEVICE is "gpu" */
 
 /* The file that SNN_DEVICE names, if the target is an FPGA; else NULL. */
 const char *target_xclbin(void);
+
+/* Whether the device has tensor cores that the library uses, or stands in for them. NVIDIA's are taken to be recent. */
+bool target_has_tensor_cores(void);
 
 /* Whether kernels take so long to build that a test must keep to a few of them. */
 bool builds_are_rationed(void);

@@ -49,6 +49,10 @@ typedef REAL real;
 #define BUFFER(name) global uchar *name##_memory, ulong name##_offset
 #define MEMORY(type, name) ((global type *)(name##_memory + name##_offset))
 
+INLINE int quotient(int n, divisor by) {
+    return ((uint)n + (uint)((ulong)(uint)n * by.factor >> 32)) >> by.shift;
+}
+
 /* Unsigned, since a position in the padding may wrap; it is never read. */
 INLINE int pixel_at(image_steps steps, int n, int y, int x) {
     return (int)((uint)n * (uint)steps.n + (uint)y * (uint)steps.y + (uint)x * (uint)steps.x);

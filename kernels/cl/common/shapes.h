@@ -16,6 +16,11 @@ typedef struct blend_shape {
     int has_residual;
 } blend_shape;
 
+/* For n below 2^31, n / size is (n + the upper half of n * factor) >> shift. */
+typedef struct divisor {
+    unsigned size, factor, shift;
+} divisor;
+
 typedef struct image_steps {
     int n, y, x, c, group;
 } image_steps;

@@ -39,6 +39,9 @@ INLINE void add_splits(const gradient_shape *s, elements partial, int group, int
     const elements row = shifted(partial, group * s->planes.group_step + k * s->planes.row_step);
     UNROLLED (int i = 0; i < RESULTS; i++)
         sums[i] = 0;
+#if !ON_CPU && !TILE
+#pragma unroll 4
+#endif
     for (int split = share; split < s->planes.splits; split += SHARES)
         add_split(s, shifted(row, split * s->planes.split_step), f, sums);
 }
@@ -56,7 +59,7 @@ gradient_finish(const gradient_shape s, BUFFER(partial), BUFFER(output)) {
     const bool busy = find_walk(s.walk, get_group_id(0) * FINISH_LANES + lane, &at);
     if (busy) {
         vec sums[RESULTS];
-        add_splits(&s, ELEMENTS(partial), at.n, at.x_begin, at.v_begin, share, sums);
+        add_splits(&s, ELEMENTS(partial), at.n, at.x_begin, at.v_begin * WIDTH, share, sums);
         UNROLLED (int i = 0; i < RESULTS; i++)
             shares[i][share][lane] = sums[i];
     }
@@ -65,7 +68,7 @@ gradient_finish(const gradient_shape s, BUFFER(partial), BUFFER(output)) {
         vec sum = 0;
         for (int i = 0; i < SHARES; i++)
             sum += shares[share][i][lane];
-        store_weights(&s, ELEMENTS(output), at.n, tap_of_result(&s, at.x_begin, share), at.v_begin, sum);
+        store_weights(&s, ELEMENTS(output), at.n, tap_of_result(&s, at.x_begin, share), at.v_begin * WIDTH, sum);
     }
 }
 #else

@@ -16,6 +16,7 @@
  * POINTWISE      1 for a 1x1 window with no padding. */
 #include "common/copy.h"
 #include "conv/epilogue.h"
+#include "conv/places.h"
 
 #define TILE_PIXELS (WARPS_DOWN * 4 * ROWS)
 #define PANEL_VECTORS (WARPS_ACROSS * 8 * VECTORS)
@@ -45,26 +46,8 @@ typedef real piece;
 #define start_copy_piece start_copy_real
 #endif
 
-/* A place in the depth, as digits. */
-typedef struct place {
-    int row, column, channel;
-} place;
-
-INLINE place place_of(const layer_shape *l, int k) {
-    const int tap = POINTWISE ? 0 : k / l->channels;
-    return (place){tap / l->columns.taps, tap % l->columns.taps, k - tap * l->channels};
-}
-
-INLINE void advance(const layer_shape *l, place *at, place by) {
-    at->channel += by.channel;
-    if (POINTWISE)
-        return;
-    const bool next_column = at->channel >= l->channels;
-    at->channel -= next_column ? l->channels : 0;
-    at->column += by.column + next_column;
-    const bool next_row = at->column >= l->columns.taps;
-    at->column -= next_row ? l->columns.taps : 0;
-    at->row += by.row + next_row;
+INLINE tap place_of(const layer_shape *l, int k) {
+    return POINTWISE ? (tap){0, 0, k} : tap_at(l, k);
 }
 
 /* What the copies of one stage hold until they land. */
@@ -95,7 +78,7 @@ INLINE local vec *filter_slot(local vec *stage, int i) {
 }
 
 /* `windows` holds each pixel's first tap: its offset, row and column. */
-INLINE void start_stage(const layer_shape *l, elements input, elements weights, local const int4 *windows, place at,
+INLINE void start_stage(const layer_shape *l, elements input, elements weights, local const int4 *windows, tap at,
                         local vec *stage, in_flight *held) {
     int4 window[INPUT_COPIES];
     UNROLLED (int i = 0; i < INPUT_COPIES; i++)
@@ -106,12 +89,12 @@ INLINE void start_stage(const layer_shape *l, elements input, elements weights, 
 
     const bool in_depth = POINTWISE ? at.channel < l->channels : at.row < l->rows.taps;
     const uint down = (uint)at.row * l->rows.dilation, across = at.column * l->columns.dilation;
-    const uint tap = at.channel + (POINTWISE ? 0 : (uint)pixel_at(l->input, 0, down, across));
+    const uint offset = at.channel + (POINTWISE ? 0 : (uint)pixel_at(l->input, 0, down, across));
     UNROLLED (int i = 0; i < INPUT_COPIES; i++) {
         const bool valid = in_depth & (POINTWISE || (inside(window[i].y + down, l->rows.input_size) &
                                                      inside(window[i].z + across, l->columns.input_size)));
         if (copies_pixel(i))
-            held->input[i] = start_copy_piece(input_slot(stage, i), input, (int)(window[i].x + tap), valid);
+            held->input[i] = start_copy_piece(input_slot(stage, i), input, (int)(window[i].x + offset), valid);
     }
 }
 
@@ -219,8 +202,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void product_gpu(const
     const elements input = shifted(ELEMENTS(input), group * l->input.group);
     elements weights =
         shifted(ELEMENTS(filter), (((group * s.panels + panel) * s.padded_depth + begin) * PANEL_VECTORS + ITEM) * 4);
-    const place stride = place_of(l, DEPTH);
-    place at = place_of(l, begin + ITEM % ROW_PIECES * INPUT_WIDTH);
+    const tap stride = place_of(l, DEPTH);
+    tap at = place_of(l, begin + ITEM % ROW_PIECES * INPUT_WIDTH);
 
     vec sums[ROWS][VECTORS];
     UNROLLED (int i = 0; i < ROWS; i++)
@@ -235,7 +218,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void product_gpu(const
     for (int left = stage_count - 1; left >= 0; left--) {
         barrier(CLK_LOCAL_MEM_FENCE);
         const int next = STAGE_SIZE - now;
-        advance(l, &at, stride);
+        advance(l, &at, stride, POINTWISE);
         weights = shifted(weights, FILTER_SIZE * 4);
         if (left)
             start_stage(l, input, weights, windows, at, stages + next, &held);

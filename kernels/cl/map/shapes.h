@@ -6,11 +6,6 @@
 
 enum { SWEEP_RANK = 8, SWEEP_GAP = 32 };
 
-/* For n below 2^31, n / size is (n + the upper half of n * factor) >> shift. */
-typedef struct divisor {
-    unsigned size, factor, shift;
-} divisor;
-
 /* Bits of a sweep's form. */
 enum {
     FORM_FLAT = 1,   /* all elements make one line, so a vector may cross the end of an axis */

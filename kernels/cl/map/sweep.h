@@ -22,10 +22,6 @@
 #define EACH_OUTER_AXIS(axis, axes) _Pragma("unroll 1") for (int axis = 1; (axes) >> axis; axis++)
 #endif
 
-INLINE int quotient(int n, divisor by) {
-    return ((uint)n + (uint)((ulong)(uint)n * by.factor >> 32)) >> by.shift;
-}
-
 /* Takes the coordinate on the next axis out of `rest`. */
 INLINE int split_off(int *rest, divisor by) {
     const int whole = *rest;

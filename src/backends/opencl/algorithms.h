@@ -19,6 +19,9 @@ extern const algorithm snni_opencl_gradient_depthwise, snni_opencl_gradient_matm
 /* Matrix products. */
 extern const algorithm snni_opencl_matrix_row, snni_opencl_matrix_product, snni_opencl_matrix_direct;
 
+/* All three, on tensor cores. */
+extern const algorithm snni_opencl_tensor_conv, snni_opencl_tensor_gradient, snni_opencl_tensor_matrix;
+
 /* Each other kind of problem has only the direct algorithm. */
 extern const algorithm snni_opencl_pool, snni_opencl_pool_gradient, snni_opencl_map, snni_opencl_reduce,
     snni_opencl_rows, snni_opencl_lrn, snni_opencl_copy, snni_opencl_convert, snni_opencl_pad, snni_opencl_gather,

@@ -65,10 +65,13 @@ static snn_status set_up(opencl_device *device, cl_context context, cl_device_id
     device->runtime.base.backend = &opencl_backend;
     device->cpu_style =
         options->kernel_style == SNN_KERNEL_STYLE_AUTO ? cpu : options->kernel_style == SNN_KERNEL_STYLE_CPU;
+    cl_device_type type;
+    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_TYPE, type));
+    device->rehearses = !device->cpu_style && type & CL_DEVICE_TYPE_CPU;
     device->nvidia = nvidia_generation(record);
     /* No warnings, since some compilers count them on the program's stderr. */
-    snprintf(device->defines, sizeof device->defines, "-cl-std=CL1.2 -w -DCPU_STYLE=%d -DON_CPU=%d -DNVIDIA=%u",
-             device->cpu_style, cpu, device->nvidia);
+    snprintf(device->defines, sizeof device->defines, "-cl-std=CL1.2 -w -DCPU_STYLE=%d -DON_CPU=%d", device->cpu_style,
+             cpu);
     return SNN_OK;
 }
 

@@ -8,12 +8,14 @@
 typedef struct opencl_device {
     runtime_device runtime;
     bool cpu_style;
+    bool rehearses; /* the GPU style on a processor, which is there to be tested */
     bool has_double;
-    cl_uint nvidia;        /* the major compute capability, on NVIDIA's driver; else 0 */
-    int vector_width;      /* floats in a vector register, for the CPU kernels: 4, 8 or 16 */
-    size_t max_group_size; /* work-items in a work-group of one dimension */
-    uint64_t local_memory; /* bytes that a work-group may use */
-    char defines[96];      /* build options for every kernel; see kernels/cl/common/base.h */
+    cl_uint nvidia;         /* the major compute capability, on NVIDIA's driver; else 0 */
+    int vector_width;       /* floats in a vector register, for the CPU kernels: 4, 8 or 16 */
+    size_t max_group_size;  /* work-items in a work-group of one dimension */
+    uint64_t local_memory;  /* bytes that a work-group may use */
+    char defines[96];       /* build options for every kernel; see kernels/cl/common/base.h */
+    atomic_int refusals[2]; /* of kernels with mma, and with wgmma; negative once one has been built */
     program_cache programs;
 } opencl_device;
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backends/opencl/disk_cache.h"
+#include "backends/opencl/retarget.h"
 #include "backends/opencl/sources.h"
 #include "core/folders.h"
 
@@ -32,39 +33,26 @@ void snni_programs_close(program_cache *cache) {
     free(cache->folder);
 }
 
-/* NULL if there is no entry, or the driver refuses it. */
-static cl_program load_binary(const char *folder, cache_key key, const snn_device *device, const char *options) {
-    size_t size;
-    unsigned char *binary = snni_cache_load(folder, key, &size);
-    if (!binary)
-        return NULL;
-    cl_device_id id = native_device(device);
-    const unsigned char *binaries[] = {binary};
-    cl_program program = snni_cl.CreateProgramWithBinary(native_context(device), 1, &id, &size, binaries, NULL, NULL);
-    free(binary);
-    if (!program || snni_cl.BuildProgram(program, 1, &id, options, NULL, NULL) == CL_SUCCESS)
-        return program;
-    snni_cl.ReleaseProgram(program);
-    return NULL;
-}
-
-/* A program has a binary for each device of its context, and an adopted context may have several. */
-static void store_binary(const char *folder, cache_key key, const snn_device *device, cl_program program) {
+/* A program's binary for the device, with a NUL after it, which the caller frees; NULL if there is none to be had. A
+ * program has one for each device of its context, and an adopted context may have several. */
+static unsigned char *binary_of(cl_program program, const snn_device *device, size_t *size) {
     enum { MOST = 64 };
     cl_device_id ids[MOST] = {0};
     size_t sizes[MOST] = {0}, index = 0;
     unsigned char *binaries[MOST] = {0};
     if (CL_QUERY(GetProgramInfo, program, CL_PROGRAM_DEVICES, ids) != SNN_OK ||
         CL_QUERY(GetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizes) != SNN_OK)
-        return;
+        return NULL;
     while (index < MOST && ids[index] != native_device(device))
         index++;
     if (index == MOST || sizes[index] == 0)
-        return;
-    binaries[index] = malloc(sizes[index]);
+        return NULL;
+    *size = sizes[index];
+    binaries[index] = calloc(*size + 1, 1);
     if (binaries[index] && CL_QUERY(GetProgramInfo, program, CL_PROGRAM_BINARIES, binaries) == SNN_OK)
-        snni_cache_store(folder, key, binaries[index], sizes[index]);
+        return binaries[index];
     free(binaries[index]);
+    return NULL;
 }
 
 /* The compiler's output, which the caller frees; NULL if there is none to be had. */
@@ -77,12 +65,9 @@ static char *build_log(cl_program program, cl_device_id id) {
     return log;
 }
 
-static snn_status compile(const snn_device *device, const char *file, const char *source, const char *options,
-                          cl_program *result) {
-    snni_log(SNN_LOG_INFO, "compiling %s with %s", file, options);
-    cl_int code;
-    cl_program program = snni_cl.CreateProgramWithSource(native_context(device), 1, &source, NULL, &code);
-    TRY(snni_cl_status("clCreateProgramWithSource", code));
+/* Builds a new program, and releases it on failure. */
+static snn_status finish(const snn_device *device, const char *file, const char *options, cl_program program,
+                         cl_program *result) {
     cl_device_id id = native_device(device);
     const snn_status status = CL_CALL(BuildProgram, program, 1, &id, options, NULL, NULL);
     char *log = build_log(program, id);
@@ -98,6 +83,39 @@ static snn_status compile(const snn_device *device, const char *file, const char
     return status;
 }
 
+static snn_status from_binary(const snn_device *device, const char *file, const unsigned char *binary, size_t size,
+                              const char *options, cl_program *result) {
+    cl_device_id id = native_device(device);
+    cl_int code;
+    cl_program program = snni_cl.CreateProgramWithBinary(native_context(device), 1, &id, &size, &binary, NULL, &code);
+    TRY(snni_cl_status("clCreateProgramWithBinary", code));
+    return finish(device, file, options, program, result);
+}
+
+/* Replaces the program, with NULL on failure. */
+static snn_status retarget(const snn_device *device, const char *file, const char *options, cl_program *program) {
+    size_t size = 0;
+    unsigned char *binary = binary_of(*program, device, &size);
+    snni_cl.ReleaseProgram(*program);
+    *program = NULL;
+    snn_status status =
+        binary ? snni_retarget((char *)binary) : FAIL(SNN_ERROR_DRIVER, "the driver gave no binary of %s", file);
+    if (status == SNN_OK)
+        status = from_binary(device, file, binary, size, options, program);
+    free(binary);
+    return status;
+}
+
+static snn_status compile(const snn_device *device, const char *file, const char *source, const char *options,
+                          cl_program *result) {
+    snni_log(SNN_LOG_INFO, "compiling %s with %s", file, options);
+    cl_int code;
+    cl_program program = snni_cl.CreateProgramWithSource(native_context(device), 1, &source, NULL, &code);
+    TRY(snni_cl_status("clCreateProgramWithSource", code));
+    TRY(finish(device, file, options, program, result));
+    return strstr(options, SM_90A_OPTION) ? retarget(device, file, options, result) : SNN_OK;
+}
+
 static snn_status build(const char *folder, const snn_device *device, const char *file, const char *options,
                         cl_program *program) {
     char *source;
@@ -105,13 +123,17 @@ static snn_status build(const char *folder, const snn_device *device, const char
     const snn_device_info *info = &device->info;
     const char *const texts[] = {info->platform, info->vendor, info->name, info->driver, options, source};
     const cache_key key = snni_cache_key(texts, COUNT_OF(texts));
+    size_t size;
     snn_status status = SNN_OK;
-    *program = folder ? load_binary(folder, key, device, options) : NULL;
-    if (!*program) {
+    unsigned char *binary = folder ? snni_cache_load(folder, key, &size) : NULL;
+    if (!binary || from_binary(device, file, binary, size, options, program) != SNN_OK) {
+        free(binary);
         status = compile(device, file, source, options, program);
-        if (status == SNN_OK && folder)
-            store_binary(folder, key, device, *program);
+        binary = status == SNN_OK && folder ? binary_of(*program, device, &size) : NULL;
+        if (binary)
+            snni_cache_store(folder, key, binary, size);
     }
+    free(binary);
     free(source);
     return status;
 }

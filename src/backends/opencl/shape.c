@@ -55,6 +55,14 @@ snn_status snni_check_indices(const problem *p) {
     return SNN_OK;
 }
 
+divisor snni_divisor(int64_t size) {
+    unsigned shift = 0;
+    while (INT64_C(1) << shift < size)
+        shift++;
+    const int64_t excess = (INT64_C(1) << shift) - size;
+    return (divisor){(unsigned)size, (unsigned)((excess << 32) / size + 1), shift};
+}
+
 coefficient snni_coefficient(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);

@@ -12,6 +12,7 @@
 /* Refuses a problem that is too large for that. The functions below rely on it. */
 snn_status snni_check_indices(const problem *p);
 
+divisor snni_divisor(int64_t size);
 coefficient snni_coefficient(double value);
 blend_shape snni_blend_shape(const problem *p);
 image_steps snni_image_steps(const view *v);

@@ -1,5 +1,6 @@
 #include "backends/opencl/stage.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,15 +34,23 @@ typedef struct stage_list {
     size_t count;
 } stage_list;
 
-void snni_stage_define(stage_spec *spec, const char *name, int value) {
+void snni_stage_option(stage_spec *spec, const char *format, ...) {
+    char option[64];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(option, sizeof option, format, arguments);
+    va_end(arguments);
     const size_t used = strlen(spec->defines);
-    snprintf(spec->defines + used, sizeof spec->defines - used, " -D%s=%d", name, value);
+    snprintf(spec->defines + used, sizeof spec->defines - used, " %s", option);
+}
+
+void snni_stage_define(stage_spec *spec, const char *name, int value) {
+    snni_stage_option(spec, "-D%s=%d", name, value);
 }
 
 void snni_stage_define_activation(stage_spec *spec, snn_activation_kind kind) {
-    const size_t used = strlen(spec->defines);
     /* With a prefix, since drivers define names such as tanh as macros. */
-    snprintf(spec->defines + used, sizeof spec->defines - used, " -DACTIVATION=apply_%s", snn_activation_name(kind));
+    snni_stage_option(spec, "-DACTIVATION=apply_%s", snn_activation_name(kind));
 }
 
 place snni_place(const problem *p, slot i) {
@@ -55,18 +64,29 @@ place snni_real_place(const problem *p, slot i, uint64_t offset) {
 
 void snni_stage_buffer(stage_spec *spec, const char *name, place at) {
     spec->buffers[spec->buffer_count++] = at;
-    const size_t used = strlen(spec->defines);
-    snprintf(spec->defines + used, sizeof spec->defines - used, " -D%s_TYPE=%d", name, (int)at.type);
+    snni_stage_option(spec, "-D%s_TYPE=%d", name, (int)at.type);
 }
 
-static snn_status create_kernel(opencl_device *device, const stage_spec *spec, bool wide, cl_kernel *kernel) {
+static snn_status get_program(opencl_device *device, const stage_spec *spec, bool wide, cl_uint nvidia,
+                              cl_program *program) {
     unsigned types = 0;
     for (size_t i = 0; i < spec->buffer_count; i++)
         types |= 1U << spec->buffers[i].type;
-    char options[sizeof device->defines + sizeof spec->defines + 32], name[64];
-    snprintf(options, sizeof options, "%s -DWIDE=%d -DTYPES=%u%s", device->defines, wide, types, spec->defines);
+    char options[sizeof device->defines + sizeof spec->defines + 48];
+    snprintf(options, sizeof options, "%s -DNVIDIA=%u -DWIDE=%d -DTYPES=%u%s", device->defines, nvidia, wide, types,
+             spec->defines);
+    return snni_program_get(&device->programs, &device->runtime.base, spec->file, options, program);
+}
+
+static snn_status create_kernel(opencl_device *device, const stage_spec *spec, bool wide, cl_kernel *kernel) {
     cl_program program;
-    TRY(snni_program_get(&device->programs, &device->runtime.base, spec->file, options, &program));
+    snn_status status = get_program(device, spec, wide, device->nvidia, &program);
+    if (status == SNN_ERROR_DRIVER && device->nvidia && !spec->nvidia_only) {
+        snni_log(SNN_LOG_WARNING, "the driver refused a kernel, so its portable form is used: %s", snn_last_error());
+        status = get_program(device, spec, wide, 0, &program);
+    }
+    TRY(status);
+    char name[64];
     const char *base = basename(spec->file);
     snprintf(name, sizeof name, "%.*s", (int)strcspn(base, "."), base);
     cl_int code;
@@ -88,7 +108,7 @@ static snn_status choose_sizes(const opencl_device *device, const stage_spec *sp
     if (spec->group_size > most)
         return UNSUPPORTED("%s needs work-groups of %zu, and the device allows it %zu", spec->file, spec->group_size,
                            most);
-    if (local_memory > device->local_memory)
+    if (local_memory > device->local_memory && !spec->nvidia_only)
         return UNSUPPORTED("%s needs %" PRIu64 " bytes of local memory, and the device has %" PRIu64, spec->file,
                            (uint64_t)local_memory, device->local_memory);
 

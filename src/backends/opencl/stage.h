@@ -24,9 +24,12 @@ typedef struct stage_spec {
     size_t table_size;
     int64_t items;     /* work-groups if `group_size` is set, else work-items */
     size_t group_size; /* 0 if the kernel takes any */
+    bool nvidia_only;  /* has no portable form, and may use more local memory than the driver reports */
     bool packs;        /* packs the filter from SLOT_FILTER to SLOT_OUTPUT, and is no part of a run */
 } stage_spec;
 
+/* Appends a build option. */
+void snni_stage_option(stage_spec *spec, const char *format, ...) PRINTF_LIKE(2);
 void snni_stage_define(stage_spec *spec, const char *name, int value);
 void snni_stage_define_activation(stage_spec *spec, snn_activation_kind kind);
 

@@ -8,15 +8,20 @@ static const correlation_family *family_of(const opencl_device *device) {
     return device->cpu_style ? &snni_cpu_correlation : &snni_gpu_correlation;
 }
 
-static correlation of_images(const algorithm *self, const opencl_device *device, const problem *p) {
+correlation snni_direct_correlation(const opencl_device *device, const problem *p) {
     const layer_shape layer = snni_layer_shape(p);
     return (correlation){.problem = p,
                          .layer = layer,
-                         .pointwise = self->id == SNN_ALGORITHM_MATMUL,
                          .whole_input = snni_whole_groups(device, p, SLOT_BIT(SLOT_INPUT), layer.channels),
                          .whole_gradient = snni_whole_groups(device, p, SLOT_BIT(SLOT_OTHER), layer.features),
                          .input = snni_place(p, SLOT_INPUT),
                          .gradient = snni_place(p, SLOT_OTHER)};
+}
+
+static correlation of_images(const algorithm *self, const opencl_device *device, const problem *p) {
+    correlation job = snni_direct_correlation(device, p);
+    job.pointwise = self->id == SNN_ALGORITHM_MATMUL;
+    return job;
 }
 
 static size_t candidates(const algorithm *self, const snn_device *device, const problem *p,

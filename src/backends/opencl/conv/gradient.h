@@ -25,6 +25,9 @@ typedef struct correlation_family {
 
 extern const correlation_family snni_cpu_correlation, snni_gpu_correlation;
 
+/* The correlation of a problem's own images, with any window. */
+correlation snni_direct_correlation(const opencl_device *device, const problem *p);
+
 /* The fields of the shape that come straight from the problem. */
 gradient_shape snni_gradient_shape(const problem *p);
 
@@ -32,10 +35,16 @@ gradient_shape snni_gradient_shape(const problem *p);
 typedef struct tiling {
     int rows, columns, pixel_multiple;
     int row_multiple, column_multiple;
+    int64_t padded_depth; /* what the tiles must cover, where that is more than the depth */
 } tiling;
 
 /* Cuts the product into tiles, and into about `splits` ranges of pixels. False if that exceeds the limit on indices. */
 bool snni_divide_correlation(const correlation *job, tiling tile, int64_t splits, correlation_shape *shape);
+
+/* Likewise, into the splits that give each compute unit about `load` work-groups, if each then has `fewest_pixels`, and
+ * into at least `fewest_splits`. */
+bool snni_spread_correlation(const opencl_device *device, const correlation *job, tiling tile, int load,
+                             int64_t fewest_splits, int fewest_pixels, correlation_shape *shape);
 
 static inline int64_t correlation_items(const correlation_shape *shape) {
     return (int64_t)shape->planes.splits * shape->layer.groups * shape->row_tiles * shape->column_tiles;
@@ -45,7 +54,7 @@ static inline int64_t correlation_items(const correlation_shape *shape) {
 candidate snni_correlation_candidate(const opencl_device *device, const correlation *job,
                                      const correlation_shape *shape, double time);
 
-/* Adds a product's stage, which has its file and its own options, and the stage that finishes it. */
+/* Adds a product's stage, which has its file, its shape and its own options, and the stage that finishes it. */
 snn_status snni_add_correlation(table_plan *p, stage_spec *spec, const correlation *job,
                                 const correlation_shape *shape);
 

@@ -8,7 +8,7 @@ enum { ITEMS_PER_UNIT = 8, FEWEST_SPLIT_PIXELS = 4 * GRADIENT_PIXELS };
 static bool divide(const opencl_device *device, const correlation *job, const register_block *block,
                    correlation_shape *shape) {
     const int panel = block->vectors * snni_vector_width(device, job->problem);
-    const tiling tile = {GRADIENT_ROWS, GRADIENT_COLUMNS / panel * panel, 1, block->rows, panel};
+    const tiling tile = {GRADIENT_ROWS, GRADIENT_COLUMNS / panel * panel, 1, block->rows, panel, 0};
     if (!snni_divide_correlation(job, tile, 1, shape))
         return false;
     /* The same number of items for each unit, or so many that it does not matter. */
@@ -40,7 +40,7 @@ static snn_status build(table_plan *p, const correlation *job) {
     const register_block *block = register_block_at(p->choice.config[CONFIG_BLOCK]);
     correlation_shape shape;
     divide(opencl_of(p->device), job, block, &shape);
-    stage_spec spec = {.file = "conv/gradient_cpu.cl", .group_size = 1};
+    stage_spec spec = {.file = "conv/gradient_cpu.cl", .shape = &shape, .shape_size = sizeof shape, .group_size = 1};
     snni_stage_define(&spec, "ROWS", block->rows);
     snni_stage_define(&spec, "VECTORS", block->vectors);
     return snni_add_correlation(p, &spec, job, &shape);

@@ -19,7 +19,7 @@ enum { CONFIG_TILE, CONFIG_LOAD };
 enum { WARP = 32, FEWEST_SPLIT_PIXELS = 4 * GRADIENT_STAGE };
 
 static tiling tiling_of(const tile *t) {
-    return (tiling){t->warps_down * 16 * t->row_vectors, t->warps_across * 32 * t->vectors, GRADIENT_STAGE, 1, 4};
+    return (tiling){t->warps_down * 16 * t->row_vectors, t->warps_across * 32 * t->vectors, GRADIENT_STAGE, 1, 4, 0};
 }
 
 /* As in product_gpu.c. */
@@ -31,12 +31,7 @@ static bool fits(const opencl_device *device, const correlation *job, const tile
 
 static bool divide(const opencl_device *device, const correlation *job, const tile *t, int load,
                    correlation_shape *shape) {
-    if (!snni_divide_correlation(job, tiling_of(t), 1, shape))
-        return false;
-    const int64_t wanted =
-        (int64_t)device->runtime.base.info.compute_units * load * shape->planes.splits / correlation_items(shape);
-    const int64_t splits = max64(min64(wanted, shape->pixels / FEWEST_SPLIT_PIXELS), 1);
-    return snni_divide_correlation(job, tiling_of(t), splits, shape);
+    return snni_spread_correlation(device, job, tiling_of(t), load, 1, FEWEST_SPLIT_PIXELS, shape);
 }
 
 /* The constants are fitted as those of product_gpu.c are. */
@@ -78,7 +73,10 @@ static snn_status build(table_plan *p, const correlation *job) {
     const tile *t = &tiles[p->choice.config[CONFIG_TILE]];
     correlation_shape shape;
     divide(opencl_of(p->device), job, t, p->choice.config[CONFIG_LOAD], &shape);
-    stage_spec spec = {.file = "conv/gradient_gpu.cl", .group_size = (size_t)(t->warps_down * t->warps_across) * WARP};
+    stage_spec spec = {.file = "conv/gradient_gpu.cl",
+                       .shape = &shape,
+                       .shape_size = sizeof shape,
+                       .group_size = (size_t)(t->warps_down * t->warps_across) * WARP};
     snni_stage_define(&spec, "ROW_VECTORS", t->row_vectors);
     snni_stage_define(&spec, "VECTORS", t->vectors);
     snni_stage_define(&spec, "WARPS_DOWN", t->warps_down);

@@ -5,6 +5,9 @@
 /* The most pixels that one accumulator takes, and the splits from which a GPU's work-items share them out. */
 enum { LONGEST_SPLIT = 4 * SUM_BLOCK, MANY_SPLITS = 24 };
 
+/* The weights that keep a GPU busy with a vector for each work-item. */
+enum { MANY_WEIGHTS = 32768 };
+
 gradient_shape snni_gradient_shape(const problem *p) {
     return (gradient_shape){.layer = snni_layer_shape(p), .filter = snni_filter_steps(&p->tensors[SLOT_OUTPUT])};
 }
@@ -22,9 +25,19 @@ bool snni_divide_correlation(const correlation *job, tiling tile, int64_t splits
                                  .pixels = (int)pixels,
                                  .depth = (int)depth,
                                  .split_pixels = (int)span,
-                                 .row_tiles = (int)ceil_div(depth, tile.rows),
+                                 .row_tiles = (int)ceil_div(max64(depth, tile.padded_depth), tile.rows),
                                  .column_tiles = (int)ceil_div(l->features, tile.columns)};
-    return size_mul(splits, split_step) < INDEX_LIMIT;
+    return size_mul(splits, split_step) < INDEX_LIMIT && tile.padded_depth < INDEX_LIMIT;
+}
+
+bool snni_spread_correlation(const opencl_device *device, const correlation *job, tiling tile, int load,
+                             int64_t fewest_splits, int fewest_pixels, correlation_shape *shape) {
+    if (!snni_divide_correlation(job, tile, fewest_splits, shape))
+        return false;
+    const int64_t wanted =
+        (int64_t)device->runtime.base.info.compute_units * load * shape->planes.splits / correlation_items(shape);
+    return snni_divide_correlation(job, tile, max64(min64(wanted, shape->pixels / fewest_pixels), fewest_splits),
+                                   shape);
 }
 
 candidate snni_correlation_candidate(const opencl_device *device, const correlation *job,
@@ -36,8 +49,6 @@ candidate snni_correlation_candidate(const opencl_device *device, const correlat
 
 snn_status snni_add_correlation(table_plan *p, stage_spec *spec, const correlation *job,
                                 const correlation_shape *shape) {
-    spec->shape = shape;
-    spec->shape_size = sizeof *shape;
     spec->items = correlation_items(shape);
     snni_stage_define(spec, "WIDTH", snni_vector_width(opencl_of(p->device), p->problem));
     snni_stage_define(spec, "WHOLE", 0);
@@ -54,7 +65,11 @@ snn_status snni_add_gradient_finish(table_plan *p, partial_planes planes, uint64
     const layer_shape *l = &shape.layer;
     shape.planes = planes;
     stage_spec spec = {.file = "conv/gradient_finish.cl", .shape = &shape, .shape_size = sizeof shape};
-    const vector_form form = {device->cpu_style ? snni_vector_width(device, p->problem) : 1, false};
+    const int width = snni_vector_width(device, p->problem);
+    const bool whole = !device->cpu_style && !winograd_tile && planes.split_step >= MANY_WEIGHTS &&
+                       planes.row_step % width == 0 &&
+                       snni_whole_groups(device, p->problem, SLOT_BIT(SLOT_OUTPUT), l->features);
+    const vector_form form = {device->cpu_style || whole ? width : 1, whole};
     shape.walk =
         snni_stage_walk(&spec, device, form, l->groups, 1, winograd_tile ? l->channels : layer_depth(l), l->features);
     const bool shared = !device->cpu_style && device->max_group_size >= (size_t)FINISH_LANES * FINISH_SHARES &&

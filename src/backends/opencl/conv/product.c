@@ -1,5 +1,16 @@
 #include "backends/opencl/conv/product.h"
 
+product snni_direct_product(const opencl_device *device, const problem *p) {
+    const layer_shape layer = snni_layer_shape(p);
+    return (product){.problem = p,
+                     .layer = layer,
+                     .whole_input = snni_whole_groups(device, p, SLOT_BIT(SLOT_INPUT), layer.channels),
+                     .whole_output = snni_whole_groups(device, p, SINK_SLOTS, layer.features),
+                     .activation = p->activation.kind,
+                     .input = snni_place(p, SLOT_INPUT),
+                     .output = snni_place(p, SLOT_OUTPUT)};
+}
+
 packing snni_product_packing(const product *job, int panel_width, int depth_multiple) {
     const int64_t depth = layer_depth(&job->layer);
     return (packing){.groups = job->layer.groups,

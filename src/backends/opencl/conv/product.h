@@ -28,6 +28,9 @@ static inline const product_family *product_family_of(const opencl_device *devic
     return device->cpu_style ? &snni_cpu_product : &snni_gpu_product;
 }
 
+/* The product that leads straight from a problem's input to its output, with any window. */
+product snni_direct_product(const opencl_device *device, const problem *p);
+
 /* The layout of the filter in panels, with its depth padded to a multiple. */
 packing snni_product_packing(const product *job, int panel_width, int depth_multiple);
 

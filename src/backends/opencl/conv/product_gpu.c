@@ -1,7 +1,7 @@
 /* Tiles for kernels/cl/conv/product_gpu.cl, splits of the depth, and the choice among them. */
 #include <math.h>
 
-#include "backends/opencl/conv/product.h"
+#include "backends/opencl/conv/splits.h"
 #include "backends/opencl/cost.h"
 
 /* The kernel's header explains the first six. */
@@ -42,7 +42,6 @@ typedef struct division {
     packing layout;
     int64_t pixel_tiles, splits, split_depth;
     int64_t work_groups;
-    int64_t partial_size; /* elements in one split's output */
 } division;
 
 static division divide(const product *job, const tile *t, int64_t splits) {
@@ -53,12 +52,7 @@ static division divide(const product *job, const tile *t, int64_t splits) {
     d.splits = ceil_div(d.layout.depth, d.split_depth);
     d.pixel_tiles = ceil_div(layer_pixels(&job->layer), tile_pixels(t));
     d.work_groups = size_mul(d.splits, d.pixel_tiles * d.layout.groups * ceil_div(d.layout.features, tile_features(t)));
-    d.partial_size = layer_pixels(&job->layer) * d.layout.groups * d.layout.features;
     return d;
-}
-
-static int64_t scratch_elements(const division *d) {
-    return d->splits > 1 ? d->splits * d->partial_size : 0;
 }
 
 /* The longest of three times sets the pace: that of the arithmetic, of one work-group's chain of stages, and of the
@@ -72,9 +66,9 @@ static double estimate(const opencl_device *device, const product *job, const ti
     const double chain = ceil(rounds * tile_warps(t) / RESIDENT_WARPS) *
                          (0.2 * (double)d->split_depth / t->depth + 0.84 * group / tile_warps(t));
     const double floats = (double)layer_pixels(&job->layer) * job->layer.groups * job->layer.channels +
-                          (double)snni_packed_elements(&d->layout) + (double)d->splits * (double)d->partial_size;
+                          (double)snni_packed_elements(&d->layout) + (double)d->splits * (double)partial_size(job);
     const double summing =
-        launch_time(device) + traffic_time(device, (double)(d->splits + 1) * (double)d->partial_size);
+        launch_time(device) + traffic_time(device, (double)(d->splits + 1) * (double)partial_size(job));
     return launch_time(device) + overlapped(overlapped(arithmetic, chain), traffic_time(device, floats)) +
            (d->splits > 1 ? summing : 0);
 }
@@ -85,7 +79,7 @@ static size_t candidates(const opencl_device *device, const product *job, candid
         for (size_t i = 0; i < COUNT_OF(tiles) && count < MAX_CANDIDATES; i++) {
             const tile *t = &tiles[i];
             const division d = divide(job, t, splits);
-            const int64_t weights = snni_packed_elements(&d.layout), scratch = scratch_elements(&d);
+            const int64_t weights = snni_packed_elements(&d.layout), scratch = split_scratch_elements(job, d.splits);
             const bool worth_splitting =
                 d.split_depth >= FEWEST_SPLIT_STEPS && (double)d.work_groups <= 12 * unit_count(device);
             if ((splits > 1 && !worth_splitting) || !fits(device, job, t) || weights >= INDEX_LIMIT ||
@@ -107,7 +101,7 @@ static snn_status add_product(table_plan *p, const product *job, const tile *t, 
     stage_spec spec = {.file = "conv/product_gpu.cl", .group_size = (size_t)tile_warps(t) * WARP};
     product_shape shape = snni_product_stage(&spec, opencl_of(p->device), job, &d->layout, d->pixel_tiles);
     shape.split_depth = (int)d->split_depth;
-    shape.split_step = (int)d->partial_size;
+    shape.split_step = (int)partial_size(job);
     spec.shape = &shape;
     spec.items = d->work_groups;
     snni_stage_define(&spec, "ROWS", t->rows);
@@ -120,45 +114,15 @@ static snn_status add_product(table_plan *p, const product *job, const tile *t, 
     return snni_stage_add(p, &spec);
 }
 
-/* The same product, with plain sums as its output, in a dense image for each group in the scratch memory. */
-static product partial_product(const product *job) {
-    product partial = *job;
-    layer_shape *l = &partial.layer;
-    const int y = l->features * l->columns.output_size, n = y * l->rows.output_size;
-    l->output = (image_steps){n, y, l->features, 1, n * l->batch};
-    l->has_bias = 0;
-    l->blend = (blend_shape){.alpha = snni_coefficient(1)};
-    partial.whole_output = l->features % 4 == 0;
-    partial.activation = SNN_ACTIVATION_NONE;
-    partial.output = snni_real_place(job->problem, SLOT_WORKSPACE, job->scratch_offset);
-    return partial;
-}
-
-static snn_status add_summing(table_plan *p, const product *job, const division *d) {
-    planes_shape shape = {.layer = job->layer,
-                          .planes = (int)d->splits,
-                          .plane_step = (int)d->partial_size,
-                          .row_step = job->layer.features};
-    stage_spec spec = {.file = "conv/sum_splits.cl", .shape = &shape, .shape_size = sizeof shape};
-    const vector_form form = {job->whole_output ? 4 : 1, true};
-    const layer_shape *l = &job->layer;
-    shape.walk = snni_stage_walk(&spec, opencl_of(p->device), form, (int64_t)l->groups * l->batch, l->rows.output_size,
-                                 l->columns.output_size, l->features);
-    snni_stage_define_activation(&spec, job->activation);
-    snni_stage_buffer(&spec, "partial", snni_real_place(job->problem, SLOT_WORKSPACE, job->scratch_offset));
-    snni_product_sink(&spec, job);
-    return snni_stage_add(p, &spec);
-}
-
 static snn_status build(table_plan *p, const product *job) {
     const tile *t = &tiles[p->choice.config[CONFIG_TILE]];
     const division d = divide(job, t, p->choice.config[CONFIG_SPLITS]);
     TRY(snni_add_pack_stage(p, &d.layout));
     if (d.splits == 1)
         return add_product(p, job, t, &d);
-    const product partial = partial_product(job);
+    const product partial = snni_partial_product(job);
     TRY(add_product(p, &partial, t, &d));
-    return add_summing(p, job, &d);
+    return snni_add_summing(p, job, d.splits);
 }
 
 const product_family snni_gpu_product = {candidates, build};

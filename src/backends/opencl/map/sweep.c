@@ -10,14 +10,6 @@ enum { GPU_VECTOR_BYTES = 16, WIDEST = 16, FIXED_FROM = 1 << 16 };
 /* In vectors. A span stays in the cache while the runs of a flat sweep take turns over it. */
 enum { LEAST_SPAN = 32, MOST_SPAN = 1024, SPANS_PER_UNIT = 4, LONGEST_PERIOD = 31 };
 
-divisor snni_divisor(int64_t size) {
-    unsigned shift = 0;
-    while (INT64_C(1) << shift < size)
-        shift++;
-    const int64_t excess = (INT64_C(1) << shift) - size;
-    return (divisor){(unsigned)size, (unsigned)((excess << 32) / size + 1), shift};
-}
-
 int snni_sweep_width(const opencl_device *device, snn_type type) {
     const int bytes = device->cpu_style ? device->vector_width * (int)sizeof(float) : GPU_VECTOR_BYTES;
     return (int)min64(bytes / (int)snn_type_size(type), WIDEST);

@@ -16,8 +16,6 @@ typedef struct sweep {
     int form;
 } sweep;
 
-divisor snni_divisor(int64_t size);
-
 /* The elements of a type in a vector: a processor's register, or 16 bytes on a GPU. */
 int snni_sweep_width(const opencl_device *device, snn_type type);
 

@@ -1,0 +1,104 @@
+/* The product of one stage, by each METHOD. All three leave the same sums with the same work-items, so the portable one
+ * tests the rest of a kernel on any device.
+ *
+ * A warp has ROW_BLOCKS blocks of 16 rows, which alternate with those of the warps below it, by COLUMNS columns. In
+ * each block of 16 by 8, a work-item has two neighbouring columns of two rows that are 8 apart.
+ *
+ * METHOD                    See shapes.h.
+ * WARPS_DOWN, WARPS_ACROSS  Warps along the tile's rows and columns. For wgmma, the first is a multiple of 4.
+ * TRANSPOSED                0 if each row and each column of the tile is a row of local memory, which is the stage's
+ *                           depth. 1 if each of the DEPTH steps is a row there, in blocks of ROW_OPERANDS columns.
+ * SHIFTS                    Right operands in a stage. Each next one multiplies the left operand from one row further
+ *                           down, so the sums of the last SHIFTS - 1 rows mean nothing. */
+#ifndef TENSOR_MULTIPLY_H
+#define TENSOR_MULTIPLY_H
+
+#include "tensor/copies.h"
+
+#define TILE_ROWS (WARPS_DOWN * ROW_BLOCKS * 16)
+#define TILE_COLUMNS (WARPS_ACROSS * COLUMNS)
+
+/* In pieces. A stage holds the left operand and then the right ones. */
+#define LEFT_SIZE (TILE_ROWS * DEPTH / PIECE_OPERANDS)
+#define RIGHT_SIZE (TILE_COLUMNS * DEPTH / PIECE_OPERANDS)
+#define STAGE_SIZE (LEFT_SIZE + SHIFTS * RIGHT_SIZE)
+
+/* The depth of one instruction. */
+#define SLICE (2 * PIECE_OPERANDS)
+
+#define LANE (ITEM % 32)
+#define SUMS (COLUMNS / 2)
+
+typedef struct accumulators {
+    float of[ROW_BLOCKS][SUMS];
+} accumulators;
+
+#define EACH_SUM(block, i)                                \
+    UNROLLED (int block = 0; block < ROW_BLOCKS; block++) \
+        UNROLLED (int i = 0; i < SUMS; i++)
+
+/* A shuffle tells NVIDIA's compiler that the whole warp has one value, which it can then keep in one register. */
+INLINE uint warp_number(void) {
+    uint number = ITEM / 32;
+#if METHOD == BY_WARPGROUP
+    __asm__("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(number));
+#endif
+    return number;
+}
+
+INLINE uint block_row(int block) {
+    return (block * WARPS_DOWN + ITEM / 32 % WARPS_DOWN) * 16;
+}
+
+INLINE uint first_column(void) {
+    return WARPS_ACROSS > 1 ? ITEM / 32 / WARPS_DOWN * COLUMNS : 0;
+}
+
+INLINE uint row_of_sum(int block, int i) {
+    return block_row(block) + LANE / 4 + i / 2 % 2 * 8;
+}
+
+INLINE uint column_of_sum(int i) {
+    return first_column() + i / 4 * 8 + LANE % 4 * 2 + i % 2;
+}
+
+/* Of an operand's row or column `line`, at step k of the depth. */
+INLINE local const operand *operand_at(local const piece *matrix, uint line, uint k) {
+    const uint row = TRANSPOSED ? line / ROW_OPERANDS * DEPTH + k : line, column = TRANSPOSED ? line % ROW_OPERANDS : k;
+    return (local const operand *)(matrix + piece_at(row, column / PIECE_OPERANDS)) + column % PIECE_OPERANDS;
+}
+
+/* The instructions cut an f32 short, which makes products 0.07% too small on average. A packed filter has been rounded.
+ * Where there is none, the left factor is raised by just under half a unit to one, which rounds at a quarter of the
+ * cost and leaves exact numbers as they are. */
+INLINE uint nudged(uint bits) {
+    return as_uint(as_float(bits) * (1 + 0x1.FEp-12F));
+}
+
+#if METHOD == BY_WARPGROUP
+#include "tensor/by_warpgroup.h"
+#elif METHOD == BY_WARP
+#include "tensor/by_warp.h"
+#else
+INLINE float value_of(local const operand *at, bool left) {
+    if (OPERAND == F16)
+        return vload_half(0, (local const half *)at);
+    return as_float(OPERAND == BF16 ? (uint)*at << 16 : (TRANSPOSED && left ? nudged(*at) : *at) & 0xFFFFE000);
+}
+
+INLINE void multiply_stage(local const piece *stage, accumulators *sums) {
+    EACH_SUM (block, i)
+        UNROLLED (int shift = 0; shift < SHIFTS; shift++)
+            UNROLLED (int k = 0; k < DEPTH; k++)
+                sums->of[block][i] +=
+                    value_of(operand_at(stage, row_of_sum(block, i) + shift, k), true) *
+                    value_of(operand_at(stage + LEFT_SIZE + shift * RIGHT_SIZE, column_of_sum(i), k), false);
+}
+#endif
+
+#if METHOD != BY_WARPGROUP
+#define await_products(pending)
+#define await_sums(sums)
+#endif
+
+#endif

@@ -1,0 +1,171 @@
+/* Convolution as an implicit matrix product on tensor cores. The headers of this folder explain the other parameters.
+ *
+ * A tile is pixels by one panel of features, over one split of the depth. A work-group takes every get_num_groups()-th
+ * tile, and its copies run ahead from each into the next, so that memory stays busy while sums are stored. The filter
+ * is packed so that a work-item ends with runs of WIDTH neighbouring features, which it stores from its registers.
+ *
+ * With 3 SHIFTS, the three taps of a window's row share one copy of the input. The layer then has only the first of
+ * them, and image rows are lengthened to a pitch that leaves zeros between them; the extra outputs are dropped. */
+#define TRANSPOSED 0
+#define DEPTH ROW_OPERANDS
+
+#include "conv/epilogue.h"
+#include "tensor/multiply.h"
+#include "tensor/windows.h"
+
+#define TILE_PIXELS (TILE_ROWS - SHIFTS + 1)
+#define INPUT_COPIES (TILE_ROWS / ROWS_AT_ONCE)
+#define ALL_WHOLE (READING == READ_WHOLE)
+
+typedef tensor_product_shape shape;
+
+typedef struct tile {
+    int first_pixel, panel, group, split;
+    int first_step, steps;
+} tile;
+
+INLINE tile find_tile(const shape *s, uint number) {
+    const uint strips = quotient(number, s->strip), matrices = quotient(strips, s->pixel_tiles);
+    const uint in_strip = number - strips * s->strip.size, group = quotient(in_strip, s->panels);
+    const uint split = quotient(matrices, s->matrices);
+    const int first_step = split * s->split_steps;
+    return (tile){(strips - matrices * s->pixel_tiles.size) * TILE_PIXELS,
+                  in_strip - group * s->panels.size,
+                  group + matrices - split * s->matrices.size,
+                  split,
+                  first_step,
+                  min(s->split_steps, s->steps - first_step)};
+}
+
+/* Where a work-item's copies have got to. */
+typedef struct feed {
+    elements input;
+    global const piece *filter;
+    uint number; /* of the next tile */
+    int steps;   /* left in this one */
+    spot windows[INPUT_COPIES];
+    tap at;
+    uint tap_offset, in_image; /* of that tap's first channel, and a bit for each window */
+    global const piece *weights;
+} feed;
+
+INLINE void enter_tap(const layer_shape *l, feed *f) {
+    f->tap_offset = spot_of(l, f->at).offset - f->at.channel;
+    f->in_image = 0;
+    UNROLLED (int i = 0; i < INPUT_COPIES; i++)
+        f->in_image |= (uint)is_in_image(l, f->windows[i], f->at) << i;
+}
+
+INLINE bool feed_has_more(const shape *s, feed *f) {
+    if (f->steps > 0 || f->number >= (uint)s->tiles)
+        return f->steps > 0;
+    const tile t = find_tile(s, f->number);
+    f->number += get_num_groups(0);
+    f->steps = t.steps;
+    UNROLLED (int i = 0; i < INPUT_COPIES; i++) {
+        const int pixel = min(t.first_pixel + (int)(COPIER / PIECES) + i * ROWS_AT_ONCE, s->last_read);
+        f->windows[i] = window_of(&s->walked.layer, find_pixel(&s->walked, pixel));
+        f->windows[i].offset += t.group * s->walked.layer.input.group;
+        SETTLE(f->windows[i].offset);
+    }
+    f->at = find_tap(&s->walked, t.first_step * DEPTH + COPIER % PIECES * PIECE_OPERANDS, POINTWISE);
+    enter_tap(&s->walked.layer, f);
+    f->weights = f->filter + ((t.group * s->panels.size + t.panel) * s->steps + t.first_step) * SHIFTS * RIGHT_SIZE;
+    return true;
+}
+
+INLINE void feed_stage(const shape *s, feed *f, local piece *stage, local signal *full) {
+    start_block_copy(stage + LEFT_SIZE, f->weights, SHIFTS * RIGHT_SIZE, full);
+    local piece *first = stage + piece_at(COPIER / PIECES, COPIER % PIECES);
+    const layer_shape *l = &s->walked.layer;
+    UNROLLED (int i = 0; i < INPUT_COPIES; i++)
+        read_piece(&s->walked, first + i * COPIERS, f->input, f->windows[i].offset + (f->tap_offset + f->at.channel),
+                   f->windows[i], f->at.channel, f->in_image >> (POINTWISE ? 0 : i) & 1);
+    /* Most steps of a deep layer stay within a tap. */
+    if (!POINTWISE && f->at.channel + DEPTH < l->channels) {
+        f->at.channel += DEPTH;
+    } else {
+        advance(l, &f->at, find_tap(&s->walked, DEPTH, POINTWISE), POINTWISE);
+        enter_tap(l, f);
+    }
+    f->weights += SHIFTS * RIGHT_SIZE;
+    f->steps--;
+}
+
+#include "tensor/pipeline.h"
+
+/* A work-item's sums are these rows by these runs. */
+#define OWN_ROWS (2 * ROW_BLOCKS)
+#define RUNS (COLUMNS / 4 / WIDTH)
+
+/* The runs whose residuals are loaded together. A load cannot pass a store, which might alias it. */
+#define SPARE (FEEDERS && ROW_BLOCKS * SUMS > 96 ? 16 : 64)
+#define BATCH \
+    (RUNS % 4 == 0 && 4 * OWN_ROWS * WIDTH <= SPARE ? 4 : RUNS % 2 == 0 && 2 * OWN_ROWS * WIDTH <= SPARE ? 2 : 1)
+
+INLINE vec run_of(const accumulators *sums, int row, int run) {
+    lanes values;
+    UNROLLED (int i = 0; i < WIDTH; i++)
+        values.lane[i] = sums->of[row / 2][(run * WIDTH + i) / 2 * 4 + row % 2 * 2 + i % 2];
+    return values.all;
+}
+
+INLINE void finish_tile(const shape *s, sink all, tile t, const accumulators *sums) {
+    const layer_shape *l = &s->walked.layer;
+    sink to = sink_of_group(l, all, t.group);
+    to.output = shifted(to.output, t.split * s->split_step);
+    bool exists[OWN_ROWS];
+    position at[OWN_ROWS];
+    UNROLLED (int row = 0; row < OWN_ROWS; row++) {
+        const int down = row_of_sum(row / 2, row % 2 * 2), pixel = t.first_pixel + down;
+        at[row] = find_pixel(&s->walked, pixel);
+        exists[row] = pixel < s->pixels && (SHIFTS == 1 || (down < TILE_PIXELS && at[row].x < l->columns.output_size));
+    }
+    const int first = t.panel * TILE_COLUMNS + first_column() + LANE % 4 * WIDTH, end = l->features;
+    UNROLLED (int batch = 0; batch < RUNS; batch += BATCH) {
+        vec values[BATCH][OWN_ROWS];
+        UNROLLED (int i = 0; i < BATCH; i++) {
+            const int c = first + (batch + i) * 4 * WIDTH;
+            const vec bias = c < end ? bias_of(l, to, c, end) : (vec)0;
+            UNROLLED (int row = 0; row < OWN_ROWS; row++)
+                values[i][row] = add_bias(l, run_of(sums, row, batch + i), bias);
+        }
+        if (l->blend.has_residual) {
+            UNROLLED (int i = 0; i < BATCH; i++) {
+                const int c = first + (batch + i) * 4 * WIDTH;
+                UNROLLED (int row = 0; row < OWN_ROWS; row++) {
+                    const int pixel = pixel_at(l->residual, at[row].n, at[row].y, at[row].x);
+                    const bool wanted = exists[row] && c < end;
+                    if (WHOLE)
+                        values[i][row] +=
+                            real_of(l->blend.beta) * load_whole_if(shifted(to.residual, pixel), c, wanted);
+                    else if (wanted)
+                        values[i][row] = add_residual(l, to, pixel, c, end, values[i][row]);
+                }
+            }
+        }
+        UNROLLED (int row = 0; row < OWN_ROWS; row++) {
+            UNROLLED (int i = 0; i < BATCH; i++) {
+                const int c = first + (batch + i) * 4 * WIDTH;
+                if (exists[row] && c < end)
+                    store_activated(l, to, pixel_at(l->output, at[row].n, at[row].y, at[row].x), c, end,
+                                    values[i][row]);
+            }
+        }
+    }
+}
+
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void product_tensor(const shape s, BUFFER(input),
+                                                                              BUFFER(filter), SINK_BUFFERS) {
+    DECLARE_PIPELINE(p);
+    feed f = {.input = ELEMENTS(input), .filter = MEMORY(piece, filter), .number = get_group_id(0)};
+    if (!start_pipeline(&s, &p, &f))
+        return;
+#pragma unroll 1
+    for (uint number = get_group_id(0); number < (uint)s.tiles; number += get_num_groups(0)) {
+        const tile t = find_tile(&s, number);
+        accumulators sums;
+        multiply_tile(&s, &p, &f, t.steps, &sums);
+        finish_tile(&s, SINK, t, &sums);
+    }
+}

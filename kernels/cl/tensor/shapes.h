@@ -1,0 +1,59 @@
+/* The first argument of each kernel in this folder. */
+#ifndef SNN_KERNELS_TENSOR_SHAPES_H
+#define SNN_KERNELS_TENSOR_SHAPES_H
+
+#include "conv/shapes.h"
+
+/* What multiplies: plain OpenCL C, NVIDIA's mma.sync, or its wgmma. */
+#define BY_ITEM 0
+#define BY_WARP 1
+#define BY_WARPGROUP 2
+
+/* Starts a line of PTX that backends/opencl/retarget.h brings to life. */
+#define SM_90A_MARK "//sm_90a "
+
+/* Operands move in pieces of so many bytes. */
+#define PIECE_BYTES 16
+
+/* How the input's pieces are read: whole, or gathered from the channels of one tap, or from a whole row of a window. */
+#define READ_WHOLE 0
+#define READ_TAPS 1
+#define READ_ROWS 2
+
+/* A layer as the kernels walk it, and the divisors that find a pixel's place and a place in the depth.
+ *
+ * Its channels are a `run` of contiguous elements, padded to whole pieces. With READ_ROWS the run is a whole row of a
+ * window, which is then one tap wide, and the columns are counted in elements. */
+typedef struct walked_layer {
+    layer_shape layer;
+    int run;
+    divisor rows, columns, channels, window_columns;
+} walked_layer;
+
+/* A packed filter is an array [group][panel][step][shift][row of the panel][piece], padded with zeros. Each step is the
+ * image of a stage in local memory. */
+typedef struct tensor_pack_shape {
+    filter_steps filter;
+    int pieces, panels, steps, shifts, panel_rows;
+    divisor tap_channels;
+    walked_layer walked;
+} tensor_pack_shape;
+
+/* Tiles are numbered [split][matrix][pixel tile][strip]. A strip is the panels of one matrix of a product, or those of
+ * all the groups of a convolution, which share their pixels' memory. */
+typedef struct tensor_product_shape {
+    walked_layer walked;
+    divisor panels, strip, pixel_tiles, matrices;
+    int pixels, tiles;
+    int last_read;          /* the pixel whose window stands in for all later ones */
+    int steps, split_steps; /* stages in the whole depth, and in a split */
+    int split_step;         /* between partial outputs */
+} tensor_product_shape;
+
+typedef struct tensor_gradient_shape {
+    walked_layer walked;
+    partial_planes planes;
+    int pixels, split_pixels, row_tiles, column_tiles;
+} tensor_gradient_shape;
+
+#endif

@@ -1,0 +1,60 @@
+/* Pieces of the input, as a row of the implicit matrix has them.
+ *
+ * POINTWISE  1 for a 1x1 window with no padding.
+ * READING    See shapes.h. */
+#ifndef TENSOR_WINDOWS_H
+#define TENSOR_WINDOWS_H
+
+#include "tensor/copies.h"
+
+/* The place in an image of a window's first tap, or that of a tap in a window. */
+typedef struct spot {
+    uint offset, y, x;
+} spot;
+
+INLINE position find_pixel(const walked_layer *by, uint pixel) {
+    const uint row = quotient(pixel, by->columns), n = quotient(row, by->rows);
+    return (position){n, row - n * by->rows.size, pixel - row * by->columns.size};
+}
+
+INLINE spot window_of(const layer_shape *l, position at) {
+    const int top = first_tap(l->rows, at.y), left = first_tap(l->columns, at.x);
+    return (spot){pixel_at(l->input, at.n, top, left), top, left};
+}
+
+INLINE spot spot_of(const layer_shape *l, tap t) {
+    const uint down = (uint)t.row * l->rows.dilation, across = t.column * l->columns.dilation;
+    return (spot){t.channel + (POINTWISE ? 0 : (uint)pixel_at(l->input, 0, down, across)), down, across};
+}
+
+INLINE bool is_in_image(const layer_shape *l, spot window, tap t) {
+    const spot in = spot_of(l, t);
+    return POINTWISE ? t.channel < l->channels
+                     : (t.row < l->rows.taps) & inside(window.y + in.y, l->rows.input_size) &
+                           (READING == READ_ROWS || inside(window.x + in.x, l->columns.input_size));
+}
+
+/* The piece at `from`, with zeros outside its operands from `begin` to `end`. */
+INLINE piece gather(global const operand *from, int begin, int end) {
+    const uint wanted = (1U << clamp(end, 0, PIECE_OPERANDS)) - 1 & ~0U << clamp(begin, 0, PIECE_OPERANDS);
+    uint bits[PIECE_OPERANDS];
+    UNROLLED (int i = 0; i < PIECE_OPERANDS; i++)
+        bits[i] = wanted >> i & 1 ? from[i] : 0;
+    return piece_of(bits);
+}
+
+/* Reads the piece of a window that starts at a channel, `index` elements into the input. A whole one is only started.
+ */
+INLINE void read_piece(const walked_layer *w, local piece *to, elements input, int index, spot window, int channel,
+                       bool in_image) {
+    global const operand *from = (global const operand *)input.at + index;
+    const int x = window.x + channel, end = in_image ? w->run - channel : 0;
+    if (READING == READ_WHOLE)
+        start_copy(to, from, in_image);
+    else if (READING == READ_TAPS)
+        *to = gather(from, 0, end);
+    else
+        *to = gather(from, -x, min(end, w->layer.columns.input_size - x));
+}
+
+#endif

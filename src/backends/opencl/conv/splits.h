@@ -1,0 +1,21 @@
+/* A product whose depth is split among work-groups: each split writes plain sums, and a last stage finishes them. */
+#ifndef SNN_BACKENDS_OPENCL_SPLITS_H
+#define SNN_BACKENDS_OPENCL_SPLITS_H
+
+#include "backends/opencl/conv/product.h"
+
+/* The elements in one split's output. */
+static inline int64_t partial_size(const product *job) {
+    return layer_pixels(&job->layer) * job->layer.groups * job->layer.features;
+}
+
+static inline int64_t split_scratch_elements(const product *job, int64_t splits) {
+    return splits > 1 ? splits * partial_size(job) : 0;
+}
+
+/* The same product, with plain sums as its output, in a dense image for each group in the scratch memory. */
+product snni_partial_product(const product *job);
+
+snn_status snni_add_summing(table_plan *p, const product *job, int64_t splits);
+
+#endif

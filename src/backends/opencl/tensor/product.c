@@ -1,0 +1,176 @@
+/* Convolutions and matrix products on tensor cores: the stages of kernels/cl/tensor, and the candidates. */
+#include "backends/opencl/algorithms.h"
+#include "backends/opencl/conv/splits.h"
+#include "backends/opencl/tensor/product_tiles.h"
+#include "backends/refusal.h"
+
+enum { CONFIG_TILE, CONFIG_SPLITS, CONFIG_LOOPING };
+enum { MOST_SPLITS = 16, FEWEST_SPLIT_STEPS = 4 };
+
+static product product_of(const opencl_device *device, const problem *p) {
+    product job = snni_direct_product(device, p);
+    job.pointwise = snni_is_pointwise(p);
+    return job;
+}
+
+static bool can_shift(const window_shape *columns) {
+    return columns->taps == 3 && columns->stride == 1 && columns->dilation == 1;
+}
+
+/* A row's last windows may reach into the next row, if that is padding for both. */
+static int64_t shifted_pitch(const window_shape *columns) {
+    const int64_t reach = columns->output_size + 2, filled = (int64_t)columns->before + columns->input_size;
+    return max64(max64(min64(filled, reach), reach - columns->before), columns->output_size);
+}
+
+static tensor_division divide(const opencl_device *device, const product *job, const int config[]) {
+    const tensor_tile *t = &snni_product_tiles[config[CONFIG_TILE]].tile;
+    layer_shape layer = job->layer;
+    layer.columns.taps /= t->shifts;
+    tensor_division d = {.reading = snni_reading(device, job->problem, &layer)};
+    d.walked = snni_walked_layer(job->problem, layer, d.reading);
+    if (t->shifts > 1)
+        d.walked.columns = snni_divisor(shifted_pitch(&layer.columns));
+    const layer_shape *l = &d.walked.layer;
+    const int64_t depth = tile_depth(t, job->problem);
+    d.panels = ceil_div(l->features, tile_columns(t));
+    d.steps = ceil_div(layer_depth(l), depth);
+    d.pixels = (int64_t)d.walked.columns.size * l->rows.output_size * l->batch;
+    d.pixel_tiles = ceil_div(d.pixels, tile_rows(t) - t->shifts + 1);
+    d.split_steps =
+        min64(ceil_div(d.steps, config[CONFIG_SPLITS]), snni_longest_tensor_sum(job->problem) / (depth * t->shifts));
+    d.splits = ceil_div(d.steps, d.split_steps);
+    d.tiles = size_mul(d.splits, d.pixel_tiles * d.panels * l->groups);
+    const int64_t places = (int64_t)device->runtime.base.info.compute_units * t->resident;
+    d.work_groups = config[CONFIG_LOOPING] ? min64(d.tiles, places) : d.tiles;
+    d.packed_bytes = size_mul(d.panels * l->groups * tile_columns(t), d.steps * t->shifts * t->depth_bytes);
+    return d;
+}
+
+/* Leaves out what cannot win, so that tuning spends its time on what can. */
+static bool is_sensible(const opencl_device *device, const product *job, const int config[], const tensor_division *d) {
+    const tensor_tile *t = &snni_product_tiles[config[CONFIG_TILE]].tile;
+    const int64_t units = device->runtime.base.info.compute_units;
+    if (config[CONFIG_SPLITS] > 1 &&
+        (d->split_steps * t->shifts < FEWEST_SPLIT_STEPS || d->tiles > units * t->resident))
+        return false;
+    if (config[CONFIG_LOOPING] && d->work_groups == d->tiles)
+        return false;
+    return tile_columns(t) <= 64 || tile_columns(t) < 2 * job->layer.features;
+}
+
+static size_t candidates(const algorithm *self, const snn_device *device, const problem *p,
+                         candidate list[MAX_CANDIDATES]) {
+    (void)self;
+    const opencl_device *ours = opencl_of(device);
+    const product job = product_of(ours, p);
+    size_t count = 0;
+    for (int splits = 1; splits <= MOST_SPLITS; splits *= 2) {
+        for (int i = 0; i < (splits == 1 ? 2 : 1) * snni_product_tile_count && count < MAX_CANDIDATES; i++) {
+            candidate c = {.config = {i % snni_product_tile_count, splits, i / snni_product_tile_count}};
+            const rated_tile *t = &snni_product_tiles[c.config[CONFIG_TILE]];
+            if (t->tile.shifts > 1 && !can_shift(&job.layer.columns))
+                continue;
+            const tensor_division d = divide(ours, &job, c.config);
+            const int64_t scratch = split_scratch_elements(&job, d.splits);
+            if (!snni_tile_fits(ours, &t->tile) || !is_sensible(ours, &job, c.config, &d) ||
+                d.packed_bytes / operand_size(p) >= INDEX_LIMIT || scratch >= INDEX_LIMIT || d.pixels >= INDEX_LIMIT)
+                continue;
+            c.cost = snni_tensor_cost(ours, snni_product_time(ours, &job, t, &d));
+            c.scratch_size = (uint64_t)scratch * sizeof(float);
+            c.packed_filter_size = (uint64_t)d.packed_bytes;
+            snni_name_tile(&c, &t->tile, p, d.splits, c.config[CONFIG_LOOPING] ? ", looping" : "");
+            list[count++] = c;
+        }
+    }
+    return count;
+}
+
+/* The neighbouring features that a work-item stores at once. */
+static vector_form output_form(const opencl_device *device, const product *job, const tensor_tile *t) {
+    vector_form form = {snn_type_size(job->output.type) == 2 && t->columns % 32 == 0 ? 8 : 4, false};
+    for (;; form.width /= 2) {
+        form.whole =
+            job->layer.features % form.width == 0 &&
+            (job->output.slot != SLOT_OUTPUT || snni_whole_vectors(device, job->problem, SINK_SLOTS, form.width));
+        if (form.whole || form.width == 2)
+            return form;
+    }
+}
+
+static snn_status add_packing(table_plan *p, const layer_shape *l, const tensor_tile *t, const tensor_division *d,
+                              int run) {
+    const tensor_pack_shape shape = {.filter = snni_filter_steps(&p->problem->tensors[SLOT_FILTER]),
+                                     .pieces = (int)(d->packed_bytes / PIECE_BYTES),
+                                     .panels = (int)d->panels,
+                                     .steps = (int)d->steps,
+                                     .shifts = t->shifts,
+                                     .panel_rows = tile_columns(t),
+                                     .tap_channels = snni_divisor(l->channels),
+                                     .walked = d->walked};
+    stage_spec spec = {.file = "tensor/pack_tensor.cl",
+                       .shape = &shape,
+                       .shape_size = sizeof shape,
+                       .items = shape.pieces,
+                       .packs = true};
+    snni_stage_define(&spec, "OPERAND", (int)operand_type(p->problem));
+    snni_stage_define(&spec, "PIECES", t->depth_bytes / PIECE_BYTES);
+    snni_stage_define(&spec, "RUN", run);
+    snni_stage_buffer(&spec, "filter", snni_place(p->problem, SLOT_FILTER));
+    snni_stage_buffer(&spec, "packed", (place){SLOT_OUTPUT, 0, operand_type(p->problem)});
+    return snni_stage_add(p, &spec);
+}
+
+static snn_status add_product(table_plan *p, const product *job, const tensor_tile *t, const tensor_division *d) {
+    const opencl_device *device = opencl_of(p->device);
+    const layer_shape *l = &job->layer;
+    const vector_form form = output_form(device, job, t);
+    TRY(add_packing(p, l, t, d, form.width));
+    const int matrices = p->problem->kind == PROBLEM_MATMUL ? l->groups : 1;
+    const tensor_product_shape shape = {.walked = d->walked,
+                                        .panels = snni_divisor(d->panels),
+                                        .pixel_tiles = snni_divisor(d->pixel_tiles),
+                                        .strip = snni_divisor(d->panels * l->groups / matrices),
+                                        .matrices = snni_divisor(matrices),
+                                        .pixels = (int)d->pixels,
+                                        .last_read = (int)d->pixels - (t->shifts == 1 || l->columns.before == 0),
+                                        .tiles = (int)d->tiles,
+                                        .steps = (int)d->steps,
+                                        .split_steps = (int)d->split_steps,
+                                        .split_step = (int)partial_size(job)};
+    stage_spec spec = {
+        .file = "tensor/product_tensor.cl", .shape = &shape, .shape_size = sizeof shape, .items = d->work_groups};
+    snni_tile_stage(&spec, device, t, p->problem);
+    snni_stage_define(&spec, "PIECES", t->depth_bytes / PIECE_BYTES);
+    snni_stage_define(&spec, "SHIFTS", t->shifts);
+    snni_stage_define(&spec, "POINTWISE", job->pointwise);
+    snni_stage_define(&spec, "READING", d->reading);
+    snni_stage_define(&spec, "WIDTH", form.width);
+    snni_stage_define(&spec, "WHOLE", form.whole);
+    snni_stage_define_activation(&spec, job->activation);
+    snni_stage_buffer(&spec, "input", job->input);
+    snni_stage_buffer(&spec, "filter", (place){SLOT_FILTER, 0, operand_type(p->problem)});
+    snni_product_sink(&spec, job);
+    return snni_stage_add(p, &spec);
+}
+
+static snn_status add_stages(table_plan *p) {
+    const opencl_device *device = opencl_of(p->device);
+    const product job = product_of(device, p->problem);
+    const tensor_tile *t = &snni_product_tiles[p->choice.config[CONFIG_TILE]].tile;
+    const tensor_division d = divide(device, &job, p->choice.config);
+    if (d.splits == 1)
+        return add_product(p, &job, t, &d);
+    const product partial = snni_partial_product(&job);
+    const tensor_division partial_division = divide(device, &partial, p->choice.config);
+    TRY(add_product(p, &partial, t, &partial_division));
+    return snni_add_summing(p, &job, d.splits);
+}
+
+static snn_status build(table_plan *p) {
+    return snni_build_tile(p, &snni_product_tiles[p->choice.config[CONFIG_TILE]].tile, add_stages);
+}
+
+const algorithm snni_opencl_tensor_conv = OPENCL_ALGORITHM(PROBLEM_CONV, SNN_ALGORITHM_TENSOR_CORE, candidates, build);
+const algorithm snni_opencl_tensor_matrix =
+    OPENCL_ALGORITHM(PROBLEM_MATMUL, SNN_ALGORITHM_TENSOR_CORE, candidates, build);

@@ -1,0 +1,120 @@
+#include "backends/opencl/tensor/tile.h"
+
+#include <limits.h>
+
+#include "backends/opencl/cost.h"
+#include "backends/opencl/retarget.h"
+
+/* The refusals after which an instruction that has never been accepted is given up. */
+enum { PATIENCE = 2 };
+
+enum { UNIT_REGISTERS = 65536, ITEM_REGISTERS = 255, HOPPER_LOCAL_MEMORY = 227 * 1024 };
+
+bool snni_tile_fits(const opencl_device *device, const tensor_tile *t) {
+    const bool hopper = device->nvidia == 9;
+    const bool has_method = !device->cpu_style && (t->method == BY_WARPGROUP ? hopper : device->nvidia >= 8);
+    /* The driver reports 48 KiB, but gives a kernel's own arrays all that the hardware has. */
+    const uint64_t room = hopper ? HOPPER_LOCAL_MEMORY : device->local_memory;
+    const int ring = t->stages * (tile_rows(t) + t->shifts * tile_columns(t)) * t->depth_bytes;
+    return (has_method || device->rehearses) && (uint64_t)ring <= room &&
+           (size_t)tile_items(t) <= device->max_group_size;
+}
+
+/* Tensor cores round their sums towards zero, so the error grows with every term. That shows only in an f32 result of
+ * 16-bit operands. */
+int64_t snni_longest_tensor_sum(const problem *p) {
+    return operand_size(p) == 2 && p->tensors[SLOT_OUTPUT].type == SNN_F32 ? SUM_BLOCK / 4 : 16 * SUM_BLOCK;
+}
+
+bool snni_whole_pieces(const opencl_device *device, const problem *p, slot i, int channels) {
+    const int width = PIECE_BYTES / operand_size(p);
+    return channels % width == 0 && snni_whole_vectors(device, p, SLOT_BIT(i), width);
+}
+
+void snni_name_tile(candidate *c, const tensor_tile *t, const problem *p, int64_t splits, const char *more) {
+    snni_name_candidate(c, "%s %dx%dx%d%s, warps %dx%d+%d, stages %d, splits %d%s",
+                        t->method == BY_WARPGROUP ? "wgmma" : "mma", tile_rows(t), tile_columns(t), tile_depth(t, p),
+                        t->shifts > 1 ? "x3" : "", t->warps_down, t->warps_across, t->feeders, t->stages, (int)splits,
+                        more);
+}
+
+double snni_step_time(const rated_tile *rated, int gathered, const problem *p) {
+    const tensor_tile *t = &rated->tile;
+    const double rows = tile_rows(t), columns = tile_columns(t) * t->shifts;
+    const double gathering = 4.57e-5 * gathered * tile_depth(t, p) * (t->feeders ? 1.27 : 1);
+    return longer(rows * columns / 7e6, (rows + columns) / 86300) * t->depth_bytes / rated->efficiency + gathering;
+}
+
+double snni_bytes_time(const opencl_device *device, double bytes) {
+    return bytes / (unit_count(device) * (bytes > 36e6 ? 21400 : 33900));
+}
+
+double snni_tensor_cost(const opencl_device *device, double time) {
+    return device->rehearses ? time * 1e9 : time;
+}
+
+int snni_reading(const opencl_device *device, const problem *p, const layer_shape *l) {
+    if (snni_whole_pieces(device, p, SLOT_INPUT, l->channels))
+        return READ_WHOLE;
+    const window_shape *w = &l->columns;
+    const int64_t span = (int64_t)w->before + w->input_size + w->after + w->taps + w->stride;
+    const bool rows_are_runs = w->taps > 1 && w->dilation == 1 && l->input.x == l->channels;
+    return rows_are_runs && span * l->channels < INDEX_LIMIT ? READ_ROWS : READ_TAPS;
+}
+
+walked_layer snni_walked_layer(const problem *p, layer_shape l, int reading) {
+    int run = l.channels;
+    if (reading == READ_ROWS) {
+        run *= l.columns.taps;
+        l.columns.taps = 1;
+        l.columns.input_size *= l.channels;
+        l.columns.stride *= l.channels;
+        l.columns.before *= l.channels;
+        l.input.x = 1;
+    }
+    l.channels = (int)round_up(run, PIECE_BYTES / operand_size(p));
+    return (walked_layer){l,
+                          run,
+                          snni_divisor(l.rows.output_size),
+                          snni_divisor(l.columns.output_size),
+                          snni_divisor(l.channels),
+                          snni_divisor(l.columns.taps)};
+}
+
+void snni_tile_stage(stage_spec *spec, const opencl_device *device, const tensor_tile *t, const problem *p) {
+    /* Work-items that wait for each other with no barrier have no portable form. */
+    const int feeders = device->rehearses ? 0 : t->feeders;
+    spec->group_size = (size_t)(t->warps_down * t->warps_across + feeders) * WARP;
+    snni_stage_define(spec, "FEEDERS", feeders);
+    snni_stage_define(spec, "METHOD", device->rehearses ? BY_ITEM : t->method);
+    snni_stage_define(spec, "OPERAND", (int)operand_type(p));
+    snni_stage_define(spec, "WARPS_DOWN", t->warps_down);
+    snni_stage_define(spec, "WARPS_ACROSS", t->warps_across);
+    snni_stage_define(spec, "ROW_BLOCKS", t->row_blocks);
+    snni_stage_define(spec, "COLUMNS", t->columns);
+    snni_stage_define(spec, "STAGES", t->stages);
+    snni_stage_define(spec, "PENDING", t->pending);
+    if (device->rehearses)
+        return;
+    spec->nvidia_only = true;
+    snni_stage_option(spec, "-cl-nv-maxrregcount=%d",
+                      (int)min64(UNIT_REGISTERS / (t->resident * tile_items(t)) / 8 * 8, ITEM_REGISTERS));
+    if (t->method == BY_WARPGROUP)
+        snni_stage_option(spec, "%s", SM_90A_OPTION);
+}
+
+snn_status snni_build_tile(table_plan *p, const tensor_tile *t, snn_status (*build)(table_plan *p)) {
+    atomic_int *refusals = &((opencl_device *)p->device)->refusals[t->method == BY_WARPGROUP];
+    const char *instruction = t->method == BY_WARPGROUP ? "wgmma" : "mma";
+    if (atomic_load(refusals) >= PATIENCE)
+        return UNSUPPORTED("the driver refuses kernels with %s", instruction);
+    const snn_status status = build(p);
+    if (status == SNN_OK)
+        atomic_store(refusals, INT_MIN);
+    if (status != SNN_ERROR_DRIVER)
+        return status;
+    atomic_fetch_add(refusals, 1);
+    snni_log(SNN_LOG_WARNING, "the driver refused a tensor-core kernel (%s), so a slower one is used: %s",
+             p->choice.name, snn_last_error());
+    return UNSUPPORTED("the driver refused a kernel with %s: %s", instruction, snn_last_error());
+}
