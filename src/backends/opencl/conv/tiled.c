@@ -1,19 +1,13 @@
-/* The tiled and matmul algorithms: the product, straight from the input to the output. On a processor, narrow groups
- * may also run on the depthwise kernel, where they share a vector. */
+/* The tiled and matmul algorithms: the product, straight from the input to the output. Narrow groups may also run on
+ * kernels of their own: on a processor the depthwise one, where they share a vector. */
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/conv/depthwise_cpu.h"
-#include "backends/opencl/conv/product.h"
+#include "backends/opencl/conv/grouped.h"
 
 static product product_of(const algorithm *self, const opencl_device *device, const problem *p) {
-    const layer_shape layer = snni_layer_shape(p);
-    return (product){.problem = p,
-                     .layer = layer,
-                     .pointwise = self->id == SNN_ALGORITHM_MATMUL,
-                     .whole_input = snni_whole_groups(device, p, SLOT_BIT(SLOT_INPUT), layer.channels),
-                     .whole_output = snni_whole_groups(device, p, SINK_SLOTS, layer.features),
-                     .activation = p->activation.kind,
-                     .input = snni_place(p, SLOT_INPUT),
-                     .output = snni_place(p, SLOT_OUTPUT)};
+    product job = snni_direct_product(device, p);
+    job.pointwise = self->id == SNN_ALGORITHM_MATMUL;
+    return job;
 }
 
 static size_t candidates(const algorithm *self, const snn_device *device, const problem *p,
@@ -22,7 +16,8 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const size_t count = product_family_of(opencl_of(device))->candidates(opencl_of(device), &job, list);
     if (job.layer.channels > 1 && snni_depthwise_cpu_takes(opencl_of(device), p))
         return count + snni_depthwise_cpu_candidates(opencl_of(device), p, list + count);
-    return count;
+    const bool has_room = count + GROUPED_CANDIDATES <= MAX_CANDIDATES;
+    return count + (has_room ? snni_grouped_candidates(opencl_of(device), &job, list + count) : 0);
 }
 
 static snn_status build(table_plan *p) {
@@ -30,7 +25,7 @@ static snn_status build(table_plan *p) {
     if (device->cpu_style && p->choice.config[CONFIG_LINES])
         return snni_depthwise_cpu_build(p);
     const product job = product_of(p->entry, device, p->problem);
-    return product_family_of(device)->build(p, &job);
+    return snni_is_grouped(p) ? snni_build_grouped(p, &job) : product_family_of(device)->build(p, &job);
 }
 
 const algorithm snni_opencl_tiled = OPENCL_ALGORITHM(PROBLEM_CONV, SNN_ALGORITHM_TILED, candidates, build);

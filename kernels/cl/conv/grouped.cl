@@ -1,0 +1,47 @@
+/* Convolution whose groups have a few channels each, for GPUs, where a product's tile would be mostly padding. A
+ * work-item computes RUN neighbouring outputs of a row for one vector of features, and its neighbours the next vectors.
+ * The window is 3 wide, with no dilation along the row. The packed filter is [tap][channel of a group][output channel].
+ *
+ * STRIDE  The stride along a row. */
+#include "common/walk.h"
+#include "conv/epilogue.h"
+
+#define LINE ((RUN - 1) * STRIDE + 3)
+
+/* One vector of channels, from one row of the window. */
+INLINE void add_line(const depthwise_shape *s, elements row, int left, elements weights, vec sums[RUN]) {
+    const layer_shape *l = &s->layer;
+    lanes line[LINE];
+    UNROLLED (int j = 0; j < LINE; j++)
+        line[j].all = load_whole_if(row, pixel_at(l->input, 0, 0, left + j), inside(left + j, l->columns.input_size));
+    UNROLLED (int column = 0; column < 3; column++) {
+        UNROLLED (int k = 0; k < WIDTH; k++) {
+            const vec weight = load_whole(weights, (column * l->channels + k) * s->tap_step);
+            UNROLLED (int i = 0; i < RUN; i++)
+                sums[i] += line[i * STRIDE + column].lane[k] * weight;
+        }
+    }
+}
+
+kernel void grouped(const depthwise_shape s, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
+    const layer_shape *l = &s.layer;
+    walk at;
+    if (!find_walk(s.walk, get_global_id(0), &at))
+        return;
+    const int x = at.x_begin * RUN, f = at.v_begin * WIDTH, end = l->groups * l->features;
+    const elements image = shifted(ELEMENTS(input), at.n * l->input.n + f / l->features * l->input.group);
+    vec sums[RUN];
+    UNROLLED (int i = 0; i < RUN; i++)
+        sums[i] = 0;
+    for (int row = 0; row < l->rows.taps; row++) {
+        const int y = first_tap(l->rows, at.y) + row * l->rows.dilation;
+        /* Padding above and below is skipped. */
+        for (int c = 0; c < l->channels && inside(y, l->rows.input_size); c += WIDTH)
+            add_line(&s, shifted(image, y * l->input.y + c), first_tap(l->columns, x),
+                     shifted(ELEMENTS(filter), (row * 3 * l->channels + c) * s.tap_step + f), sums);
+    }
+    const vec bias = bias_of(l, SINK, f, end);
+    UNROLLED (int i = 0; i < RUN; i++)
+        if (x + i < l->columns.output_size)
+            finish_pixel(l, SINK, at.n, at.y, x + i, f, end, sums[i], bias);
+}

@@ -1,0 +1,62 @@
+#include "backends/opencl/conv/grouped.h"
+
+#include "backends/opencl/cost.h"
+
+/* The GPU product leaves this entry of a configuration at 0. */
+enum { CONFIG_RUN = 3 };
+enum { WIDTH = 4, MOST_CHANNELS = 32 };
+
+static packing packing_of(const layer_shape *l) {
+    const int64_t features = (int64_t)l->groups * l->features;
+    return (packing){.groups = 1,
+                     .features = features,
+                     .depth = layer_depth(l),
+                     .panel_width = features,
+                     .padded_depth = layer_depth(l)};
+}
+
+size_t snni_grouped_candidates(const opencl_device *device, const product *job, candidate list[GROUPED_CANDIDATES]) {
+    static const int runs[GROUPED_CANDIDATES] = {4, 7};
+    const layer_shape *l = &job->layer;
+    const bool window_suits = l->columns.taps == 3 && l->columns.dilation == 1 && l->columns.stride <= 2;
+    if (device->cpu_style || l->groups == 1 || l->channels > MOST_CHANNELS || layer_depth(l) > SUM_BLOCK ||
+        !window_suits || !job->whole_input || !job->whole_output)
+        return 0;
+    const packing layout = packing_of(l);
+    for (int i = 0; i < GROUPED_CANDIDATES; i++) {
+        const int run = runs[i];
+        const double outputs = (double)l->batch * l->rows.output_size * (double)round_up(l->columns.output_size, run) *
+                               (double)layout.features;
+        /* Loads set the pace: a third of the peak rate, or each work-item's chain of them. Fitted to an H100. */
+        const double sharing = outputs / (0.35 * unit_rate(device) * unit_count(device));
+        const double arithmetic = fmax(sharing, 0.016 * run) * (double)layout.depth * (l->columns.stride > 1 ? 1.3 : 1);
+        list[i] =
+            (candidate){.config = {[CONFIG_RUN] = run},
+                        .cost = launch_time(device) + overlapped(arithmetic, traffic_time(device, outputs)),
+                        .packed_filter_size = (uint64_t)(snni_packed_elements(&layout) * real_size(job->problem))};
+        snni_name_candidate(&list[i], "groups, %d pixels x %d features", run, WIDTH);
+    }
+    return GROUPED_CANDIDATES;
+}
+
+bool snni_is_grouped(const table_plan *p) {
+    return !opencl_of(p->device)->cpu_style && p->choice.config[CONFIG_RUN] != 0;
+}
+
+snn_status snni_build_grouped(table_plan *p, const product *job) {
+    const layer_shape *l = &job->layer;
+    const packing layout = packing_of(l);
+    TRY(snni_add_pack_stage(p, &layout));
+    const int run = p->choice.config[CONFIG_RUN];
+    depthwise_shape shape = {.layer = *l, .tap_step = (int)layout.panel_width};
+    stage_spec spec = {.file = "conv/grouped.cl", .shape = &shape, .shape_size = sizeof shape};
+    shape.walk = snni_stage_walk(&spec, opencl_of(p->device), (vector_form){WIDTH, true}, l->batch, l->rows.output_size,
+                                 ceil_div(l->columns.output_size, run), layout.features);
+    snni_stage_define(&spec, "RUN", run);
+    snni_stage_define(&spec, "STRIDE", l->columns.stride);
+    snni_stage_define_activation(&spec, job->activation);
+    snni_stage_buffer(&spec, "input", job->input);
+    snni_stage_buffer(&spec, "filter", snni_real_place(job->problem, SLOT_FILTER, 0));
+    snni_stage_sink(&spec, job->problem);
+    return snni_stage_add(p, &spec);
+}
