@@ -1,0 +1,179 @@
+/** @file
+ * Whole networks, from ONNX models. These calls are in libsnn_net (`snn::net` in CMake), and snn/snn.h leaves them out.
+ *
+ * A **model** is a file that has been read and checked. It needs no device and never changes. A **network** is a model
+ * compiled for one device and one set of input shapes; it holds its own weights, so the model may then be released.
+ */
+#ifndef SNN_NET_H
+#define SNN_NET_H
+
+#include <snn/op.h>
+
+typedef struct snn_model snn_model; /**< An ONNX model. */
+typedef struct snn_net snn_net;     /**< A model, compiled. */
+
+/** How a model is read. */
+typedef struct snn_model_options {
+    uint64_t struct_size; /**< Set by ::SNN_MODEL_OPTIONS_INIT. */
+    /** Where external data files lie. NULL means the folder of the model's file; a model in memory then has none. */
+    const char *data_folder;
+} snn_model_options;
+
+// clang-format off
+/** The defaults of ::snn_model_options. */
+#define SNN_MODEL_OPTIONS_INIT {sizeof(snn_model_options), NULL}
+// clang-format on
+
+/** Reads a model's file. A damaged one is invalid. One that needs what snn lacks is unsupported, and the message lists
+ * all that is missing, by node. `options` may be NULL. */
+SNN_API snn_status snn_model_load(const char *path, const snn_model_options *options, snn_model **model);
+
+/** As snn_model_load(), from `size` bytes that are not needed after the call. */
+SNN_API snn_status snn_model_parse(const void *bytes, uint64_t size, const snn_model_options *options, snn_model **model);
+
+/** An input or an output, as the model declares it. Its strings last as long as the model. */
+typedef struct snn_model_port {
+    uint64_t struct_size;              /**< Set by ::SNN_MODEL_PORT_INIT. */
+    const char *name;                  /**< Its name in the model. */
+    snn_type type;                     /**< The type of each element. */
+    int32_t rank;                      /**< The number of axes; -1 if the model does not say. */
+    int64_t sizes[SNN_MAX_RANK];       /**< Outermost axis first; -1 for one that the model leaves open. */
+    const char *symbols[SNN_MAX_RANK]; /**< The name of an open size, such as "batch"; else "". */
+    uint32_t needs_value;              /**< 1 for an input that decides a shape or a setting: see snn_net_input::value. */
+    uint32_t reserved0;                /**< Zero. */
+} snn_model_port;
+
+// clang-format off
+/** An empty ::snn_model_port. */
+#define SNN_MODEL_PORT_INIT {sizeof(snn_model_port), NULL, SNN_TYPE_NONE, 0, {0}, {NULL}, 0, 0}
+// clang-format on
+
+SNN_API size_t snn_model_input_count(const snn_model *model);  /**< The inputs, without the weights; 0 for NULL. */
+SNN_API size_t snn_model_output_count(const snn_model *model); /**< The outputs; 0 for NULL. */
+
+/** Describes an input. */
+SNN_API snn_status snn_model_get_input(const snn_model *model, size_t index, snn_model_port *port);
+
+/** Describes an output. snn_net_get_output() has the sizes that it really gets. */
+SNN_API snn_status snn_model_get_output(const snn_model *model, size_t index, snn_model_port *port);
+
+SNN_API void snn_model_retain(snn_model *model);  /**< Adds a reference. */
+SNN_API void snn_model_release(snn_model *model); /**< Drops a reference. */
+
+/** What is settled about one input when a model is compiled. All zeros leaves it as the model declares it. */
+typedef struct snn_net_input {
+    /** Its type and sizes, dense, with the axes in the model's order. Without a type, the declared sizes are taken. */
+    snn_tensor tensor;
+    /** Unless NULL, its elements in host memory, which are compiled in: a run then ignores this input. */
+    const void *value;
+    uint64_t reserved[4]; /**< Zero. */
+} snn_net_input;
+
+#define SNN_NET_NHWC_INPUTS UINT64_C(1)  /**< Network flag: inputs of four axes are passed as NHWC, not NCHW. */
+#define SNN_NET_NHWC_OUTPUTS UINT64_C(2) /**< Network flag: outputs of four axes are written as NHWC, not NCHW. */
+
+/** News of a compilation. The library makes it, and a later release may add fields at its end. */
+typedef struct snn_net_progress {
+    uint64_t struct_size; /**< Its size in the library's release. */
+    const char *name;     /**< The step that is about to be created. */
+    uint64_t done;        /**< The steps that have been. */
+    uint64_t total;       /**< All the steps. */
+} snn_net_progress;
+
+/** Receives progress on the compiling thread. An answer other than 0 ends the compilation with an error. */
+typedef int (*snn_net_callback)(const snn_net_progress *progress, void *user_data);
+
+/** How a model is compiled. */
+typedef struct snn_net_options {
+    uint64_t struct_size;        /**< Set by ::SNN_NET_OPTIONS_INIT. */
+    const snn_net_input *inputs; /**< One for each of the model's first `input_count` inputs. */
+    size_t input_count;          /**< How many entries `inputs` has. */
+    /** ::SNN_F16 or ::SNN_BF16 stores an f32 model's weights and inner tensors in that type. Its inputs and outputs
+     * keep theirs. ::SNN_TYPE_NONE converts nothing. */
+    snn_type storage;
+    snn_math math;              /**< The precision that operators may compute in. */
+    uint64_t flags;             /**< `SNN_NET_` flags. */
+    uint64_t op_flags;          /**< ::SNN_OP_TUNE and ::SNN_OP_IGNORE_TUNING, for every operator. */
+    uint64_t tune_milliseconds; /**< With ::SNN_OP_TUNE, the time that the operators share; 0 for no limit. */
+    snn_net_callback progress;  /**< Unless NULL, called before each step is created. */
+    void *user_data;            /**< Passed to `progress`. */
+} snn_net_options;
+
+// clang-format off
+/** The defaults of ::snn_net_options. */
+#define SNN_NET_OPTIONS_INIT {sizeof(snn_net_options), NULL, 0, SNN_TYPE_NONE, SNN_MATH_DEFAULT, 0, 0, 0, NULL, NULL}
+// clang-format on
+
+/** Compiles a model: folds constants, fuses nodes into steps, packs weights and plans memory. `options` may be NULL.
+ * An open size that nothing sets is 1 if it is an input's first, and else an error. */
+SNN_API snn_status snn_net_compile(const snn_model *model, snn_device *device, const snn_net_options *options,
+                                   snn_net **net);
+
+/** Gives the dense tensor that a run reads for an input, with its axes in the order of memory. */
+SNN_API snn_status snn_net_get_input(const snn_net *net, size_t index, snn_tensor *tensor);
+
+/** Gives the dense tensor that a run writes for an output, with its axes in the order of memory. */
+SNN_API snn_status snn_net_get_output(const snn_net *net, size_t index, snn_tensor *tensor);
+
+/** Where an input or an output lies. */
+typedef struct snn_net_arg {
+    snn_buffer *buffer;   /**< A buffer of the network's device. It may be NULL for an input that was compiled in. */
+    uint64_t offset;      /**< Bytes from its start: a multiple of ::SNN_DEFAULT_ALIGNMENT. */
+    uint64_t reserved[2]; /**< Zero. */
+} snn_net_arg;
+
+/** Enqueues one run, as snn_op_run() does. `inputs` and `outputs` have one entry for each of the model's, in its order.
+ * Runs of one network share its inner tensors, so they take turns, also when they are on different queues. */
+SNN_API snn_status snn_net_run(snn_net *net, snn_queue *queue, const snn_net_arg *inputs, size_t input_count,
+                               const snn_net_arg *outputs, size_t output_count, snn_event *const *wait, size_t wait_count,
+                               snn_event **event);
+
+/** What a compilation came to. */
+typedef struct snn_net_info {
+    uint64_t struct_size;  /**< Set by ::SNN_NET_INFO_INIT. */
+    uint64_t step_count;   /**< The operators that a run launches. */
+    uint64_t tensor_bytes; /**< The device memory that the inner tensors share. */
+} snn_net_info;
+
+// clang-format off
+/** An empty ::snn_net_info. */
+#define SNN_NET_INFO_INIT {sizeof(snn_net_info), 0, 0}
+// clang-format on
+
+/** Describes a network. */
+SNN_API snn_status snn_net_get_info(const snn_net *net, snn_net_info *info);
+
+/** One operator of a network. Its strings and its operator last as long as the network. */
+typedef struct snn_net_step {
+    uint64_t struct_size; /**< Set by ::SNN_NET_STEP_INIT. */
+    const char *name;     /**< The name of its main node, or of that node's output. */
+    const char *kinds;    /**< The nodes that it computes, such as "Conv+BatchNormalization+Relu". */
+    const snn_op *op;     /**< For snn_op_get_info() and the other queries. */
+    /** NULL if it runs on the network's device. Else it runs on `host`, and this is why the device refused it. */
+    const char *refusal;
+} snn_net_step;
+
+// clang-format off
+/** An empty ::snn_net_step. */
+#define SNN_NET_STEP_INIT {sizeof(snn_net_step), NULL, NULL, NULL, NULL}
+// clang-format on
+
+/** Describes a step. They are numbered in the order that they run. */
+SNN_API snn_status snn_net_get_step(const snn_net *net, size_t index, snn_net_step *step);
+
+/** When one step ran. */
+typedef struct snn_net_timing {
+    double start;         /**< Seconds from the start of the run. */
+    double seconds;       /**< How long it took. */
+    uint64_t reserved[2]; /**< Zero. */
+} snn_net_timing;
+
+/** Runs once on a queue of its own, waits, and fills one entry of `timings` for each step. Work on the buffers must have
+ * completed before the call. */
+SNN_API snn_status snn_net_profile(snn_net *net, const snn_net_arg *inputs, size_t input_count, const snn_net_arg *outputs,
+                                   size_t output_count, snn_net_timing *timings, size_t timing_count);
+
+SNN_API void snn_net_retain(snn_net *net);  /**< Adds a reference. */
+SNN_API void snn_net_release(snn_net *net); /**< Drops a reference. Submitted runs carry on. */
+
+#endif

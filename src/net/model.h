@@ -1,0 +1,75 @@
+/* A model as the importer leaves it: checked, in running order, and free of protobuf's types. It never changes. */
+#ifndef SNNI_NET_MODEL_H
+#define SNNI_NET_MODEL_H
+
+#include <snn/net.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+/* A dense tensor in host memory, aligned for its type. ONNX's bool is SNN_U8. */
+typedef struct {
+    snn_tensor tensor;
+    const void *data;
+} model_tensor;
+
+typedef enum {
+    ATTRIBUTE_INT,
+    ATTRIBUTE_FLOAT,
+    ATTRIBUTE_STRING,
+    ATTRIBUTE_INTS,
+    ATTRIBUTE_FLOATS,
+    ATTRIBUTE_TENSOR,
+    ATTRIBUTE_OTHER /* A graph, a list of strings, or a tensor of a type that snn lacks. */
+} attribute_kind;
+
+typedef struct {
+    const char *name;
+    attribute_kind kind;
+    size_t count; /* Of `ints` or `floats`; 1 for a single one. */
+    const int64_t *ints;
+    const float *floats;
+    const char *string;
+    model_tensor tensor;
+} model_attribute;
+
+/* An optional input or output that is left out. */
+#define NO_VALUE SIZE_MAX
+
+typedef struct {
+    const char *name; /* Never empty: a nameless node takes its first output's. */
+    const char *kind;
+    const char *domain;             /* "" for ONNX's own. */
+    const size_t *inputs, *outputs; /* Indices of values. */
+    size_t input_count, output_count;
+    const model_attribute *attributes;
+    size_t attribute_count;
+} model_node;
+
+typedef struct {
+    const char *name;
+    size_t producer;      /* The node that writes it; NO_VALUE for an input or a weight. */
+    size_t readers;       /* How many inputs of nodes and outputs of the model it is. */
+    model_tensor weight;  /* An initializer; else it has no type. */
+    const char *bad_type; /* Unless NULL, the name of its declared type, which snn lacks. */
+} model_value;
+
+typedef struct {
+    size_t value;
+    snn_model_port port;
+} model_port;
+
+struct snn_model {
+    atomic_size_t references;
+    int64_t opset;
+    model_node *nodes; /* Each after those that write its inputs. */
+    model_value *values;
+    model_port *inputs, *outputs;
+    size_t node_count, value_count, input_count, output_count;
+    struct model_storage *storage; /* The importer's: what all these point into. */
+};
+
+/* The importer's last step. Refuses, with one list by node, a model that needs more than the compiler has, and sets each
+ * input's `needs_value`. */
+snn_status snni_check_coverage(snn_model *model);
+
+#endif
