@@ -11,7 +11,7 @@ Installs what is missing, builds the library into build/abi, and fails if a prog
 baseline in abi/ might not run with it. Additions pass. --update makes this library the baseline."
 [[ $# == 0 || $* == --update ]] || wrong_usage "unknown argument '$*'"
 
-install_packages "${SNN_LIBRARY_PACKAGES[@]}" abigail-tools || exit 1
+install_packages "${SNN_LIBRARY_PACKAGES[@]}" "${SNN_NET_PACKAGES[@]}" abigail-tools || exit 1
 configure_preset abi && build_preset abi || exit 1
 cd "$SNN_ROOT"
 for library in build/abi/lib/*.so; do

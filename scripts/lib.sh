@@ -3,9 +3,11 @@
 
 SNN_ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 
-# Debian and Ubuntu packages: for the library; for it, the command and the samples on PoCL; then what the other parts add.
+# Debian and Ubuntu packages: for libsnn; for libsnn_net; for both, the command and the samples on PoCL; then the rest.
 SNN_LIBRARY_PACKAGES=(gcc libc6-dev cmake ninja-build opencl-c-headers libxxhash-dev)
-SNN_PACKAGES=("${SNN_LIBRARY_PACKAGES[@]}" libpng-dev libjpeg-dev zlib1g-dev ocl-icd-libopencl1 pocl-opencl-icd)
+SNN_NET_PACKAGES=(protobuf-c-compiler libprotobuf-c-dev libonnx-dev)
+SNN_PACKAGES=("${SNN_LIBRARY_PACKAGES[@]}" "${SNN_NET_PACKAGES[@]}" libpng-dev libjpeg-dev zlib1g-dev ocl-icd-libopencl1
+    pocl-opencl-icd)
 SNN_TEST_PACKAGES=(libcmocka-dev oclgrind locales g++ pkg-config ocl-icd-opencl-dev python3)
 # Debian 12's XRT registers no OpenCL driver, so it disturbs no other program. Elsewhere its tests show as skipped.
 if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then

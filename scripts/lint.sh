@@ -47,7 +47,7 @@ drop_absent_peers() {
 }
 
 check_tidy() {
-    install_packages clang-tidy && configure_strict || return 1
+    install_packages clang-tidy && configure_strict && build_preset strict snn_onnx_reader || return 1
     # The flags were written for gcc, and its warnings are the next check's business. Without carets, clang does not
     # print a count of the findings that it hid in system headers.
     sources '*.c' '*.cc' '*.cpp' | drop_absent_peers |

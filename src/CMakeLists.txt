@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS backends/*.c core/*.c ops/*.c tune/*.c)
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/cl/*)
 
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.c)

@@ -25,6 +25,10 @@ SNN_API const char *snn_status_name(snn_status status);
  * The text is for people, and lasts until the thread's next call into the library. */
 SNN_API const char *snn_last_error(void);
 
+/** Makes a copy of `message`, of any length, this thread's snn_last_error(). It is for a library built on this one,
+ * such as libsnn_net, whose users then have one place to look. NULL clears the text. */
+SNN_API void snn_set_last_error(const char *message);
+
 /** How much a log message matters. */
 typedef enum snn_log_level {
     SNN_LOG_WARNING = 1, /**< The library carries on, but the user may want to act. */
@@ -41,5 +45,8 @@ typedef void (*snn_log_callback)(snn_log_level level, const char *message, void 
  * NULL restores the default, which writes warnings to stderr. The environment variable `SNN_LOG` (`off`, `warning`,
  * `info` or `debug`) sets how much the default writes. */
 SNN_API void snn_set_log_callback(snn_log_callback callback, void *user_data);
+
+/** Writes to the process's log, for a library built on this one. NULL, or an unknown level, writes nothing. */
+SNN_API void snn_log_message(snn_log_level level, const char *message);
 
 #endif

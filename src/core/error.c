@@ -1,22 +1,40 @@
 #include "core/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
-static _Thread_local char message[1024];
+/* A message that does not fit here lies on the heap. If that fails too, its start is still told. */
+static _Thread_local char start[1024];
+static _Thread_local bool on_heap;
+static pthread_key_t heap_key;
+static bool have_key;
 
-void snni_set_error(const char *format, ...) {
-    char text[sizeof message];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(text, sizeof text, format, args);
-    va_end(args);
-    memcpy(message, text, strlen(text) + 1);
+static void create_key(void) {
+    /* The destructor is the C library's, so a thread may outlive this library. */
+    have_key = pthread_key_create(&heap_key, free) == 0;
+}
+
+void snn_set_last_error(const char *message) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!message)
+        message = "";
+    char *earlier = on_heap ? pthread_getspecific(heap_key) : NULL, *whole = NULL;
+    const size_t kept = strnlen(message, sizeof start - 1);
+    if (message[kept] && pthread_once(&once, create_key) == 0 && have_key)
+        whole = strdup(message);
+    memmove(start, message, kept);
+    start[kept] = '\0';
+    on_heap = (whole || earlier) && pthread_setspecific(heap_key, whole) == 0 && whole;
+    if (!on_heap)
+        free(whole);
+    free(earlier);
 }
 
 const char *snn_last_error(void) {
-    return message;
+    const char *whole = on_heap ? pthread_getspecific(heap_key) : NULL;
+    return whole ? whole : start;
 }
 
 const char *snn_status_name(snn_status status) {

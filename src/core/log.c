@@ -1,5 +1,4 @@
 #include <pthread.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -28,13 +27,9 @@ void snn_set_log_callback(snn_log_callback callback, void *user_data) {
     pthread_mutex_unlock(&lock);
 }
 
-void snni_log(snn_log_level level, const char *format, ...) {
-    char message[4096];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(message, sizeof message, format, args);
-    va_end(args);
-
+void snn_log_message(snn_log_level level, const char *message) {
+    if (!message || level < SNN_LOG_WARNING || level > SNN_LOG_DEBUG)
+        return;
     pthread_mutex_lock(&lock);
     if (user_callback)
         user_callback(level, message, user_callback_data);

@@ -1,0 +1,29 @@
+find_program(SNN_PROTOC_C protoc-c DOC "protobuf-c's compiler, for the build machine")
+# The schema is the same for every processor, so a cross-build may take the build machine's.
+find_file(SNN_ONNX_PROTO onnx/onnx.proto DOC "ONNX's onnx.proto" CMAKE_FIND_ROOT_PATH_BOTH)
+find_path(SNN_PROTOBUF_C_INCLUDE_DIR protobuf-c/protobuf-c.h DOC "Folder that holds protobuf-c/protobuf-c.h")
+if(NOT SNN_PROTOC_C OR NOT SNN_ONNX_PROTO OR NOT SNN_PROTOBUF_C_INCLUDE_DIR)
+    message(FATAL_ERROR "libsnn_net needs protobuf-c and ONNX's schema: install protobuf-c-compiler, libprotobuf-c-dev and "
+        "libonnx-dev, or set SNN_BUILD_NET=OFF.")
+endif()
+
+# The reader takes its names from the schema's package. Ours cannot clash with those of a program that reads ONNX itself.
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(READ ${SNN_ONNX_PROTO} schema)
+string(REPLACE "package onnx;" "package snni;" schema "${schema}")
+file(CONFIGURE OUTPUT ${generated}/onnx.proto CONTENT "@schema@" @ONLY)
+add_custom_command(OUTPUT ${generated}/onnx.pb-c.c ${generated}/onnx.pb-c.h
+    COMMAND ${SNN_PROTOC_C} --c_out=. onnx.proto WORKING_DIRECTORY ${generated} DEPENDS ${generated}/onnx.proto
+    COMMENT "Generating the ONNX reader" VERBATIM)
+add_custom_target(snn_onnx_reader DEPENDS ${generated}/onnx.pb-c.h)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+snn_add_library(snn_net net "ONNX models on snn's operators"
+    SOURCES ${sources} ${generated}/onnx.pb-c.c ../core/format.c ../core/structs.c USES snn LINKS protobuf-c pthread m)
+add_dependencies(snn_net_objects snn_onnx_reader)
+target_include_directories(snn_net_objects PRIVATE ..)
+target_include_directories(snn_net_objects SYSTEM PRIVATE ${generated} ${SNN_PROTOBUF_C_INCLUDE_DIR})
+# What the two files from core define, so that both static libraries can be linked whole.
+foreach(name set_error log struct_read struct_write check_zero)
+    target_compile_definitions(snn_net_objects PRIVATE snni_${name}=snni_net_${name})
+endforeach()
