@@ -31,6 +31,11 @@ SNN_API snn_status snn_model_load(const char *path, const snn_model_options *opt
 /** As snn_model_load(), from `size` bytes that are not needed after the call. */
 SNN_API snn_status snn_model_parse(const void *bytes, uint64_t size, const snn_model_options *options, snn_model **model);
 
+/** Reads one of ONNX's tensors, as in the `.pb` files of its test data. `tensor` receives its type and sizes, with bool as
+ * ::SNN_U8. Unless `data` is NULL, it receives the elements, and `capacity` is its size in bytes. */
+SNN_API snn_status snn_onnx_tensor_parse(const void *bytes, uint64_t size, snn_tensor *tensor, void *data,
+                                         uint64_t capacity);
+
 /** An input or an output, as the model declares it. Its strings last as long as the model. */
 typedef struct snn_model_port {
     uint64_t struct_size;              /**< Set by ::SNN_MODEL_PORT_INIT. */

@@ -1,0 +1,136 @@
+/* TensorProto, in each of its encodings. */
+
+#include "net/onnx/import.h"
+
+/* By ONNX's number. Those from 17 on are newer than the schema. */
+static const struct {
+    const char *name;
+    snn_type type;
+} types[] = {
+    {"undefined", 0},      {"float", SNN_F32},     {"uint8", SNN_U8},   {"int8", 0},           {"uint16", 0},
+    {"int16", 0},          {"int32", SNN_I32},     {"int64", SNN_I64},  {"string", 0},         {"bool", SNN_U8},
+    {"float16", SNN_F16},  {"double", SNN_F64},    {"uint32", 0},       {"uint64", 0},         {"complex64", 0},
+    {"complex128", 0},     {"bfloat16", SNN_BF16}, {"float8e4m3fn", 0}, {"float8e4m3fnuz", 0}, {"float8e5m2", 0},
+    {"float8e5m2fnuz", 0}, {"uint4", 0},           {"int4", 0},         {"float4e2m1", 0},     {"float8e8m0", 0},
+};
+
+snn_type snni_onnx_type(int64_t data_type, const char **lacked) {
+    const bool known = data_type >= 0 && data_type < (int64_t)COUNT_OF(types);
+    if (known && types[data_type].type != SNN_TYPE_NONE)
+        return types[data_type].type;
+    *lacked = known ? types[data_type].name : "unknown";
+    return SNN_TYPE_NONE;
+}
+
+snn_status snni_check_sizes(const int64_t *sizes, size_t rank) {
+    int64_t product = 1;
+    for (size_t i = 0; i < rank; i++)
+        product = size_mul(product, max64(sizes[i], 1));
+    if (product > INT64_C(1) << MOST_ELEMENTS_LOG2)
+        return UNSUPPORTED("its sizes pass the limit of 2^%d elements", MOST_ELEMENTS_LOG2);
+    return SNN_OK;
+}
+
+/* The list in which ONNX keeps a type's elements, when they are not raw bytes. */
+static void *list_for(const Snni__TensorProto *proto, snn_type type, size_t *count) {
+    switch (type) {
+    case SNN_F32:
+        *count = proto->n_float_data;
+        return proto->float_data;
+    case SNN_F64:
+        *count = proto->n_double_data;
+        return proto->double_data;
+    case SNN_I64:
+        *count = proto->n_int64_data;
+        return proto->int64_data;
+    default:
+        *count = proto->n_int32_data;
+        return proto->int32_data;
+    }
+}
+
+static snn_status find_data(const Snni__TensorProto *proto, snn_type type, uint64_t count, model_storage *storage,
+                            external_source *source, void **data) {
+    const size_t size = snn_type_size(type), raw = proto->raw_data.len;
+    size_t listed;
+    unsigned char *list = list_for(proto, type, &listed);
+    const bool external = proto->data_location == SNNI__TENSOR_PROTO__DATA_LOCATION__EXTERNAL;
+    if (listed != proto->n_float_data + proto->n_double_data + proto->n_int64_data + proto->n_int32_data +
+                      proto->n_uint64_data + proto->n_string_data)
+        return INVALID("its type is %s, but it lists elements of another", types[proto->data_type].name);
+    if ((listed > 0) + (raw > 0) + external > 1)
+        return INVALID("its data is given in two ways");
+
+    if (external)
+        return snni_read_external(proto, count * size, storage, source, data);
+    if (raw) {
+        *data = proto->raw_data.data;
+        return raw == count * size
+                   ? SNN_OK
+                   : INVALID("its shape needs %" PRIu64 " bytes, but its data has %zu", count * size, raw);
+    }
+    if (listed != count)
+        return INVALID("its shape needs %" PRIu64 " elements, but its data has %zu", count, listed);
+    /* A narrower element is the low bytes of an int32. */
+    for (size_t i = 0; size < sizeof(int32_t) && i < listed; i++)
+        memmove(list + i * size, list + i * sizeof(int32_t), size);
+    static int64_t nothing;
+    *data = listed ? (void *)list : &nothing;
+    return SNN_OK;
+}
+
+snn_status snni_import_tensor(Snni__TensorProto *proto, model_storage *storage, external_source *source,
+                              model_tensor *result, const char **lacked) {
+    *result = (model_tensor){SNN_TENSOR_INIT, NULL};
+    if (proto->data_type == SNNI__TENSOR_PROTO__DATA_TYPE__UNDEFINED)
+        return INVALID("it has no type");
+    TRY(snni_check_sizes(proto->dims, proto->n_dims));
+    uint64_t count = 1;
+    for (size_t i = 0; i < proto->n_dims; i++) {
+        if (proto->dims[i] < 0)
+            return INVALID("it has the size %" PRId64, proto->dims[i]);
+        count *= (uint64_t)proto->dims[i];
+    }
+    if (proto->n_dims > SNN_MAX_RANK || proto->segment) {
+        *lacked = proto->segment ? "segmented tensor" : TOO_MANY_AXES;
+        return SNN_OK;
+    }
+    const snn_type type = snni_onnx_type(proto->data_type, lacked);
+    if (type == SNN_TYPE_NONE)
+        return SNN_OK;
+
+    void *data;
+    TRY(find_data(proto, type, count, storage, source, &data));
+    unsigned char *flags = data;
+    for (size_t i = 0; proto->data_type == SNNI__TENSOR_PROTO__DATA_TYPE__BOOL && i < count; i++)
+        flags[i] = flags[i] != 0;
+    *result = (model_tensor){snn_tensor_nd(type, (uint32_t)proto->n_dims, proto->dims, NULL), data};
+    return SNN_OK;
+}
+
+static snn_status copy_out(Snni__TensorProto *proto, snn_tensor *tensor, void *data, uint64_t capacity) {
+    model_tensor found;
+    const char *lacked = NULL;
+    TRY(snni_import_tensor(proto, NULL, &(external_source){0}, &found, &lacked));
+    if (lacked)
+        return UNSUPPORTED("snn lacks its type, %s", lacked);
+    uint64_t bytes;
+    TRY(snn_tensor_bytes(&found.tensor, &bytes));
+    if (data && capacity < bytes)
+        return INVALID("capacity is %" PRIu64 ", but the tensor has %" PRIu64 " bytes", capacity, bytes);
+    if (data)
+        memcpy(data, found.data, (size_t)bytes);
+    *tensor = found.tensor;
+    return SNN_OK;
+}
+
+snn_status snn_onnx_tensor_parse(const void *bytes, uint64_t size, snn_tensor *tensor, void *data, uint64_t capacity) {
+    if (size)
+        REQUIRE(bytes);
+    REQUIRE(tensor);
+    ProtobufCMessage *message;
+    TRY(snni_unpack(&snni__tensor_proto__descriptor, "tensor", bytes, size, &message));
+    const snn_status status = copy_out((Snni__TensorProto *)message, tensor, data, capacity);
+    protobuf_c_message_free_unpacked(message, NULL);
+    return status;
+}
