@@ -20,12 +20,6 @@ void close_layer(layer *l);
 /* Opens such a layer, runs it, checks it and closes it. */
 void check_on_new_device(const snn_device_options *options, test_case c);
 
-/* An empty folder, the same on each call, which is removed at exit. */
-const char *scratch_folder(void);
-
-/* A path in that folder. The text lasts until the next call. */
-const char *in_scratch(const char *relative);
-
 /* Makes the permissions of files bind this process, even if it is root's. */
 void heed_permissions(void);
 

@@ -86,6 +86,12 @@ void *allocate(size_t count, size_t size);
 /* A path in the build folder that holds this program. The text lasts until the next call. */
 const char *build_path(const char *relative);
 
+/* An empty folder, the same on each call, which is removed at exit. */
+const char *scratch_folder(void);
+
+/* A path in that folder. The text lasts until the next call. */
+const char *in_scratch(const char *relative);
+
 /* The device under test and a queue on it, shared by the tests of a process. Each call checks that the device is the
  * one that was asked for. */
 snn_device *test_device(void);
