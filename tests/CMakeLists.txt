@@ -77,6 +77,7 @@ if(NOT sanitized)
         ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn>)
 endif()
 
+add_subdirectory(fuzz)
 if(TARGET emulator)
     add_subdirectory(fpga)
 endif()
