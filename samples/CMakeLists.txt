@@ -2,6 +2,8 @@
 if(NOT TARGET snn_cli)
     add_subdirectory(../tools/cli cli)
 endif()
+find_package(PNG 1.6.31 REQUIRED)
+find_package(JPEG REQUIRED)
 if(NOT TARGET snn_image)
     add_subdirectory(../tools/image image)
 endif()

@@ -1,4 +1,10 @@
 add_library(snn_cli STATIC cli.c)
 target_include_directories(snn_cli PUBLIC ..)
+target_compile_definitions(snn_cli PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(snn_cli PUBLIC snn::snn)
 snn_strict_warnings(snn_cli)
+
+add_library(snn_files STATIC files.c)
+target_include_directories(snn_files PUBLIC ..)
+target_compile_definitions(snn_files PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
+snn_strict_warnings(snn_files)

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static const char *program = "snn";
 
@@ -24,6 +25,13 @@ int cli_fail(const char *format, ...) {
     report(format, arguments);
     va_end(arguments);
     return CLI_FAILED;
+}
+
+void cli_note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(format, arguments);
+    va_end(arguments);
 }
 
 int cli_wrong_usage(const char *format, ...) {
@@ -63,6 +71,12 @@ void cli_json_text(FILE *to, const char *key, const char *text) {
             fprintf(to, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
     }
     fputs("\", ", to);
+}
+
+double cli_now(void) {
+    struct timespec t;
+    clock_gettime(CLOCK_MONOTONIC, &t);
+    return (double)t.tv_sec + (double)t.tv_nsec / 1e9;
 }
 
 int cli_finish(int status) {

@@ -15,7 +15,10 @@ void cli_start(char **argv, char *name);
 /* Prints a line under the program's name, and returns CLI_FAILED. */
 __attribute__((format(printf, 1, 2))) int cli_fail(const char *format, ...);
 
-/* Likewise, then points to --help, and returns CLI_USAGE. */
+/* Prints a line under the program's name, for something that is no failure. */
+__attribute__((format(printf, 1, 2))) void cli_note(const char *format, ...);
+
+/* As cli_fail(), then points to --help, and returns CLI_USAGE. */
 __attribute__((format(printf, 1, 2))) int cli_wrong_usage(const char *format, ...);
 
 /* Whether a call into snn worked. If not, prints the library's message. */
@@ -29,6 +32,9 @@ bool cli_parse_count(const char *option, const char *text, long most, long *coun
 
 /* Prints a member of a JSON object whose value is text, and a comma. */
 void cli_json_text(FILE *to, const char *key, const char *text);
+
+/* Seconds on a clock that never jumps. */
+double cli_now(void);
 
 /* Returns `status`, or CLI_FAILED if the results did not reach stdout. */
 int cli_finish(int status);

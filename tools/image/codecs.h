@@ -4,8 +4,6 @@
 
 #include "image.h"
 
-#include <stdio.h>
-
 /* Words the error, and returns false. */
 __attribute__((format(printf, 2, 3))) bool image_fail(image_error *error, const char *format, ...);
 
@@ -14,7 +12,8 @@ typedef bool image_decoder(const uint8_t *data, size_t size, image *picture, ima
 
 image_decoder image_decode_png, image_decode_jpeg, image_decode_netpbm;
 
-bool image_encode_png(FILE *file, const image *picture, image_error *error);
+/* Adds `deep`, all black. */
+bool image_deepen(image *picture, image_error *error);
 
 /* The Orientation tag of an EXIF block that starts at its TIFF header: 1 to 8, and 1 if it is absent or unreadable. */
 unsigned image_exif_orientation(const uint8_t *exif, size_t size);

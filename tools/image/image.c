@@ -24,11 +24,17 @@ bool image_create(uint64_t width, uint64_t height, image *picture, image_error *
     uint8_t *pixels = calloc((size_t)(width * height), 3);
     if (!pixels)
         return image_fail(error, "out of memory for %" PRIu64 "x%" PRIu64 " pixels", width, height);
-    *picture = (image){(size_t)width, (size_t)height, pixels};
+    *picture = (image){(size_t)width, (size_t)height, pixels, NULL};
     return true;
 }
 
+bool image_deepen(image *picture, image_error *error) {
+    picture->deep = calloc(picture->width * picture->height, 3 * sizeof *picture->deep);
+    return picture->deep || image_fail(error, "out of memory for %zux%zu pixels", picture->width, picture->height);
+}
+
 void image_free(image *picture) {
+    free(picture->deep);
     free(picture->pixels);
     *picture = (image){0};
 }

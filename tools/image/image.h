@@ -13,6 +13,7 @@
 typedef struct image {
     size_t width, height;
     uint8_t *pixels;
+    uint16_t *deep; /* The same samples, out of 65535, if the file had more than 8 bits; else NULL. */
 } image;
 
 /* Why a call returned false. The caller adds the file's name. */
@@ -30,10 +31,16 @@ static inline uint8_t *image_pixel(const image *picture, size_t x, size_t y) {
 }
 
 /* Reads a PNG, JPEG, PGM or PPM file or pipe, known by its content, as a viewer shows it: upright, and over white
- * where it is transparent. Deeper samples are rounded to 8 bits. Colour profiles are ignored. */
+ * where it is transparent. Colour profiles are ignored. */
 bool image_read(const char *path, image *picture, image_error *error);
 
-/* A file that is already there stays as it was unless the whole picture is written. */
+/* Likewise, from a file's bytes. */
+bool image_decode(const uint8_t *data, size_t size, image *picture, image_error *error);
+
+/* Whether the bytes start as an image does, or as something else that image_decode() can name. */
+bool image_recognise(const uint8_t *data, size_t size);
+
+/* Needs libpng. A file that is already there stays as it was unless the whole picture is written. */
 bool image_write_png(const char *path, const image *picture, image_error *error);
 
 /* Makes a copy in which each pixel is the mean of the area that it covers. Neither side may grow. */

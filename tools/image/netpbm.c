@@ -62,6 +62,8 @@ static bool read_number(netpbm_reader *reader, const char *what, uint32_t least,
 static void store(const netpbm_reader *reader, size_t index, uint32_t sample, const image *picture) {
     const size_t copies = reader->channels == 1 ? 3 : 1;
     memset(picture->pixels + index * copies, (int)((sample * 255 + reader->maximum / 2) / reader->maximum), copies);
+    for (size_t i = 0; picture->deep && i < copies; i++)
+        picture->deep[index * copies + i] = (uint16_t)((sample * UINT16_MAX + reader->maximum / 2) / reader->maximum);
 }
 
 static bool read_plain(netpbm_reader *reader, const image *picture) {
@@ -114,6 +116,6 @@ bool image_decode_netpbm(const uint8_t *data, size_t size, image *picture, image
     return read_number(&reader, "the width", 1, INT32_MAX, &width) &&
            read_number(&reader, "the height", 1, INT32_MAX, &height) &&
            read_number(&reader, "the maximum value", 1, UINT16_MAX, &reader.maximum) &&
-           image_create(width, height, picture, error) &&
+           image_create(width, height, picture, error) && (reader.maximum <= 255 || image_deepen(picture, error)) &&
            (plain ? read_plain(&reader, picture) : read_binary(&reader, picture));
 }

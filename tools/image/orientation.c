@@ -42,10 +42,18 @@ bool image_make_upright(image *picture, unsigned orientation, image_error *error
     if (!image_create(transpose ? picture->height : picture->width, transpose ? picture->width : picture->height,
                       &upright, error))
         return false;
+    if (picture->deep && !image_deepen(&upright, error)) {
+        image_free(&upright);
+        return false;
+    }
     for (size_t y = 0; y < upright.height; y++)
         for (size_t x = 0; x < upright.width; x++) {
             const size_t u = mirror_x ? upright.width - 1 - x : x, v = mirror_y ? upright.height - 1 - y : y;
-            memcpy(image_pixel(&upright, x, y), transpose ? image_pixel(picture, v, u) : image_pixel(picture, u, v), 3);
+            const size_t to = 3 * (y * upright.width + x);
+            const size_t from = 3 * (transpose ? u * picture->width + v : v * picture->width + u);
+            memcpy(upright.pixels + to, picture->pixels + from, 3);
+            if (picture->deep)
+                memcpy(upright.deep + to, picture->deep + from, 3 * sizeof *upright.deep);
         }
     image_free(picture);
     *picture = upright;

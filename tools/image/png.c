@@ -1,4 +1,5 @@
 /* PNG, through libpng. */
+#include "cli/files.h"
 #include "codecs.h"
 
 #include <errno.h>
@@ -40,11 +41,22 @@ static void on_read(png_structp png, png_bytep data, size_t size) {
     decoder->left -= size;
 }
 
+/* A deep picture's samples have two bytes, the high one first. */
+static uint32_t sample_at(const uint8_t *rgba, size_t index, bool deep) {
+    return deep ? (uint32_t)rgba[2 * index] << 8 | rgba[2 * index + 1] : rgba[index];
+}
+
 static void lay_over_white(const uint8_t *rgba, const image *picture) {
+    const bool deep = picture->deep != NULL;
+    const uint32_t full = deep ? UINT16_MAX : UINT8_MAX;
     for (size_t i = 0; i < picture->width * picture->height; i++) {
-        const unsigned alpha = rgba[4 * i + 3];
-        for (size_t c = 0; c < 3; c++)
-            picture->pixels[3 * i + c] = (uint8_t)((rgba[4 * i + c] * alpha + 255 * (255 - alpha) + 127) / 255);
+        const uint32_t alpha = sample_at(rgba, 4 * i + 3, deep);
+        for (size_t c = 0; c < 3; c++) {
+            const uint32_t mixed = (sample_at(rgba, 4 * i + c, deep) * alpha + full * (full - alpha) + full / 2) / full;
+            picture->pixels[3 * i + c] = (uint8_t)(deep ? (mixed + 128) / 257 : mixed);
+            if (deep)
+                picture->deep[3 * i + c] = (uint16_t)mixed;
+        }
     }
 }
 
@@ -57,15 +69,16 @@ static bool decode(png_decoder *decoder, image *picture) {
     png_read_info(png, info);
     if (!image_create(png_get_image_width(png, info), png_get_image_height(png, info), picture, decoder->error))
         return false;
+    if (png_get_bit_depth(png, info) == 16 && !image_deepen(picture, decoder->error))
+        return false;
 
     png_set_expand(png);
-    png_set_scale_16(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
 
-    const size_t row_size = 4 * picture->width;
+    const size_t row_size = (picture->deep ? 8 : 4) * picture->width;
     decoder->rgba = calloc(picture->height, row_size);
     if (!decoder->rgba)
         return image_fail(decoder->error, "out of memory for %zux%zu pixels", picture->width, picture->height);
@@ -97,11 +110,15 @@ bool image_decode_png(const uint8_t *data, size_t size, image *picture, image_er
     return done;
 }
 
-bool image_encode_png(FILE *file, const image *picture, image_error *error) {
+static bool encode(FILE *file, const void *subject) {
+    const image *picture = subject;
     png_image header = {.version = PNG_IMAGE_VERSION,
                         .width = (png_uint_32)picture->width,
                         .height = (png_uint_32)picture->height,
                         .format = PNG_FORMAT_RGB};
-    return png_image_write_to_stdio(&header, file, 0, picture->pixels, 0, NULL) ||
-           image_fail(error, "cannot write: %s", ferror(file) ? strerror(errno) : header.message);
+    return png_image_write_to_stdio(&header, file, 0, picture->pixels, 0, NULL);
+}
+
+bool image_write_png(const char *path, const image *picture, image_error *error) {
+    return file_replace(path, encode, picture) || image_fail(error, "cannot write: %s", strerror(errno));
 }

@@ -1,4 +1,5 @@
 /* Tells a file's format from its first bytes, and hands it to that format's decoder. */
+#include "cli/files.h"
 #include "codecs.h"
 
 #include <errno.h>
@@ -6,7 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if defined(IMAGE_HAS_PNG) && defined(IMAGE_HAS_JPEG)
 #define ADVICE "save it as PNG, JPEG or PGM"
+#else
+#define ADVICE "save it as PGM or PPM"
+#endif
 
 typedef struct signature {
     size_t offset;
@@ -16,8 +21,16 @@ typedef struct signature {
 } signature;
 
 static const signature signatures[] = {
+#ifdef IMAGE_HAS_PNG
     {0, "\x89PNG", image_decode_png, NULL},
+#else
+    {0, "\x89PNG", NULL, "a PNG image, and this program was built without libpng"},
+#endif
+#ifdef IMAGE_HAS_JPEG
     {0, "\xff\xd8", image_decode_jpeg, NULL},
+#else
+    {0, "\xff\xd8", NULL, "a JPEG image, and this program was built without libjpeg"},
+#endif
     {0, "P2", image_decode_netpbm, NULL},
     {0, "P3", image_decode_netpbm, NULL},
     {0, "P5", image_decode_netpbm, NULL},
@@ -46,50 +59,42 @@ static const signature signatures[] = {
     {0, "\xfe\xff", NULL, "UTF-16 text (a plain PGM must be ASCII)"},
 };
 
-static image_decoder *find_decoder(const uint8_t *head, size_t size, image_error *error) {
+static const signature *find_signature(const uint8_t *head, size_t size) {
     for (size_t i = 0; i < sizeof signatures / sizeof *signatures; i++) {
         const signature *known = &signatures[i];
         const size_t length = strlen(known->bytes);
-        if (known->offset + length > size || memcmp(head + known->offset, known->bytes, length) != 0)
-            continue;
-        if (!known->decode)
-            image_fail(error, "this is %s; " ADVICE, known->foreign);
-        return known->decode;
+        if (known->offset + length <= size && memcmp(head + known->offset, known->bytes, length) == 0)
+            return known;
     }
-    image_fail(error,
-               size ? "not a PNG, JPEG or PGM image: it starts with none of their signatures (a PGM's is P2 or P5)"
-                    : "the file is empty");
     return NULL;
 }
 
-typedef struct contents {
-    uint8_t *data;
-    size_t size;
-} contents;
-
-/* Reads on until `capacity` bytes are held or the file ends. */
-static bool read_up_to(FILE *file, size_t capacity, contents *held, image_error *error) {
-    uint8_t *grown = capacity > held->size ? realloc(held->data, capacity) : NULL;
-    if (!grown) {
-        image_fail(error, "out of memory for the file");
-        return false;
-    }
-    held->data = grown;
-    held->size += fread(grown + held->size, 1, capacity - held->size, file);
-    return !ferror(file) || image_fail(error, "cannot read: %s", strerror(errno));
+bool image_recognise(const uint8_t *data, size_t size) {
+    return find_signature(data, size) != NULL;
 }
 
-static bool read_and_decode(FILE *file, contents *held, image *picture, image_error *error) {
-    /* Only the start at first, so that a film given by mistake is not loaded. */
-    if (!read_up_to(file, 4096, held, error))
+bool image_decode(const uint8_t *data, size_t size, image *picture, image_error *error) {
+    *picture = (image){0};
+    const signature *known = find_signature(data, size);
+    if (!size)
+        return image_fail(error, "the file is empty");
+    if (!known)
+        return image_fail(
+            error, "not a PNG, JPEG or PGM image: it starts with none of their signatures (a PGM's is P2 or P5)");
+    if (!known->decode)
+        return image_fail(error, "this is %s; " ADVICE, known->foreign);
+    const bool done = known->decode(data, size, picture, error);
+    if (!done)
+        image_free(picture);
+    return done;
+}
+
+/* Only the start at first, so that a film given by mistake is not loaded. */
+static bool load(FILE *file, file_bytes *held) {
+    if (!file_read_up_to(file, 4096, held))
         return false;
-    image_decoder *decode = find_decoder(held->data, held->size, error);
-    if (!decode)
-        return false;
-    while (!feof(file))
-        if (!read_up_to(file, 2 * held->size, held, error))
-            return false;
-    return decode(held->data, held->size, picture, error);
+    const signature *known = find_signature(held->data, held->size);
+    return !known || !known->decode || file_read_up_to(file, SIZE_MAX / 2, held);
 }
 
 bool image_read(const char *path, image *picture, image_error *error) {
@@ -97,11 +102,10 @@ bool image_read(const char *path, image *picture, image_error *error) {
     FILE *file = fopen(path, "rb");
     if (!file)
         return image_fail(error, "cannot open: %s", strerror(errno));
-    contents held = {0};
-    const bool done = read_and_decode(file, &held, picture, error);
+    file_bytes held = {0};
+    const bool done = load(file, &held) ? image_decode(held.data, held.size, picture, error)
+                                        : image_fail(error, "cannot read: %s", strerror(errno));
     free(held.data);
     fclose(file);
-    if (!done)
-        image_free(picture);
     return done;
 }
