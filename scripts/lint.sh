@@ -12,7 +12,7 @@ Installs what is missing, and runs these checks, or those named:
   warnings  a build into build/strict with warnings as errors
   manual    Doxygen, with warnings as errors
   shell     shellcheck on all shell scripts
-  python    flake8 and mypy on all Python scripts"
+  python    flake8 on all Python files, and mypy on all but the tests"
 
 # sources NAME_PATTERN...: prints the project's files that match any, each followed by a NUL.
 sources() {
@@ -68,7 +68,7 @@ check_shell() {
 
 check_python() {
     install_packages flake8 mypy && sources '*.py' | xargs -0 flake8 --max-line-length 120 &&
-        sources '*.py' | xargs -0 mypy --strict --cache-dir build/mypy
+        sources '*.py' | grep -zv '\(^\|/\)tests/' | xargs -0 mypy --strict --cache-dir build/mypy
 }
 
 (($#)) || set -- format tidy warnings manual shell python

@@ -1,0 +1,107 @@
+#!/usr/bin/env python3
+"""Times a whole network in `snn run` and in a peer, taking turns, and checks what was timed against ONNX Runtime.
+The peer is ONNX Runtime on this process's cores, or for the ResNets cuDNN through PyTorch. A ratio is the peer's time
+over snn's. Memory is the largest resident size of `snn run`."""
+
+import argparse
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy
+import onnxruntime
+
+from check import BOUNDS
+from common import CORES, SIDES, add_snn_options, make_parser, model_path, photographs, relative_error
+
+
+def median_milliseconds(run: Callable[[], object], count: int) -> float:
+    """As `snn run --repeat` does: each run to its end, after one that is not timed."""
+    times = []
+    for _ in range(count + 1):
+        start = time.perf_counter()
+        run()
+        times.append(1e3 * (time.perf_counter() - start))
+    return statistics.median(times[1:])
+
+
+def run_snn(options: argparse.Namespace, model: Path, folder: str, device: str, mode: str) -> tuple[float, int]:
+    """Gives the median in milliseconds, and the peak memory in bytes."""
+    # A process's peak counts what it had before exec, which here is this one's size, so a small parent comes between.
+    measure = ("import resource, subprocess, sys; status = subprocess.call(sys.argv[1:]); "
+               "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(status)")
+    run = subprocess.run([sys.executable, "-S", "-c", measure, options.snn, "run", model, f"{folder}/images.npy", "-o",
+                          folder, "--device", device, "--math", mode, "--repeat", str(options.repeat)],
+                         capture_output=True, text=True)
+    median = re.search(r"^median (\S+) ms", run.stdout, re.MULTILINE)
+    if run.returncode or not median:
+        sys.exit(run.stderr)
+    return float(median[1]), 1024 * int(run.stdout.split()[-1])
+
+
+def race(options: argparse.Namespace, model: Path, session: Any, batch: int, mode: str) -> bool:
+    images = photographs(batch, SIDES[model.stem])
+    reference = session.run(None, {"images": images})[0]
+    peer: Callable[[], object]
+    if options.peer == "cudnn":
+        from cudnn import fastest_replay
+        peer = fastest_replay(model, images, mode, reference, median_milliseconds)
+    else:
+        def peer() -> object:
+            return session.run(None, {"images": images})
+
+    theirs = []
+    ours: dict[str, list[tuple[float, int, float]]] = {device: [] for device in options.device}
+    with tempfile.TemporaryDirectory() as folder:
+        numpy.save(f"{folder}/images.npy", images)
+        for _ in range(options.rounds):
+            theirs.append(median_milliseconds(peer, options.repeat))
+            time.sleep(0.2)  # ONNX Runtime's threads spin after their work.
+            for device, rounds in ours.items():
+                milliseconds, memory = run_snn(options, model, folder, device, mode)
+                rounds.append((milliseconds, memory, relative_error(numpy.load(f"{folder}/output_0.npy"), reference)))
+
+    right = True
+    for device, rounds in ours.items():
+        times, memories, errors = zip(*rounds)
+        own, other, wrong = statistics.median(times), statistics.median(theirs), not numpy.max(errors) <= BOUNDS[mode]
+        print(f"{batch:5}  {mode:5}{device:10}{own:9.3f}{other:9.3f}{other / own:7.2f}{numpy.max(errors):9.1e}"
+              f"{memories[-1] / 1e6:8.0f}{memories[-1] / model.stat().st_size:8.2f}{'  WRONG' if wrong else ''}",
+              flush=True)
+        right = right and not wrong
+    return right
+
+
+def main() -> int:
+    parser = make_parser(__doc__)
+    add_snn_options(parser)
+    parser.add_argument("name", choices=list(SIDES))
+    parser.add_argument("--peer", choices=["onnxruntime", "cudnn"], default="onnxruntime")
+    parser.add_argument("--batch", type=int, nargs="+", default=[1], metavar="N", help="(default: 1)")
+    parser.add_argument("--math", choices=list(BOUNDS), nargs="+", default=["f32"], help="(default: f32)")
+    parser.add_argument("--rounds", type=int, default=5, help="turns of each side (default: 5)")
+    parser.add_argument("--repeat", type=int, default=20, help="runs in a turn (default: 20)")
+    options = parser.parse_args()
+    if options.peer == "cudnn" and (not options.name.startswith("resnet") or "bf16" in options.math):
+        parser.error("cudnn is a peer for the ResNets, in f32, tf32 and f16")
+    if min(options.rounds, options.repeat, *options.batch) < 1:
+        parser.error("--rounds, --repeat and --batch take numbers from 1")
+    model = model_path(parser, options.models, options.name)
+    settings = onnxruntime.SessionOptions()
+    settings.intra_op_num_threads = CORES
+    session = onnxruntime.InferenceSession(str(model), settings, providers=["CPUExecutionProvider"])
+
+    print(f"{model.name} against {options.peer}; ONNX Runtime is {onnxruntime.__version__}, on {CORES} cores")
+    print(f"batch  math {'device':10}{'snn ms':>9}{'peer ms':>9}{'ratio':>7}{'error':>9}{'MB':>8}{'/ file':>8}")
+    verdicts = [race(options, model, session, batch, mode) for batch in options.batch for mode in options.math]
+    return 0 if all(verdicts) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
