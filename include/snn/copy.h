@@ -58,6 +58,7 @@ typedef enum snn_pad_mode {
     SNN_PAD_CONSTANT = 0, /**< v v 1 2 3 v v */
     SNN_PAD_EDGE = 1,     /**< 1 1 1 2 3 3 3 */
     SNN_PAD_REFLECT = 2,  /**< 3 2 1 2 3 2 1, and on to and fro, as in NumPy */
+    SNN_PAD_WRAP = 3,     /**< 2 3 1 2 3 1 2, and on round and round */
     SNN_PAD_MODE_MAX_ENUM = 0x7fffffff
 } snn_pad_mode;
 

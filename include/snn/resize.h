@@ -22,6 +22,9 @@ typedef enum snn_resize_mapping {
     SNN_MAPPING_PYTORCH_HALF_PIXEL = 1, /**< Likewise, but 0 if there is one output. */
     SNN_MAPPING_ALIGN_CORNERS = 2,      /**< i (inputs - 1) / (inputs * scale - 1), or 0 if there is one output. */
     SNN_MAPPING_ASYMMETRIC = 3,         /**< i / scale */
+    /** As half-pixel, but the images' centres meet even where the scale gives no whole number of outputs. */
+    SNN_MAPPING_HALF_PIXEL_SYMMETRIC = 4,
+    SNN_MAPPING_TF_HALF_PIXEL = 5, /**< (i + 1/2) / scale */
     SNN_RESIZE_MAPPING_MAX_ENUM = 0x7fffffff
 } snn_resize_mapping;
 

@@ -7,7 +7,7 @@
 resize_tap snni_resize_tap(const problem *p, int axis, int64_t output) {
     const resize_axis *a = &p->resize.axes[axis - AXIS_H];
     const int64_t last = p->tensors[SLOT_INPUT].sizes[axis] - 1;
-    double x = fmin(fmax(((double)output + a->shift) * a->inputs / a->outputs - a->shift, 0), (double)last);
+    double x = fmin(fmax(((double)output + a->shift) * a->inputs / a->outputs - a->origin, 0), (double)last);
     const snn_resize_mode mode = p->resize.mode;
     if (mode == SNN_RESIZE_NEAREST_DOWN || mode == SNN_RESIZE_CEIL)
         x = ceil(mode == SNN_RESIZE_CEIL ? x : x - 0.5);

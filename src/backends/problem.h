@@ -146,9 +146,9 @@ typedef enum row_formula {
     ROW_LAYER_NORM,
 } row_formula;
 
-/* Output pixel i lies at (i + shift) * inputs / outputs - shift. */
+/* Output pixel i lies at (i + shift) * inputs / outputs - origin. */
 typedef struct resize_axis {
-    double inputs, outputs, shift;
+    double inputs, outputs, shift, origin;
 } resize_axis;
 
 /* What the caller demands of the plan. */

@@ -60,7 +60,7 @@ static snn_status lower(const void *theirs, lowered_op *op) {
     snn_pad_params params;
     READ_PARAMS(op, params, theirs);
     TRY(CHECK_RESERVED("params", &params, reserved));
-    TRY(CHECK_ENUM(params, mode, SNN_PAD_REFLECT, "a mode of padding"));
+    TRY(CHECK_ENUM(params, mode, SNN_PAD_WRAP, "a mode of padding"));
     region input, output;
     TRY(snni_add_operand(op, SNN_ARG_INPUT, &params.input, ANY_TYPE, NULL, &input));
     snn_tensor inferred = snni_dense_like(&input);

@@ -19,13 +19,16 @@ static snn_status lower_axis(const snn_resize_params *params, int axis, int64_t 
 
     /* Whole numbers are kept as they are, so that a position that is exactly a tie comes out as one. */
     const snn_resize_mapping mapping = params->mapping;
+    const double shift = mapping == SNN_MAPPING_ASYMMETRIC ? 0 : 0.5;
     if (*outputs == 1 && (mapping == SNN_MAPPING_ALIGN_CORNERS || mapping == SNN_MAPPING_PYTORCH_HALF_PIXEL))
-        *result = (resize_axis){0, 1, 0};
+        *result = (resize_axis){0, 1, 0, 0};
     else if (mapping == SNN_MAPPING_ALIGN_CORNERS)
-        *result = (resize_axis){(double)inputs - 1, (scale > 0 ? (double)inputs * scale : (double)*outputs) - 1, 0};
+        *result = (resize_axis){(double)inputs - 1, (scale > 0 ? (double)inputs * scale : (double)*outputs) - 1, 0, 0};
     else
-        *result = (resize_axis){scale > 0 ? 1 : (double)inputs, scale > 0 ? scale : (double)*outputs,
-                                mapping == SNN_MAPPING_ASYMMETRIC ? 0 : 0.5};
+        *result = (resize_axis){scale > 0 ? 1 : (double)inputs, scale > 0 ? scale : (double)*outputs, shift,
+                                mapping == SNN_MAPPING_TF_HALF_PIXEL ? 0 : shift};
+    if (mapping == SNN_MAPPING_HALF_PIXEL_SYMMETRIC && scale > 0)
+        result->origin -= ((double)inputs - (double)*outputs / scale) / 2;
     return SNN_OK;
 }
 
@@ -43,7 +46,7 @@ static snn_status lower_resize(const void *theirs, lowered_op *op) {
     TRY(CHECK_RESERVED("params", &params, reserved));
     TRY(CHECK_LAYOUT(params));
     TRY(CHECK_ENUM(params, mode, SNN_RESIZE_CEIL, "a mode of resizing"));
-    TRY(CHECK_ENUM(params, mapping, SNN_MAPPING_ASYMMETRIC, "a mapping"));
+    TRY(CHECK_ENUM(params, mapping, SNN_MAPPING_TF_HALF_PIXEL, "a mapping"));
     region input;
     TRY(snni_add_input(op, SNN_ARG_INPUT, &params.input, 0, 4, 4, &input));
     draft d = snni_draft(PROBLEM_RESIZE, to_nhwc(input, params.layout), (region){0});

@@ -179,7 +179,7 @@ TEST(moves) {
     REFUSES(pad, p.pad_begin[0] = INT64_MIN, "pad_begin[0]");
     REFUSES(pad, p.pad_end[2] = 1, "pad_end[2]|rank 2");
     REFUSES(pad, (p.mode = SNN_PAD_EDGE, p.pad_begin[0] = -3), "axis 0|no elements");
-    REFUSES(pad, p.mode = 3, "mode|3");
+    REFUSES(pad, p.mode = 4, "mode|4");
 }
 
 TEST(indexing) {
@@ -216,7 +216,7 @@ TEST(sampling) {
         REFUSES(resize, p.scale[1] = -2, "scale[1]|-2");
         REFUSES(resize, p.input.sizes[1] = 0, "no pixels");
         REFUSES(resize, p.mode = 5, "mode|5");
-        REFUSES(resize, p.mapping = 4, "mapping|4");
+        REFUSES(resize, p.mapping = 6, "mapping|6");
     }
     snn_roi_align_params good = SNN_ROI_ALIGN_PARAMS_INIT;
     good.input = IMAGE;

@@ -59,8 +59,9 @@ static int64_t unpadded(const snn_pad_params *p, uint32_t axis, int64_t index) {
         return -1;
     if (p->mode == SNN_PAD_EDGE || first == last)
         return at < first ? first : last;
+    const int64_t size = last - first + 1;
     while (at < first || at > last)
-        at = 2 * (at < first ? first : last) - at;
+        at = p->mode == SNN_PAD_WRAP ? at + (at < first ? size : -size) : 2 * (at < first ? first : last) - at;
     return at;
 }
 

@@ -72,7 +72,10 @@ static double position_of(const snn_resize_params *p, int axis, double i, double
         return i * (inputs - 1) / ((scale > 0 ? inputs * scale : outputs) - 1);
     /* One division of exact numbers gives a tie only where there is one. */
     const double half = p->mapping == SNN_MAPPING_ASYMMETRIC ? 0 : 0.5;
-    return (scale > 0 ? (i + half) / scale : (i + half) * inputs / outputs) - half;
+    const double scaled = scale > 0 ? (i + half) / scale : (i + half) * inputs / outputs;
+    if (p->mapping == SNN_MAPPING_HALF_PIXEL_SYMMETRIC && scale > 0)
+        return scaled - (half - (inputs - outputs / scale) / 2);
+    return p->mapping == SNN_MAPPING_TF_HALF_PIXEL ? scaled : scaled - half;
 }
 
 static double snapped(snn_resize_mode mode, double x) {

@@ -84,10 +84,10 @@ BEFORE_MAIN add_move_sweeps(void) {
     static const sweep_set transpose = {"transpose", draw_transpose, {"transpose"}, true};
     ADD_SWEEPS(&transpose, {0, SNN_F32, ACCESS_VECTOR, LARGE | SIMULATED, 0}, {0, SNN_I32, ACCESS_SCALAR, SIMULATED, 0},
                {0, SNN_F16, ACCESS_VECTOR, 0, 0}, {0, SNN_U8, ACCESS_SCALAR, 0, 0}, {0, SNN_F64, ACCESS_VECTOR, 0, 0});
-    static const sweep_set pad = {"pad", draw_pad, {"constant", "edge", "reflect"}, true};
+    static const sweep_set pad = {"pad", draw_pad, {"constant", "edge", "reflect", "wrap"}, true};
     ADD_SWEEPS(&pad, {SNN_PAD_CONSTANT, SNN_F16, ACCESS_VECTOR, SIMULATED, 0},
                {SNN_PAD_CONSTANT, SNN_I64, ACCESS_SCALAR, 0, 0}, {SNN_PAD_EDGE, SNN_U8, ACCESS_SCALAR, 0, 0},
-               {SNN_PAD_REFLECT, SNN_F32, ACCESS_ANY, SIMULATED, 0});
+               {SNN_PAD_REFLECT, SNN_F32, ACCESS_ANY, SIMULATED, 0}, {SNN_PAD_WRAP, SNN_I32, ACCESS_SCALAR, 0, 0});
 }
 
 TEST(a_permutation_names_the_input_axis_of_each_output_axis) {
@@ -114,6 +114,8 @@ TEST(each_mode_of_padding) {
     CHECK_ALGORITHMS_GIVE(&c, 2, 1, 2, 3, 2, 1, 2, 3, 2, 1, 2, 3);
     c = padded_row(SNN_PAD_REFLECT, -1, 3);
     CHECK_ALGORITHMS_GIVE(&c, 2, 3, 2, 3, 2);
+    c = padded_row(SNN_PAD_WRAP, 4, 5);
+    CHECK_ALGORITHMS_GIVE(&c, 3, 1, 2, 3, 1, 2, 3, 1, 2, 3, 1, 2);
     c = padded_row(SNN_PAD_CONSTANT, 2, -3);
     CHECK_ALGORITHMS_GIVE(&c, 9, 9);
 }

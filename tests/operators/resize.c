@@ -28,7 +28,7 @@ static test_case draw_resize(rng *r, const recipe *wanted, int64_t work) {
         const int64_t size[] = {random_size(r, 60), random_size(r, one_in(r, 4) ? 20000 : 60)};
         const int64_t batch = between(r, d.free && one_in(r, 8) ? 0 : 1, 3), channels = draw_channels(r, d.access);
         const snn_tensor input = image_tensor(first_type(&d), layout, batch, size, channels);
-        test_case c = resize_case(input, (snn_resize_mode)wanted->kind, (snn_resize_mapping)between(r, 0, 3));
+        test_case c = resize_case(input, (snn_resize_mode)wanted->kind, (snn_resize_mapping)between(r, 0, 5));
         c.params.resize.layout = layout;
         for (int axis = 0; axis < 2; axis++)
             draw_factor(r, &c.params.resize, axis, size[axis]);
@@ -110,6 +110,8 @@ TEST(positions_of_each_mapping) {
     /* As in ONNX, a scale counts as it is given, not as the whole pixels that it leaves. */
     ROW_GIVES(LINEAR, HALF_PIXEL, 0, 0.6, 1.0 / 3, 2);
     ROW_GIVES(LINEAR, ALIGN_CORNERS, 0, 0.6, 0, 15.0 / 7);
+    ROW_GIVES(LINEAR, HALF_PIXEL_SYMMETRIC, 0, 0.6, 2.0 / 3, 7.0 / 3);
+    ROW_GIVES(LINEAR, TF_HALF_PIXEL, 2, 0, 1, 3);
 }
 
 TEST(ties_of_each_mode) {

@@ -29,6 +29,9 @@ INLINE source follow(const pad_shape *s, source from, int axis, int coordinate) 
         if (distance > period)
             distance %= period;
         x = min(distance, period - distance);
+    } else if (rule_of(s) & PAD_WRAP) {
+        x %= size;
+        x += x < 0 ? size : 0;
     } else if (!inside(x, size)) {
         return (source){0, false};
     }

@@ -29,12 +29,13 @@ typedef struct transpose_shape {
 enum { TILE_HEIGHT_BITS = 15, TILE_VECTOR_LOADS = 16, TILE_VECTOR_STORES = 32 };
 enum { TRANSPOSE_GROUP = 256 };
 
-/* Bits of a padding's rule. With neither mode, it holds a constant. */
+/* Bits of a padding's rule. With no mode, it holds a constant. */
 enum {
     PAD_AXES = ACCESS_AXES, /* a bit for each */
     PAD_EDGE = PAD_AXES + 1,
     PAD_REFLECT = PAD_EDGE << 1,
-    PAD_WHOLE = PAD_EDGE << 2 /* a vector that lies within a line of the input loads as one */
+    PAD_WRAP = PAD_EDGE << 2,
+    PAD_WHOLE = PAD_EDGE << 3 /* a vector that lies within a line of the input loads as one */
 };
 
 typedef struct pad_shape {

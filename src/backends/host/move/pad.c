@@ -23,6 +23,10 @@ static run run_at(const problem *p, int axis, int64_t index) {
         return (run){0, 0, length, true};
     if (p->pad.mode == SNN_PAD_EDGE || size == 1)
         return (run){at < 0 ? 0 : size - 1, 0, length, false};
+    if (p->pad.mode == SNN_PAD_WRAP) {
+        const int64_t wrapped = (at % size + size) % size;
+        return (run){wrapped, 1, size - wrapped, false};
+    }
     const int64_t period = 2 * (size - 1), phase = llabs(at) % period;
     const int64_t source = phase < size ? phase : period - phase;
     const bool rising = source == 0 || (source < size - 1 && (phase < size) == (at > 0));

@@ -66,7 +66,8 @@ static snn_status build(table_plan *p) {
     const snn_pad_mode mode = given->pad.mode;
     const bool whole = !(s.form & FORM_FLAT) && snni_lines_are_whole(s.device, &input, s.width);
     shape.rule = ((1 << rank) - 1) | (mode == SNN_PAD_EDGE ? PAD_EDGE : 0) |
-                 (mode == SNN_PAD_REFLECT ? PAD_REFLECT : 0) | (whole ? PAD_WHOLE : 0);
+                 (mode == SNN_PAD_REFLECT ? PAD_REFLECT : 0) | (mode == SNN_PAD_WRAP ? PAD_WRAP : 0) |
+                 (whole ? PAD_WHOLE : 0);
     if (s.fixed)
         snni_stage_define(&spec, "RULE", shape.rule);
     define_bytes(&spec, given);
