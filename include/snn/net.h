@@ -29,9 +29,11 @@ typedef struct snn_model_options {
 SNN_API snn_status snn_model_load(const char *path, const snn_model_options *options, snn_model **model);
 
 /** As snn_model_load(), from `size` bytes that are not needed after the call. */
-SNN_API snn_status snn_model_parse(const void *bytes, uint64_t size, const snn_model_options *options, snn_model **model);
+SNN_API snn_status snn_model_parse(const void *bytes, uint64_t size, const snn_model_options *options,
+                                   snn_model **model);
 
-/** Reads one of ONNX's tensors, as in the `.pb` files of its test data. `tensor` receives its type and sizes, with bool as
+/** Reads one of ONNX's tensors, as in the `.pb` files of its test data. `tensor` receives its type and sizes, with bool
+ * as
  * ::SNN_U8. Unless `data` is NULL, it receives the elements, and `capacity` is its size in bytes. */
 SNN_API snn_status snn_onnx_tensor_parse(const void *bytes, uint64_t size, snn_tensor *tensor, void *data,
                                          uint64_t capacity);
@@ -44,8 +46,8 @@ typedef struct snn_model_port {
     int32_t rank;                      /**< The number of axes; -1 if the model does not say. */
     int64_t sizes[SNN_MAX_RANK];       /**< Outermost axis first; -1 for one that the model leaves open. */
     const char *symbols[SNN_MAX_RANK]; /**< The name of an open size, such as "batch"; else "". */
-    uint32_t needs_value;              /**< 1 for an input that decides a shape or a setting: see snn_net_input::value. */
-    uint32_t reserved0;                /**< Zero. */
+    uint32_t needs_value; /**< 1 for an input that decides a shape or a setting: see snn_net_input::value. */
+    uint32_t reserved0;   /**< Zero. */
 } snn_model_port;
 
 // clang-format off
@@ -130,8 +132,8 @@ typedef struct snn_net_arg {
 /** Enqueues one run, as snn_op_run() does. `inputs` and `outputs` have one entry for each of the model's, in its order.
  * Runs of one network share its inner tensors, so they take turns, also when they are on different queues. */
 SNN_API snn_status snn_net_run(snn_net *net, snn_queue *queue, const snn_net_arg *inputs, size_t input_count,
-                               const snn_net_arg *outputs, size_t output_count, snn_event *const *wait, size_t wait_count,
-                               snn_event **event);
+                               const snn_net_arg *outputs, size_t output_count, snn_event *const *wait,
+                               size_t wait_count, snn_event **event);
 
 /** What a compilation came to. */
 typedef struct snn_net_info {
@@ -164,7 +166,7 @@ typedef struct snn_net_step {
 // clang-format on
 
 /** Describes a step. They are numbered in the order that they run. */
-SNN_API snn_status snn_net_get_step(const snn_net *net, size_t index, snn_net_step *step);
+SNN_API snn_status snn_net_get_step(const snn_net *net, size_t index, snn_net_step *description);
 
 /** When one step ran. */
 typedef struct snn_net_timing {
@@ -173,10 +175,11 @@ typedef struct snn_net_timing {
     uint64_t reserved[2]; /**< Zero. */
 } snn_net_timing;
 
-/** Runs once on a queue of its own, waits, and fills one entry of `timings` for each step. Work on the buffers must have
- * completed before the call. */
-SNN_API snn_status snn_net_profile(snn_net *net, const snn_net_arg *inputs, size_t input_count, const snn_net_arg *outputs,
-                                   size_t output_count, snn_net_timing *timings, size_t timing_count);
+/** Runs once on a queue of its own, waits, and fills one entry of `timings` for each step. Work on the buffers must
+ * have completed before the call. */
+SNN_API snn_status snn_net_profile(snn_net *net, const snn_net_arg *inputs, size_t input_count,
+                                   const snn_net_arg *outputs, size_t output_count, snn_net_timing *timings,
+                                   size_t timing_count);
 
 SNN_API void snn_net_retain(snn_net *net);  /**< Adds a reference. */
 SNN_API void snn_net_release(snn_net *net); /**< Drops a reference. Submitted runs carry on. */

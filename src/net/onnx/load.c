@@ -85,7 +85,7 @@ static snn_status import(snn_model *model, external_source source) {
     snni_drop_tree(source.files);
     TRY(status);
     TRY(snni_order_nodes(model));
-    return SNN_OK; /* snni_check_coverage(model) belongs here. */
+    return snni_check_coverage(model);
 }
 
 static snn_status import_file(const char *path, const char *data_folder, snn_model *model) {

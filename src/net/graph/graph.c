@@ -1,0 +1,182 @@
+/* Adding blocks and steps. */
+#include "net/graph/graph.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+
+/* Past this, what could be a constant is computed by every run instead. A few bytes of a model can ask for any size. */
+#define MOST_CONSTANT_BYTES (INT64_C(1) << 30)
+
+typedef struct scrap {
+    struct scrap *next;
+    alignas(max_align_t) char bytes[];
+} scrap;
+
+void *snni_scrap(graph *g, size_t count, size_t size) {
+    scrap *made = count <= (SIZE_MAX / 2) / size ? calloc(1, sizeof *made + count * size) : NULL;
+    if (!made)
+        return NULL;
+    made->next = g->scraps;
+    g->scraps = made;
+    return made->bytes;
+}
+
+void snni_free_graph(graph *g) {
+    while (g->scraps) {
+        scrap *next = g->scraps->next;
+        free(g->scraps);
+        g->scraps = next;
+    }
+    free(g->steps);
+    snn_queue_release(g->host_queue);
+    snn_device_release(g->host);
+}
+
+snn_type snni_stored_type(const graph *g, snn_type type) {
+    return type == SNN_F32 && g->options.storage != SNN_TYPE_NONE ? g->options.storage : type;
+}
+
+snn_status snni_add_block(graph *g, view *v, block_kind kind, snn_type stored) {
+    v->block = snni_scrap(g, 1, sizeof *v->block);
+    if (!v->block)
+        return NO_HOST_MEMORY();
+    *v->block = (block){.kind = kind, .type = stored, .elements = snni_elements(v)};
+    return SNN_OK;
+}
+
+static snn_status add_constant_block(graph *g, view *v, snn_type stored) {
+    TRY(snni_add_block(g, v, BLOCK_CONSTANT, stored));
+    g->constant_bytes += bytes_of(v->block);
+    v->block->data = snni_scrap(g, (size_t)v->block->elements, snn_type_size(stored));
+    return v->block->data ? SNN_OK : NO_HOST_MEMORY();
+}
+
+static bool has_room(const graph *g, const view *v) {
+    return g->constant_bytes + snni_elements(v) * (int64_t)snn_type_size(v->type) <= MOST_CONSTANT_BYTES;
+}
+
+snn_status snni_allocate(graph *g, view *v, bool constant) {
+    return constant && has_room(g, v) ? add_constant_block(g, v, v->type)
+                                      : snni_add_block(g, v, BLOCK_INNER, snni_stored_type(g, v->type));
+}
+
+static snn_status append(graph *g, const step *s, const char *kinds) {
+    bool empty = true;
+    for (slot i = OUTPUT; i < SLOT_COUNT; i++)
+        empty &= !is_present(&s->slots[i]) || snni_elements(&s->slots[i]) == 0;
+    if (empty)
+        return SNN_OK;
+    if (s->slots[OUTPUT].block->kind == BLOCK_CONSTANT)
+        return snni_run_now(g, s);
+    if (g->step_count == g->step_capacity) {
+        const size_t capacity = 2 * g->step_capacity + 16;
+        step *steps = reallocarray(g->steps, capacity, sizeof *steps);
+        if (!steps)
+            return NO_HOST_MEMORY();
+        g->steps = steps;
+        g->step_capacity = capacity;
+    }
+    step *added = &g->steps[g->step_count++];
+    *added = *s;
+    added->name = g->name;
+    added->kinds = kinds;
+    return SNN_OK;
+}
+
+static bool reads_only_constants(const step *s) {
+    for (slot i = 0; i < OUTPUT; i++)
+        if (is_present(&s->slots[i]) && !is_constant(&s->slots[i]))
+            return false;
+    return true;
+}
+
+snn_status snni_emit(graph *g, step *s, const view *like, view *output) {
+    view shape;
+    TRY(snni_infer_step(s, &shape));
+    TRY(snni_check_shape(&shape));
+    if (!is_present(&s->slots[OUTPUT]))
+        shape.type = s->slots[INPUT].type;
+    s->slots[OUTPUT] = shape;
+    const bool constant = reads_only_constants(s) && has_room(g, &shape);
+    for (slot i = OUTPUT; i < SLOT_COUNT; i++) {
+        view *v = &s->slots[i];
+        if (!is_present(v))
+            continue;
+        *v = snni_dense(*v, like);
+        const snn_type stored = only_moves(s) ? s->slots[INPUT].block->type
+                                : constant    ? v->type
+                                              : snni_stored_type(g, v->type);
+        TRY(constant ? add_constant_block(g, v, stored) : snni_add_block(g, v, BLOCK_INNER, stored));
+    }
+    *output = s->slots[OUTPUT];
+    return append(g, s, g->kind);
+}
+
+snn_status snni_compute(graph *g, step *s, const view *like, view *output) {
+    const snn_type type = s->slots[INPUT].type;
+    for (slot i = 0; i < INDICES; i++)
+        if (is_present(&s->slots[i]) && !is_float(s->slots[i].type))
+            TRY(snni_cast(g, &s->slots[i], SNN_F64));
+    TRY(snni_emit(g, s, like, output));
+    return snni_cast(g, output, type);
+}
+
+static snn_status copy_for(graph *g, view from, view to, const char *kinds) {
+    step s = snni_new_step(STEP_COPY, from);
+    s.slots[OUTPUT] = to;
+    return append(g, &s, kinds);
+}
+
+snn_status snni_copy(graph *g, view from, view to) {
+    return copy_for(g, from, to, g->kind);
+}
+
+snn_status snni_cast(graph *g, view *v, snn_type type) {
+    if (v->type == type)
+        return SNN_OK;
+    /* What is only repeated is converted once. */
+    view once = *v;
+    for (int axis = 0; axis < v->rank; axis++)
+        if (v->strides[axis] == 0)
+            once.sizes[axis] = min64(v->sizes[axis], 1);
+    view to = snni_dense(once, &once);
+    to.type = type;
+    TRY(snni_allocate(g, &to, is_constant(v)));
+    TRY(snni_copy(g, once, to));
+    TRY(snni_broadcast(&to, v));
+    *v = to;
+    return SNN_OK;
+}
+
+snn_status snni_reshape(graph *g, view *v, view shape) {
+    if (snni_view_as(v, &shape))
+        return SNN_OK;
+    /* What stays an image, as in a shuffle of channels, most likely goes on to a convolution. */
+    shape.type = v->type;
+    const bool image = shape.rank == 4 && v->rank > 4 && v->sizes[v->rank - 1] == shape.sizes[3];
+    view result = image ? snni_channels_last(shape) : snni_dense(shape, NULL);
+    TRY(snni_allocate(g, &result, is_constant(v)));
+    view to = result;
+    if (!snni_view_as(&to, v)) {
+        result = snni_dense(result, NULL);
+        to = result;
+        snni_view_as(&to, v);
+    }
+    TRY(snni_copy(g, *v, to));
+    *v = result;
+    return SNN_OK;
+}
+
+snn_status snni_arrange(graph *g, view *v, int axis) {
+    const bool contiguous = axis == NEW_AXIS || v->sizes[axis] == 1 || v->strides[axis] == 1;
+    if (is_constant(v) || (contiguous && v->block->type == snni_stored_type(g, v->type)))
+        return SNN_OK;
+    view like = *v;
+    for (int i = 0; axis != NEW_AXIS && i < v->rank; i++)
+        like.strides[i] = i == axis ? 1 : 2 * SNN_MAX_RANK - i;
+    view to = snni_dense(*v, &like);
+    TRY(snni_allocate(g, &to, false));
+    TRY(copy_for(g, *v, to, "Copy"));
+    *v = to;
+    return SNN_OK;
+}

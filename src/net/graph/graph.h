@@ -1,0 +1,78 @@
+/* A model on its way to a network: a list of steps, which the nodes add to and the passes rewrite. */
+#ifndef SNNI_NET_GRAPH_H
+#define SNNI_NET_GRAPH_H
+
+#include "net/common.h"
+#include "net/graph/step.h"
+#include "net/model.h"
+
+/* The longest list of numbers that is read out of a tensor. */
+enum { LONGEST_LIST = 1 << 20 };
+
+typedef struct graph {
+    const snn_model *model;
+    snn_net_options options;
+    snn_device_info device;
+    snn_device *host; /* It computes the constants. */
+    snn_queue *host_queue;
+
+    view *values;           /* One for each of the model's. */
+    view *inputs, *outputs; /* As a run passes them. */
+    step *steps;
+    size_t step_count, step_capacity;
+    const char *name, *kind; /* Of the node that is being translated. */
+
+    int64_t constant_bytes; /* Of those that were computed. */
+    struct scrap *scraps;
+} graph;
+
+/* graph.c */
+
+/* Zeroed memory that lasts until snni_free_graph(); NULL if there is none. */
+void *snni_scrap(graph *g, size_t count, size_t size);
+void snni_free_graph(graph *g);
+
+/* The type that a run keeps a tensor of the model's `type` in. */
+snn_type snni_stored_type(const graph *g, snn_type type);
+
+/* Gives a dense view a block of its own. */
+snn_status snni_add_block(graph *g, view *v, block_kind kind, snn_type stored);
+
+/* Gives a dense view a block for copies or a step to write: a constant one if `constant` is set, while those stay
+ * within their limit. */
+snn_status snni_allocate(graph *g, view *v, bool constant);
+
+/* Adds a step, or runs it at once if it reads only constants. Its output lies as snni_dense() lays it out after `like`.
+ * The output's slot may hold its sizes, and the other outputs' must. */
+snn_status snni_emit(graph *g, step *s, const view *like, view *output);
+
+/* As snni_emit(), but integers pass through f64. */
+snn_status snni_compute(graph *g, step *s, const view *like, view *output);
+
+snn_status snni_copy(graph *g, view from, view to);
+snn_status snni_cast(graph *g, view *v, snn_type type);
+
+/* Copies a tensor if that is the only way to give it those sizes. */
+snn_status snni_reshape(graph *g, view *v, view shape);
+
+/* Copies a tensor unless it is stored in its storage type and, unless `axis` is NEW_AXIS, that axis is contiguous. A
+ * constant is left for the packing. */
+snn_status snni_arrange(graph *g, view *v, int axis);
+
+/* constants.c */
+
+/* A constant of dense `data`, which must last as long as the graph. */
+snn_status snni_constant(graph *g, view shape, const void *data, view *result);
+snn_status snni_scalar(graph *g, snn_type type, double value, view *result);
+
+/* Runs a step on the host. Every block of it has `data`. */
+snn_status snni_run_now(graph *g, const step *s);
+
+/* The elements of a constant, in order. */
+snn_status snni_read_reals(graph *g, const view *v, double **values);
+snn_status snni_read_integers(graph *g, const view *v, int64_t **values);
+
+/* False if it is not a constant with the same element everywhere. */
+bool snni_is_scalar(graph *g, const view *v, double *value);
+
+#endif

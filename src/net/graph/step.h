@@ -1,0 +1,137 @@
+/* One operator of libsnn, with the views that it reads and writes. */
+#ifndef SNNI_NET_STEP_H
+#define SNNI_NET_STEP_H
+
+#include <snn/snn.h>
+
+#include "net/graph/view.h"
+
+typedef enum block_kind { BLOCK_INNER, BLOCK_CONSTANT, BLOCK_INPUT, BLOCK_OUTPUT } block_kind;
+
+/* Memory, of which each element is written at most once in a run. */
+typedef struct block {
+    block_kind kind;
+    snn_type type;
+    int64_t elements;
+    const void *data; /* A constant's. */
+    size_t buffer;    /* The input, the output or the arena that holds it. */
+
+    /* From snni_survey(): how many operands of steps it is, and the first and the last of those steps. */
+    size_t readers, writers, first, last;
+
+    /* From the memory plan. */
+    struct block *overwrites; /* Unless NULL, the block whose memory it takes over. */
+    int64_t start;            /* Bytes into its arena. */
+} block;
+
+static inline int64_t bytes_of(const block *b) {
+    return b->elements * (int64_t)snn_type_size(b->type);
+}
+
+/* An empty view needs no memory, so it counts too. */
+static inline bool is_constant(const view *v) {
+    return v->block->kind == BLOCK_CONSTANT || snni_elements(v) == 0;
+}
+
+typedef enum step_kind {
+    STEP_COPY, /* It converts too. */
+    STEP_ACTIVATION,
+    STEP_BINARY,
+    STEP_CONV,
+    STEP_TRANSPOSED_CONV,
+    STEP_MATMUL,
+    STEP_POOL,
+    STEP_REDUCE,
+    STEP_SOFTMAX,
+    STEP_BATCH_NORM,
+    STEP_LAYER_NORM,
+    STEP_INSTANCE_NORM,
+    STEP_LRN,
+    STEP_RESIZE,
+    STEP_ROI_ALIGN,
+    STEP_PAD,
+    STEP_GATHER,
+    STEP_SCATTER
+} step_kind;
+
+typedef enum slot {
+    INPUT, /* Or `a`. */
+    OTHER, /* The filter, `b`, the updates or the boxes. */
+    BIAS,
+    RESIDUAL,
+    SCALE,
+    MEAN,
+    VARIANCE,
+    INDICES,
+    OUTPUT, /* This and the rest are written. */
+    OUTPUT_MEAN,
+    OUTPUT_DEVIATION,
+    SLOT_COUNT
+} slot;
+
+/* Images are NCHW and filters FCHW, as in the model; the strides say how they really lie. The tensors are filled in
+ * from the slots. */
+typedef union step_params {
+    snn_convert_params copy;
+    snn_activation_params activation;
+    snn_binary_params binary;
+    snn_conv2d_params conv;
+    snn_matmul_params matmul;
+    snn_pool2d_params pool;
+    snn_reduce_params reduce;
+    snn_softmax_params softmax;
+    snn_batch_norm_params batch_norm;
+    snn_layer_norm_params layer_norm;
+    snn_instance_norm_params instance_norm;
+    snn_lrn_params lrn;
+    snn_resize_params resize;
+    snn_roi_align_params roi_align;
+    snn_pad_params pad;
+    snn_gather_params gather;
+    snn_scatter_nd_params scatter;
+} step_params;
+
+typedef struct step {
+    step_kind kind;
+    bool dead;
+    const char *name, *kinds;
+    step_params params;
+    view slots[SLOT_COUNT];
+    /* Unless NULL, a factor for each output channel, which goes into the constant filter as it is packed. */
+    const double *factors;
+} step;
+
+static inline bool is_product(const step *s) {
+    return s->kind == STEP_CONV || s->kind == STEP_TRANSPOSED_CONV || s->kind == STEP_MATMUL;
+}
+
+/* Whether its input and its output must be stored in one type. */
+static inline bool only_moves(const step *s) {
+    return s->kind == STEP_PAD || s->kind == STEP_GATHER || s->kind == STEP_SCATTER;
+}
+
+/* With the operator's defaults. */
+step snni_new_step(step_kind kind, view input);
+
+/* 0 if the operator has no such tensor. */
+snn_arg_role snni_role_of(const step *s, slot i);
+
+/* Whether the output may be exactly that operand. */
+bool snni_may_overwrite(const step *s, slot i);
+
+/* NULL if the operator has none. */
+snn_activation *snni_activation_of(step *s);
+
+/* Bytes from the start of its block to the view's first element. */
+int64_t snni_byte_offset(const view *v);
+
+/* The parameters, with their tensors. Each block starts at a multiple of `alignment` bytes or, for 0, of its element.
+ */
+step_params snni_params_of(const step *s, uint32_t alignment);
+
+/* Validates a step, and gives its output's sizes. */
+snn_status snni_infer_step(const step *s, view *shape);
+
+snn_status snni_create_op(const step *s, uint32_t alignment, snn_device *device, snn_op_options options, snn_op **op);
+
+#endif

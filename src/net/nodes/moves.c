@@ -1,0 +1,163 @@
+/* Nodes that move elements. */
+#include "net/nodes/node.h"
+
+/* Extends `part` by `next`, if that goes on from it in memory, as the halves of a split do. */
+static bool extend(view *part, const view *next, int axis) {
+    view both = *part;
+    both.sizes[axis] += next->sizes[axis];
+    both.strides[axis] = (next->offset - part->offset) / max64(part->sizes[axis], 1);
+    const view first = snni_slice(both, axis, 0, part->sizes[axis], 1);
+    const view second = snni_slice(both, axis, part->sizes[axis], next->sizes[axis], 1);
+    if (!snni_elements(part) || !snni_elements(next) || !snni_same_view(&first, part) || !snni_same_view(&second, next))
+        return false;
+    *part = both;
+    return true;
+}
+
+/* Gives the result's sizes, and the input whose layout it takes. */
+static snn_status measure_concat(const node *n, int axis, view *shape, view *like) {
+    *shape = *like = n->x;
+    for (size_t i = 1; i < n->source->input_count; i++) {
+        const view part = snni_input(n, i);
+        view rest = part;
+        rest.sizes[axis] = shape->sizes[axis];
+        if (part.type != shape->type || !snni_same_sizes(&rest, shape))
+            return INVALID("input %zu is %s %s, which does not join %s %s along axis %d", i, snn_type_name(part.type),
+                           snni_sizes_text(&part).text, snn_type_name(n->x.type), snni_sizes_text(&n->x).text, axis);
+        shape->sizes[axis] = size_add(shape->sizes[axis], part.sizes[axis]);
+        if (!is_constant(&part) && (is_constant(like) || like->block->kind != BLOCK_INNER))
+            *like = part;
+    }
+    return snni_check_shape(shape);
+}
+
+snn_status snni_node_concat(const node *n, view *y) {
+    if (!snni_attribute(n->source, "axis"))
+        return INVALID("axis is missing");
+    int axis;
+    view shape, like;
+    TRY(snni_axis(snni_int(n->source, "axis", 0), n->x.rank, &axis));
+    TRY(measure_concat(n, axis, &shape, &like));
+    *y = snni_dense(shape, &like);
+    TRY(snni_allocate(n->g, y, is_constant(&like)));
+    int64_t start = 0;
+    for (size_t i = 0; i < n->source->input_count;) {
+        view part = snni_input(n, i), next = snni_input(n, ++i);
+        while (is_present(&next) && extend(&part, &next, axis))
+            next = snni_input(n, ++i);
+        TRY(snni_copy(n->g, part, snni_slice(*y, axis, start, part.sizes[axis], 1)));
+        start += part.sizes[axis];
+    }
+    return SNN_OK;
+}
+
+snn_status snni_node_pad(const node *n, view *y) {
+    _Static_assert(SNN_PAD_EDGE == 1 && SNN_PAD_REFLECT == 2 && SNN_PAD_WRAP == 3, "as below");
+    integers pads, list;
+    axis_list axes;
+    int mode;
+    TRY(snni_choice(n, "mode", "constant, edge, reflect, wrap", &mode));
+    TRY(snni_integers(n, "pads", 1, &pads));
+    TRY(snni_integers(n, "axes", 3, &list));
+    TRY(snni_axes(&list, n->x.rank, (size_t)n->x.rank, &axes));
+    TRY(snni_check_count("pads", pads.count, 2 * axes.count));
+    step s = snni_new_step(STEP_PAD, n->x);
+    snn_pad_params *p = &s.params.pad;
+    p->mode = (snn_pad_mode)mode;
+    p->value = snni_float(n->source, "value", 0);
+    const view value = snni_input(n, 2);
+    if (is_present(&value) && snni_elements(&value) > 0 && !snni_is_scalar(n->g, &value, &p->value))
+        return INVALID("constant_value has the sizes %s, but must be one number", snni_sizes_text(&value).text);
+    bool changes = false;
+    for (size_t i = 0; i < axes.count; i++) {
+        p->pad_begin[axes.at[i]] = pads.at[i];
+        p->pad_end[axes.at[i]] = pads.at[axes.count + i];
+        changes |= pads.at[i] || pads.at[axes.count + i];
+    }
+    *y = n->x;
+    return changes ? snni_emit(n->g, &s, &n->x, y) : SNN_OK;
+}
+
+snn_status snni_node_gather(const node *n, view *y) {
+    int axis;
+    TRY(snni_axis(snni_int(n->source, "axis", 0), n->x.rank, &axis));
+    const view indices = snni_input(n, 1);
+    const int64_t size = n->x.sizes[axis];
+    integers known = {0};
+    if (is_constant(&indices) && snni_elements(&indices) <= LONGEST_LIST)
+        TRY(snni_integers(n, "indices", 1, &known));
+    for (size_t i = 0; i < known.count; i++)
+        if (known.at[i] < -size || known.at[i] >= size)
+            return INVALID("the index %" PRId64 " is out of range for a size of %" PRId64, known.at[i], size);
+    if (known.count == 1 && indices.rank <= 1) {
+        *y = snni_slice(n->x, axis, known.at[0] + (known.at[0] < 0 ? size : 0), 1, 1);
+        *y = snni_drop_axes(*y, indices.rank ? 0 : 1U << axis);
+        return SNN_OK;
+    }
+    step s = snni_new_step(STEP_GATHER, n->x);
+    s.slots[INDICES] = indices;
+    s.params.gather.axis = axis;
+    return snni_emit(n->g, &s, &n->x, y);
+}
+
+/* A scatter keeps to one type, so a tensor that is stored in another is copied, even a constant. */
+static snn_status store_as(graph *g, view *v, snn_type stored) {
+    if (v->block->type == stored)
+        return SNN_OK;
+    view to = snni_dense(*v, v);
+    TRY(snni_add_block(g, &to, BLOCK_INNER, stored));
+    TRY(snni_copy(g, *v, to));
+    *v = to;
+    return SNN_OK;
+}
+
+snn_status snni_node_scatter(const node *n, view *y) {
+    static const snn_scatter_kind kinds[] = {SNN_SCATTER_ASSIGN, SNN_SCATTER_ADD, SNN_SCATTER_MUL, SNN_SCATTER_MAX,
+                                             SNN_SCATTER_MIN};
+    int reduction;
+    TRY(snni_choice(n, "reduction", "none, add, mul, max, min", &reduction));
+    step s = snni_new_step(STEP_SCATTER, n->x);
+    s.params.scatter.kind = kinds[reduction];
+    s.slots[INDICES] = snni_input(n, 1);
+    s.slots[OTHER] = snni_input(n, 2);
+    if (s.slots[OTHER].type == n->x.type)
+        TRY(store_as(n->g, &s.slots[OTHER], n->x.block->type));
+    return reduction ? snni_compute(n->g, &s, &n->x, y) : snni_emit(n->g, &s, &n->x, y);
+}
+
+/* Copies between an image of many channels and one of many pixels. Both are seen as
+ * [N, channel, row, row in a block, column, column in a block]. */
+static snn_status exchange(const node *n, bool to_space, bool channel_first, view *y) {
+    TRY(snni_check_rank("the input", &n->x, 4, 4));
+    const int64_t side = snni_int(n->source, "blocksize", 0), *in = n->x.sizes;
+    if (side < 1 || side > 1 << 24 || (to_space ? in[1] % (side * side) : in[2] % side || in[3] % side))
+        return INVALID("blocksize is %" PRId64 ", which does not fit the sizes %s", side, snni_sizes_text(&n->x).text);
+    const int64_t c = to_space ? in[1] / (side * side) : in[1], h = to_space ? in[2] : in[2] / side,
+                  w = to_space ? in[3] : in[3] / side;
+    const view wide = {n->x.type, 4, .sizes = {in[0], c, size_mul(h, side), size_mul(w, side)}};
+    const view deep = {n->x.type, 4, .sizes = {in[0], size_mul(c, side * side), h, w}};
+    TRY(snni_check_shape(to_space ? &wide : &deep));
+    *y = snni_dense(to_space ? wide : deep, &n->x);
+    TRY(snni_allocate(n->g, y, is_constant(&n->x)));
+    if (snni_elements(y) == 0)
+        return SNN_OK;
+
+    view pixels = to_space ? *y : n->x, channels = to_space ? n->x : *y;
+    TRY(snni_reshape(n->g, &pixels, (view){.rank = 6, .sizes = {in[0], c, h, side, w, side}}));
+    TRY(snni_reshape(n->g, &channels,
+                     channel_first ? (view){.rank = 6, .sizes = {in[0], c, side, side, h, w}}
+                                   : (view){.rank = 6, .sizes = {in[0], side, side, c, h, w}}));
+    channels =
+        snni_permute(channels, 6, channel_first ? (const int[]){0, 1, 4, 2, 5, 3} : (const int[]){0, 3, 4, 1, 5, 2});
+    return to_space ? snni_copy(n->g, channels, pixels) : snni_copy(n->g, pixels, channels);
+}
+
+snn_status snni_node_depth_to_space(const node *n, view *y) {
+    int mode;
+    TRY(snni_choice(n, "mode", "DCR, CRD", &mode));
+    return exchange(n, true, mode, y);
+}
+
+snn_status snni_node_space_to_depth(const node *n, view *y) {
+    return exchange(n, false, false, y);
+}

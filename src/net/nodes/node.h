@@ -1,0 +1,118 @@
+/* Translating ONNX's nodes into views, constants and steps. */
+#ifndef SNNI_NET_NODE_H
+#define SNNI_NET_NODE_H
+
+#include "net/graph/graph.h"
+
+enum { FIRST_OPSET = 7, LAST_OPSET = 24 };
+
+typedef struct node {
+    graph *g;
+    const model_node *source;
+    int64_t opset;
+    int code; /* From its operator's entry. */
+    view x;   /* Its first input. */
+} node;
+
+/* Gives the node's first output, and sets any others with snni_set_output(). */
+typedef snn_status translator(const node *n, view *y);
+
+enum {
+    ANY_COUNT = 255,
+    ONLY_FOLDS = 1, /* It is there for shape arithmetic, and takes only what is known at compile time. */
+    READS_SIZES = 2 /* It needs its input's sizes alone. */
+};
+
+typedef struct onnx_operator {
+    const char *kind;
+    translator *translate;
+    int code; /* Tells apart the operators that share a translator. */
+    uint8_t least_inputs, most_inputs, most_outputs;
+    uint8_t settings; /* A bit for each input whose value must be known at compile time. */
+    /* Those of any opset, as "i:axis": i, f, s and t are an integer, a float, a string and a tensor; I and F lists. */
+    const char *attributes;
+    unsigned flags;
+} onnx_operator;
+
+/* NULL if snn lacks it. */
+const onnx_operator *snni_find_operator(const model_node *source);
+
+/* Passes a status on. If it is a failure, its message gains the node's name. */
+snn_status snni_in_node(const char *name, const char *kind, snn_status status);
+
+/* An input that is left out has no type. */
+view snni_input(const node *n, size_t index);
+bool snni_is_read(const snn_model *model, const model_node *source, size_t output);
+void snni_set_output(const node *n, size_t index, view v);
+
+/* snni_check_coverage() has checked the attributes' kinds. */
+const model_attribute *snni_attribute(const model_node *source, const char *name);
+int64_t snni_int(const model_node *source, const char *name, int64_t otherwise);
+double snni_float(const model_node *source, const char *name, double otherwise);
+bool snni_string_is(const model_node *source, const char *name, const char *value);
+
+/* The place of a string attribute among `choices`, which are parted by ", ". The first is the default. */
+snn_status snni_choice(const node *n, const char *name, const char *choices, int *index);
+
+typedef struct integers {
+    bool given;
+    size_t count;
+    const int64_t *at;
+} integers;
+
+#define NO_INPUT SIZE_MAX
+
+/* A list that is an attribute in the older opsets, and an input in the newer. */
+snn_status snni_integers(const node *n, const char *name, size_t input, integers *list);
+
+/* Checks an axis, which may count from the end. */
+snn_status snni_axis(int64_t given, int rank, int *axis);
+
+/* Distinct axes, with a bit for each in `mask`. Without a list they are the first `otherwise`. */
+typedef struct axis_list {
+    size_t count;
+    int at[SNN_MAX_RANK];
+    unsigned mask;
+} axis_list;
+snn_status snni_axes(const integers *list, int rank, size_t otherwise, axis_list *axes);
+
+snn_status snni_check_count(const char *name, size_t count, size_t wanted);
+snn_status snni_check_rank(const char *name, const view *v, int least, int most);
+
+/* An input for a convolution or a matrix product, as snni_arrange() leaves it. Later readers get that too. */
+snn_status snni_arranged_input(const node *n, size_t index, int axis, view *v);
+
+/* elementwise.c */
+translator snni_node_activation, snni_node_gelu, snni_node_clip, snni_node_binary, snni_node_prelu, snni_node_cast;
+/* windows.c */
+translator snni_node_conv, snni_node_conv_transpose, snni_node_pool;
+/* products.c */
+translator snni_node_gemm, snni_node_matmul;
+/* statistics.c */
+translator snni_node_reduce, snni_node_global_pool, snni_node_softmax, snni_node_batch_norm, snni_node_layer_norm,
+    snni_node_instance_norm, snni_node_lrn;
+/* views.c */
+translator snni_node_identity, snni_node_dropout, snni_node_reshape, snni_node_flatten, snni_node_squeeze,
+    snni_node_unsqueeze, snni_node_transpose, snni_node_expand, snni_node_slice, snni_node_split;
+/* moves.c */
+translator snni_node_concat, snni_node_pad, snni_node_gather, snni_node_scatter, snni_node_depth_to_space,
+    snni_node_space_to_depth;
+/* sampling.c */
+translator snni_node_resize, snni_node_roi_align;
+/* shapes.c */
+translator snni_node_constant, snni_node_constant_of_shape, snni_node_shape, snni_node_size, snni_node_range,
+    snni_node_formula, snni_node_reduce_prod;
+
+/* The codes of snni_node_formula(). */
+enum { FORMULA_EQUAL, FORMULA_LESS, FORMULA_GREATER, FORMULA_NOT, FORMULA_WHERE, FORMULA_MOD, FORMULA_CEIL };
+
+/* The type that ONNX gives this number; SNN_TYPE_NONE for one that a Cast cannot reach. */
+snn_type snni_cast_target(int64_t to);
+
+/* The axes that a reduction's node names. */
+snn_status snni_reduced_axes(const node *n, unsigned *mask);
+
+/* A shape with the sizes of a list. */
+snn_status snni_shape_from(const integers *list, snn_type type, view *shape);
+
+#endif

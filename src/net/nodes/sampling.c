@@ -1,0 +1,165 @@
+/* Resize, Upsample and RoiAlign. */
+#include <math.h>
+
+#include "net/nodes/node.h"
+
+typedef struct resizing {
+    snn_resize_mapping mapping;
+    snn_resize_mode modes[SNN_MAX_RANK];
+    view shape;
+    double scales[SNN_MAX_RANK]; /* 0 for the ratio of the sizes. */
+} resizing;
+
+/* Upsample, and the Resize of opset 10, have no settings but the mode. */
+static bool is_old(const node *n) {
+    return n->code || n->opset < 11;
+}
+
+static snn_status apply_scale(resizing *r, int axis, double scale) {
+    /* In single precision, as ONNX infers the shape. */
+    const float inputs = (float)r->shape.sizes[axis], outputs = floorf(inputs * (float)scale);
+    if (!(scale > 0 && outputs <= 0x1p48F))
+        return INVALID("the scale of axis %d is %g, but must be positive, and give at most 2^48 pixels", axis, scale);
+    if (scale != 1)
+        r->shape.sizes[axis] = (int64_t)outputs;
+    /* A scale that is the sizes' ratio but for rounding stands for it, or a pixel on a border would fall either way. */
+    r->scales[axis] = outputs / inputs == (float)scale ? 0 : scale;
+    return SNN_OK;
+}
+
+static snn_status apply_sizes(const node *n, const axis_list *axes, const integers *sizes, resizing *r) {
+    int policy;
+    TRY(snni_choice(n, "keep_aspect_ratio_policy", "stretch, not_larger, not_smaller", &policy));
+    TRY(snni_check_count("sizes", sizes->count, axes->count));
+    double scale = policy == 1 ? INFINITY : 0;
+    for (size_t i = 0; i < axes->count; i++) {
+        const double ratio = (double)sizes->at[i] / (double)n->x.sizes[axes->at[i]];
+        scale = policy == 1 ? fmin(scale, ratio) : fmax(scale, ratio);
+        r->shape.sizes[axes->at[i]] = sizes->at[i];
+    }
+    TRY(snni_check_shape(&r->shape));
+    for (size_t i = 0; policy && i < axes->count; i++) {
+        const int axis = axes->at[i];
+        const double exact = scale * (double)n->x.sizes[axis], outputs = floor(exact + 0.5);
+        if (!(outputs <= 0x1p48))
+            return INVALID("the sizes %s have no aspect ratio to keep", snni_sizes_text(&n->x).text);
+        r->shape.sizes[axis] = (int64_t)outputs;
+        r->scales[axis] = (float)exact == outputs ? 0 : scale;
+    }
+    return SNN_OK;
+}
+
+static snn_status read_shape(const node *n, resizing *r) {
+    integers list, sizes;
+    axis_list axes;
+    TRY(snni_integers(n, "axes", NO_INPUT, &list));
+    TRY(snni_axes(&list, n->x.rank, (size_t)n->x.rank, &axes));
+    TRY(snni_integers(n, "sizes", 3, &sizes));
+    const model_attribute *attribute = snni_attribute(n->source, "scales");
+    view scales = snni_input(n, is_old(n) ? 1 : 2);
+    if (attribute)
+        TRY(snni_constant(n->g, (view){SNN_F32, 1, .sizes = {(int64_t)attribute->count}}, attribute->floats, &scales));
+    const size_t count = is_present(&scales) ? (size_t)snni_elements(&scales) : 0;
+    if (!count == !sizes.count)
+        return INVALID("either scales or sizes must be given, and not both");
+    if (sizes.count)
+        return apply_sizes(n, &axes, &sizes, r);
+    double *values;
+    TRY(snni_within("scales", snni_read_reals(n->g, &scales, &values)));
+    TRY(snni_check_count("scales", count, axes.count));
+    for (size_t i = 0; i < count; i++)
+        TRY(apply_scale(r, axes.at[i], values[i]));
+    return SNN_OK;
+}
+
+static snn_status read_modes(const node *n, resizing *r) {
+    _Static_assert(SNN_MAPPING_ASYMMETRIC == 3 && SNN_MAPPING_TF_HALF_PIXEL == 5 && SNN_RESIZE_CEIL == 4, "as below");
+    int linear, nearest, mapping;
+    TRY(snni_choice(n, "mode", n->code ? "nearest, linear, bilinear" : "nearest, linear", &linear));
+    TRY(snni_choice(n, "nearest_mode", "round_prefer_floor, round_prefer_ceil, floor, ceil", &nearest));
+    TRY(snni_choice(n, "coordinate_transformation_mode",
+                    "half_pixel, pytorch_half_pixel, align_corners, asymmetric, half_pixel_symmetric, "
+                    "tf_half_pixel_for_nn",
+                    &mapping));
+    r->mapping = is_old(n) ? SNN_MAPPING_ASYMMETRIC : (snn_resize_mapping)mapping;
+    for (int axis = 0; axis < n->x.rank; axis++)
+        r->modes[axis] = linear       ? SNN_RESIZE_LINEAR
+                         : !is_old(n) ? (snn_resize_mode)(SNN_RESIZE_NEAREST_DOWN + nearest)
+                         : r->shape.sizes[axis] < n->x.sizes[axis] ? SNN_RESIZE_CEIL
+                                                                   : SNN_RESIZE_FLOOR;
+    return SNN_OK;
+}
+
+/* Resizes the last two axes of an image, which stand for the axes `first` and `second`. */
+static snn_status resize_image(graph *g, const resizing *r, int first, int second, view *image) {
+    step s = snni_new_step(STEP_RESIZE, *image);
+    snn_resize_params *p = &s.params.resize;
+    p->mode = r->modes[first];
+    p->mapping = r->mapping;
+    p->size[0] = r->shape.sizes[first];
+    p->scale[0] = r->scales[first];
+    p->size[1] = second == NEW_AXIS ? 1 : r->shape.sizes[second];
+    p->scale[1] = second == NEW_AXIS ? 0 : r->scales[second];
+    const view like = *image;
+    return snni_compute(g, &s, &like, image);
+}
+
+static snn_status resize_axis(graph *g, const resizing *r, int axis, view *v) {
+    view shape = *v;
+    shape.sizes[axis] = r->shape.sizes[axis];
+    const int64_t outer = snni_product(v, 0, axis), inner = snni_product(v, axis + 1, v->rank);
+    TRY(snni_reshape(g, v, (view){.rank = 3, .sizes = {outer, v->sizes[axis], inner}}));
+    *v = snni_permute(*v, 4, (const int[]){0, 2, 1, NEW_AXIS});
+    TRY(resize_image(g, r, axis, NEW_AXIS, v));
+    *v = snni_permute(*v, 3, (const int[]){0, 2, 1});
+    return snni_reshape(g, v, shape);
+}
+
+snn_status snni_node_resize(const node *n, view *y) {
+    resizing r = {.shape = n->x};
+    TRY(read_shape(n, &r));
+    TRY(snni_check_shape(&r.shape));
+    TRY(read_modes(n, &r));
+    if (snni_elements(&r.shape) == 0) {
+        *y = snni_dense(r.shape, NULL);
+        return SNN_OK;
+    }
+    unsigned changed = 0;
+    for (int axis = 0; axis < n->x.rank; axis++)
+        if (r.shape.sizes[axis] != n->x.sizes[axis] || r.scales[axis] != 0)
+            changed |= 1U << axis;
+    *y = n->x;
+    if (y->rank == 4 && changed == 0xc && r.modes[2] == r.modes[3])
+        return resize_image(n->g, &r, 2, 3, y);
+    /* An image that the model keeps in NHWC. */
+    if (y->rank == 4 && changed == 0x6 && r.modes[1] == r.modes[2]) {
+        *y = snni_permute(*y, 4, (const int[]){0, 3, 1, 2});
+        TRY(resize_image(n->g, &r, 1, 2, y));
+        *y = snni_permute(*y, 4, (const int[]){0, 2, 3, 1});
+        return SNN_OK;
+    }
+    for (int axis = 0; axis < n->x.rank; axis++)
+        if (changed >> axis & 1)
+            TRY(resize_axis(n->g, &r, axis, y));
+    return SNN_OK;
+}
+
+snn_status snni_node_roi_align(const node *n, view *y) {
+    int largest, unshifted;
+    TRY(snni_choice(n, "mode", "avg, max", &largest));
+    TRY(snni_choice(n, "coordinate_transformation_mode", "half_pixel, output_half_pixel", &unshifted));
+    const int64_t samples = snni_int(n->source, "sampling_ratio", 0);
+    if (samples < 0 || samples > UINT32_MAX)
+        return INVALID("sampling_ratio is %" PRId64, samples);
+    step s = snni_new_step(STEP_ROI_ALIGN, n->x);
+    s.slots[OTHER] = snni_input(n, 1);
+    s.slots[INDICES] = snni_input(n, 2);
+    snn_roi_align_params *p = &s.params.roi_align;
+    p->kind = largest ? SNN_ROI_MAX_TERM : SNN_ROI_AVERAGE;
+    p->half_pixel = n->opset >= 16 && !unshifted;
+    p->samples = (uint32_t)samples;
+    p->size[0] = snni_int(n->source, "output_height", 1);
+    p->size[1] = snni_int(n->source, "output_width", 1);
+    p->box_scale = snni_float(n->source, "spatial_scale", 1);
+    return snni_compute(n->g, &s, &n->x, y);
+}

@@ -1,0 +1,111 @@
+/* The operators of ONNX that snn has. */
+#include <string.h>
+
+#include "net/nodes/node.h"
+
+#define WINDOW "s:auto_pad I:kernel_shape I:pads I:strides I:dilations "
+#define REDUCTION "I:axes i:keepdims i:noop_with_empty_axes"
+#define RESIZING                                                                                            \
+    "s:mode s:nearest_mode s:coordinate_transformation_mode s:keep_aspect_ratio_policy I:axes i:antialias " \
+    "i:exclude_outside f:cubic_coeff_a f:extrapolation_value"
+
+// clang-format off
+#define ACTIVATION(kind, function, attributes) {kind, snni_node_activation, SNN_ACTIVATION_##function, 1, 1, 1, 0, attributes, 0}
+#define BINARY(kind, function, least, most) {kind, snni_node_binary, SNN_BINARY_##function, least, most, 1, 0, "", 0}
+#define REDUCE(kind, function) {kind, snni_node_reduce, SNN_REDUCE_##function, 1, 2, 1, 0x2, REDUCTION, 0}
+#define FORMULA(kind, formula, inputs, attributes) \
+    {kind, snni_node_formula, FORMULA_##formula, inputs, inputs, 1, 0, attributes, ONLY_FOLDS}
+
+static const onnx_operator operators[] = {
+    ACTIVATION("Abs", ABS, ""),
+    ACTIVATION("Elu", ELU, "f:alpha"),
+    ACTIVATION("Erf", ERF, ""),
+    ACTIVATION("Exp", EXP, ""),
+    ACTIVATION("Floor", FLOOR, ""),
+    ACTIVATION("HardSigmoid", HARD_SIGMOID, "f:alpha f:beta"),
+    ACTIVATION("HardSwish", HARD_SWISH, ""),
+    ACTIVATION("LeakyRelu", LEAKY_RELU, "f:alpha"),
+    ACTIVATION("Log", LOG, ""),
+    ACTIVATION("Neg", NEG, ""),
+    ACTIVATION("Relu", RELU, ""),
+    ACTIVATION("Sigmoid", SIGMOID, ""),
+    ACTIVATION("Softplus", SOFTPLUS, ""),
+    ACTIVATION("Sqrt", SQRT, ""),
+    ACTIVATION("Tanh", TANH, ""),
+    {"Gelu", snni_node_gelu, 0, 1, 1, 1, 0, "s:approximate", 0},
+    {"Clip", snni_node_clip, 0, 1, 3, 1, 0, "f:min f:max", 0},
+    {"PRelu", snni_node_prelu, 0, 2, 2, 1, 0, "", 0},
+    {"Cast", snni_node_cast, 0, 1, 1, 1, 0, "i:to i:saturate s:round_mode", 0},
+    BINARY("Add", ADD, 2, 2),
+    BINARY("Sub", SUB, 2, 2),
+    BINARY("Mul", MUL, 2, 2),
+    BINARY("Div", DIV, 2, 2),
+    BINARY("Pow", POW, 2, 2),
+    BINARY("Min", MIN, 1, ANY_COUNT),
+    BINARY("Max", MAX, 1, ANY_COUNT),
+    BINARY("Sum", ADD, 1, ANY_COUNT),
+
+    {"Conv", snni_node_conv, 0, 2, 3, 1, 0, WINDOW "i:group", 0},
+    {"ConvTranspose", snni_node_conv_transpose, 0, 2, 3, 1, 0, WINDOW "i:group I:output_padding I:output_shape", 0},
+    {"MaxPool", snni_node_pool, SNN_POOL_MAX, 1, 1, 2, 0, WINDOW "i:ceil_mode i:storage_order", 0},
+    {"AveragePool", snni_node_pool, SNN_POOL_AVERAGE, 1, 1, 1, 0, WINDOW "i:ceil_mode i:count_include_pad", 0},
+    {"Gemm", snni_node_gemm, 0, 2, 3, 1, 0, "f:alpha f:beta i:transA i:transB", 0},
+    {"MatMul", snni_node_matmul, 0, 2, 2, 1, 0, "", 0},
+
+    REDUCE("ReduceSum", SUM),
+    REDUCE("ReduceMean", MEAN),
+    REDUCE("ReduceMax", MAX),
+    REDUCE("ReduceMin", MIN),
+    {"GlobalAveragePool", snni_node_global_pool, SNN_REDUCE_MEAN, 1, 1, 1, 0, "", 0},
+    {"GlobalMaxPool", snni_node_global_pool, SNN_REDUCE_MAX, 1, 1, 1, 0, "", 0},
+    {"Softmax", snni_node_softmax, 0, 1, 1, 1, 0, "i:axis", 0},
+    {"LogSoftmax", snni_node_softmax, 1, 1, 1, 1, 0, "i:axis", 0},
+    {"BatchNormalization", snni_node_batch_norm, 0, 5, 5, 5, 0, "f:epsilon f:momentum i:spatial i:training_mode", 0},
+    {"LayerNormalization", snni_node_layer_norm, 0, 2, 3, 3, 0, "i:axis f:epsilon i:stash_type", 0},
+    {"InstanceNormalization", snni_node_instance_norm, 0, 3, 3, 1, 0, "f:epsilon", 0},
+    {"LRN", snni_node_lrn, 0, 1, 1, 1, 0, "i:size f:alpha f:beta f:bias", 0},
+
+    {"Identity", snni_node_identity, 0, 1, 1, 1, 0, "", 0},
+    {"Dropout", snni_node_dropout, 0, 1, 3, 2, 0x4, "f:ratio i:seed", 0},
+    {"Reshape", snni_node_reshape, 0, 2, 2, 1, 0x2, "i:allowzero", 0},
+    {"Flatten", snni_node_flatten, 0, 1, 1, 1, 0, "i:axis", 0},
+    {"Squeeze", snni_node_squeeze, 0, 1, 2, 1, 0x2, "I:axes", 0},
+    {"Unsqueeze", snni_node_unsqueeze, 0, 1, 2, 1, 0x2, "I:axes", 0},
+    {"Transpose", snni_node_transpose, 0, 1, 1, 1, 0, "I:perm", 0},
+    {"Expand", snni_node_expand, 0, 2, 2, 1, 0x2, "", 0},
+    {"Slice", snni_node_slice, 0, 1, 5, 1, 0x1e, "I:starts I:ends I:axes", 0},
+    {"Split", snni_node_split, 0, 1, 2, ANY_COUNT, 0x2, "i:axis I:split i:num_outputs", 0},
+
+    {"Concat", snni_node_concat, 0, 1, ANY_COUNT, 1, 0, "i:axis", 0},
+    {"Pad", snni_node_pad, 0, 1, 4, 1, 0xe, "s:mode I:pads f:value", 0},
+    {"Gather", snni_node_gather, 0, 2, 2, 1, 0, "i:axis", 0},
+    {"ScatterND", snni_node_scatter, 0, 3, 3, 1, 0, "s:reduction", 0},
+    {"DepthToSpace", snni_node_depth_to_space, 0, 1, 1, 1, 0, "i:blocksize s:mode", 0},
+    {"SpaceToDepth", snni_node_space_to_depth, 0, 1, 1, 1, 0, "i:blocksize", 0},
+    {"Resize", snni_node_resize, 0, 1, 4, 1, 0xe, RESIZING, 0},
+    {"Upsample", snni_node_resize, 1, 1, 2, 1, 0x2, "s:mode F:scales", 0},
+    {"RoiAlign", snni_node_roi_align, 0, 3, 3, 1, 0,
+     "s:mode s:coordinate_transformation_mode i:output_height i:output_width i:sampling_ratio f:spatial_scale", 0},
+
+    {"Constant", snni_node_constant, 0, 0, 0, 1, 0, "t:value i:value_int I:value_ints f:value_float F:value_floats", 0},
+    {"ConstantOfShape", snni_node_constant_of_shape, 0, 1, 1, 1, 0x1, "t:value", 0},
+    {"Shape", snni_node_shape, 0, 1, 1, 1, 0, "i:start i:end", READS_SIZES},
+    {"Size", snni_node_size, 0, 1, 1, 1, 0, "", READS_SIZES},
+    {"Range", snni_node_range, 0, 3, 3, 1, 0x7, "", 0},
+    {"ReduceProd", snni_node_reduce_prod, 0, 1, 2, 1, 0x2, REDUCTION, ONLY_FOLDS},
+    FORMULA("Equal", EQUAL, 2, ""),
+    FORMULA("Less", LESS, 2, ""),
+    FORMULA("Greater", GREATER, 2, ""),
+    FORMULA("Not", NOT, 1, ""),
+    FORMULA("Where", WHERE, 3, ""),
+    FORMULA("Mod", MOD, 2, "i:fmod"),
+    FORMULA("Ceil", CEIL, 1, ""),
+};
+// clang-format on
+
+const onnx_operator *snni_find_operator(const model_node *source) {
+    for (size_t i = 0; !*source->domain && i < COUNT_OF(operators); i++)
+        if (strcmp(operators[i].kind, source->kind) == 0)
+            return &operators[i];
+    return NULL;
+}

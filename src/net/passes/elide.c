@@ -1,0 +1,86 @@
+/* A copy of a whole block, into a concatenation or an output, goes away if the block can lie there from the start. */
+#include "net/passes/passes.h"
+
+/* Kernels lose their vectors on a tensor that is aligned to less. */
+enum { VECTOR_BYTES = 16 };
+
+static int contiguous_axis(const view *v) {
+    for (int axis = 0; axis < v->rank; axis++)
+        if (v->strides[axis] == 1)
+            return axis;
+    return NEW_AXIS;
+}
+
+/* The largest power of two, up to a vector, that divides the start and the length of every contiguous line. */
+static uint64_t line_alignment(const view *v) {
+    uint64_t bits = (uint64_t)v->offset;
+    for (int axis = 0; axis < v->rank; axis++)
+        bits |= (uint64_t)(v->strides[axis] == 1 ? v->sizes[axis] : v->strides[axis]);
+    bits = bits * snn_type_size(v->block->type) | VECTOR_BYTES;
+    return bits & -bits;
+}
+
+static bool is_as_fast(const view *old, const view *moved) {
+    return contiguous_axis(old) == contiguous_axis(moved) && line_alignment(moved) >= line_alignment(old);
+}
+
+/* Whether libsnn can tell that two parts of a block are apart. It can for slices of one axis. */
+static bool are_side_by_side(const view *a, const view *b) {
+    int differing = 0;
+    for (int axis = 0; axis < a->rank; axis++) {
+        differing += a->sizes[axis] != b->sizes[axis];
+        if (a->strides[axis] && b->strides[axis] && a->strides[axis] != b->strides[axis])
+            return false;
+    }
+    return a->rank == b->rank && differing <= 1;
+}
+
+/* Gives a step's views as they would be after the move; false if it could not run so, or would be slower. */
+static bool move_views(const step *s, const view *from, const view *to, view moved[SLOT_COUNT]) {
+    const bool private = from->block->readers == 1;
+    for (slot i = 0; i < SLOT_COUNT; i++) {
+        moved[i] = s->slots[i];
+        if (moved[i].block != from->block)
+            continue;
+        if (!snni_follow(&moved[i], from, to) || (from->block->type != to->block->type && only_moves(s)))
+            return false;
+        if (!is_as_fast(&s->slots[i], &moved[i]) && !(private && s->kind == STEP_COPY))
+            return false;
+    }
+    for (slot written = OUTPUT; written < SLOT_COUNT; written++)
+        for (slot i = 0; moved[written].block == to->block && i < SLOT_COUNT; i++)
+            if (i != written && moved[i].block == to->block && !are_side_by_side(&moved[written], &moved[i]))
+                return false;
+    return true;
+}
+
+static void elide(graph *g, step *copy) {
+    const view from = copy->slots[INPUT], to = copy->slots[OUTPUT];
+    block *old = from.block, *home = to.block;
+    /* A change of storage alone is free for the writers, but other readers may be slower on it. */
+    if (old->kind != BLOCK_INNER || old == home || !snni_is_whole(&from) || from.type != to.type ||
+        (old->type != home->type && old->readers > 1))
+        return;
+    for (int commit = 0; commit < 2; commit++)
+        for (size_t n = old->first; n <= old->last; n++) {
+            step *s = &g->steps[n];
+            view moved[SLOT_COUNT];
+            if (s == copy || s->dead)
+                continue;
+            if (!move_views(s, &from, &to, moved))
+                return;
+            for (slot i = 0; commit && i < SLOT_COUNT; i++)
+                s->slots[i] = moved[i];
+        }
+    copy->dead = true;
+    home->readers += old->readers - 1;
+    home->first = old->first < home->first ? old->first : home->first;
+    home->last = old->last > home->last ? old->last : home->last;
+}
+
+void snni_elide_copies(graph *g) {
+    snni_survey(g);
+    for (size_t n = 0; n < g->step_count; n++)
+        if (g->steps[n].kind == STEP_COPY)
+            elide(g, &g->steps[n]);
+}

@@ -1,0 +1,212 @@
+/* Fusion. A step that alone reads another's result, element by element, becomes part of that one: of its weights if it
+ * scales or shifts each channel by a constant, else as its residual or its activation. The merged step takes the later
+ * one's place, where all that it reads is ready. */
+#include <math.h>
+
+#include "net/passes/passes.h"
+
+typedef struct pair {
+    graph *g;
+    step merged; /* The earlier step, as it would be with the later. */
+    const step *later;
+    slot link; /* The later one's operand that is the earlier one's result. */
+    bool fits;
+} pair;
+
+/* Sees one of the later step's operands, which has the sizes of the link, with the axes of the earlier one's output. */
+static bool align(const pair *p, const view *operand, view *aligned) {
+    *aligned = p->merged.slots[OUTPUT];
+    aligned->type = operand->type;
+    return snni_follow(aligned, &p->later->slots[p->link], operand);
+}
+
+static int channel_axis(const step *s) {
+    return s->kind == STEP_MATMUL ? s->slots[OUTPUT].rank - 1 : 1;
+}
+
+static int64_t channel_count(const step *s) {
+    return s->slots[OUTPUT].sizes[channel_axis(s)];
+}
+
+/* Reads a constant that varies only with the earlier step's channel. Else `values` is NULL. */
+static snn_status per_channel(const pair *p, const view *operand, double **values) {
+    const int axis = channel_axis(&p->merged);
+    view v;
+    *values = NULL;
+    if (!is_constant(operand) || !align(p, operand, &v) || v.sizes[axis] > LONGEST_LIST)
+        return SNN_OK;
+    for (int i = 0; i < v.rank; i++)
+        if (i != axis && v.strides[i])
+            return SNN_OK;
+    v = snni_permute(v, 1, &axis);
+    return snni_read_reals(p->g, &v, values);
+}
+
+/* Makes the earlier step give `factors * result + terms`. Either may be NULL, and both are used up. */
+static snn_status fold(pair *p, double *factors, double *terms) {
+    step *s = &p->merged;
+    const int64_t count = channel_count(s);
+    if ((factors && (!is_constant(&s->slots[OTHER]) || is_present(&s->slots[RESIDUAL]))) ||
+        (is_present(&s->slots[BIAS]) && !is_constant(&s->slots[BIAS])))
+        return SNN_OK;
+    double *bias = NULL;
+    if (is_present(&s->slots[BIAS]))
+        TRY(snni_read_reals(p->g, &s->slots[BIAS], &bias));
+    for (int64_t i = 0; i < count; i++) {
+        if (factors && !isfinite((float)factors[i]))
+            return SNN_OK;
+        if (bias)
+            bias[i] = bias[i] * (factors ? factors[i] : 1) + (terms ? terms[i] : 0);
+        if (factors && s->factors)
+            factors[i] *= s->factors[i];
+    }
+    s->factors = factors ? factors : s->factors;
+    p->fits = true;
+    if (!bias && !terms)
+        return SNN_OK;
+    /* Its block is the f64 list, which packing narrows. */
+    TRY(snni_constant(p->g, (view){SNN_F64, 1, .sizes = {count}}, bias ? bias : terms, &s->slots[BIAS]));
+    s->slots[BIAS].type = s->slots[OUTPUT].type == SNN_F64 ? SNN_F64 : SNN_F32;
+    return SNN_OK;
+}
+
+static snn_status fold_batch_norm(pair *p) {
+    double *lists[SLOT_COUNT] = {0};
+    static const slot statistics[] = {SCALE, BIAS, MEAN, VARIANCE};
+    const view *x = &p->later->slots[INPUT];
+    for (size_t i = 0; i < COUNT_OF(statistics); i++) {
+        const slot which = statistics[i];
+        view spread = p->later->slots[which];
+        while (spread.rank < x->rank - 1)
+            spread = snni_insert_axis(spread, 1);
+        TRY(snni_broadcast(&spread, x));
+        TRY(per_channel(p, &spread, &lists[which]));
+        if (!lists[which])
+            return SNN_OK;
+    }
+    for (int64_t i = 0; i < channel_count(&p->merged); i++) {
+        lists[SCALE][i] /= sqrt(lists[VARIANCE][i] + p->later->params.batch_norm.epsilon);
+        lists[BIAS][i] -= lists[MEAN][i] * lists[SCALE][i];
+    }
+    return fold(p, lists[SCALE], lists[BIAS]);
+}
+
+static snn_status fold_binary(pair *p, const view *operand) {
+    const snn_binary_kind kind = p->later->params.binary.kind;
+    const bool inverse = kind == SNN_BINARY_SUB || kind == SNN_BINARY_DIV;
+    if (kind > SNN_BINARY_DIV || (inverse && p->link != INPUT))
+        return SNN_OK;
+    double *values;
+    TRY(per_channel(p, operand, &values));
+    if (!values)
+        return SNN_OK;
+    const bool sum = kind == SNN_BINARY_ADD || kind == SNN_BINARY_SUB;
+    for (int64_t i = 0; inverse && i < channel_count(&p->merged); i++)
+        values[i] = sum ? -values[i] : 1 / values[i];
+    return fold(p, sum ? NULL : values, sum ? values : NULL);
+}
+
+static void take_residual(pair *p, const view *operand) {
+    step *s = &p->merged;
+    view residual;
+    if (!snni_role_of(s, RESIDUAL) || is_present(&s->slots[RESIDUAL]) || !align(p, operand, &residual))
+        return;
+    /* One whose channels are not contiguous would be copied first. */
+    const int axis = channel_axis(s);
+    if (is_product(s) && !is_constant(&residual) && residual.strides[axis] != s->slots[OUTPUT].strides[axis])
+        return;
+    s->slots[RESIDUAL] = residual;
+    if (s->kind == STEP_MATMUL)
+        s->params.matmul.beta = 1;
+    p->fits = true;
+}
+
+static snn_status absorb(pair *p) {
+    const step *later = p->later;
+    snn_activation *activation = snni_activation_of(&p->merged);
+    if (!activation || activation->kind != SNN_ACTIVATION_NONE)
+        return SNN_OK;
+    if (later->kind == STEP_ACTIVATION) {
+        *activation = later->params.activation.activation;
+        p->fits = true;
+    } else if (later->kind == STEP_BATCH_NORM && is_product(&p->merged)) {
+        TRY(fold_batch_norm(p));
+    } else if (later->kind == STEP_BINARY) {
+        const view *operand = &later->slots[p->link == INPUT ? OTHER : INPUT];
+        if (is_product(&p->merged))
+            TRY(fold_binary(p, operand));
+        if (!p->fits && later->params.binary.kind == SNN_BINARY_ADD)
+            take_residual(p, operand);
+    }
+    return SNN_OK;
+}
+
+/* The step whose whole result is this operand and nothing else's. */
+static step *feeder(graph *g, const view *operand) {
+    step *s = snni_writer(g, operand);
+    return s && operand->block->readers == 1 && snni_is_whole(operand) ? s : NULL;
+}
+
+static snn_status fuse_with_feeder(graph *g, size_t index, slot link, bool *fused) {
+    step *later = &g->steps[index], *earlier = feeder(g, &later->slots[link]);
+    if (!earlier || earlier->slots[OUTPUT].type != later->slots[OUTPUT].type)
+        return SNN_OK;
+    pair p = {g, *earlier, later, link, false};
+    view output;
+    if (!align(&p, &later->slots[OUTPUT], &output) || !snni_same_strides(&output, &earlier->slots[OUTPUT]))
+        return SNN_OK;
+    TRY(absorb(&p));
+    if (!p.fits)
+        return SNN_OK;
+    TRY(snni_join_kinds(g, &p.merged, earlier->kinds, later->kinds));
+    p.merged.slots[OUTPUT] = output;
+    *later = p.merged;
+    earlier->dead = *fused = true;
+    return SNN_OK;
+}
+
+/* Zeros around an image are the padding of the convolution that reads it. */
+static snn_status fuse_padding(graph *g, step *conv) {
+    const view *x = &conv->slots[INPUT];
+    step *pad = feeder(g, x);
+    snn_conv2d_params *p = &conv->params.conv;
+    if (!pad || pad->kind != STEP_PAD || !snni_same_view(&pad->slots[OUTPUT], x) || p->padding > SNN_PADDING_VALID)
+        return SNN_OK;
+    const snn_pad_params *zeros = &pad->params.pad;
+    const view *unpadded = &pad->slots[INPUT];
+    bool fits = zeros->mode == SNN_PAD_CONSTANT && zeros->value == 0 && !is_constant(unpadded) &&
+                unpadded->strides[1] == x->strides[1];
+    for (int axis = 0; axis < 4; axis++)
+        fits &= axis < 2 ? !zeros->pad_begin[axis] && !zeros->pad_end[axis]
+                         : zeros->pad_begin[axis] >= 0 && zeros->pad_end[axis] >= 0;
+    if (!fits)
+        return SNN_OK;
+    p->padding = SNN_PADDING_EXPLICIT;
+    for (int axis = 0; axis < 2; axis++) {
+        p->pad_begin[axis] += zeros->pad_begin[2 + axis];
+        p->pad_end[axis] += zeros->pad_end[2 + axis];
+    }
+    conv->slots[INPUT] = *unpadded;
+    pad->dead = true;
+    return snni_join_kinds(g, conv, pad->kinds, conv->kinds);
+}
+
+snn_status snni_fuse(graph *g) {
+    snni_survey(g);
+    for (size_t n = 0; n < g->step_count; n++) {
+        step *s = &g->steps[n];
+        bool fused = false;
+        if (s->kind == STEP_CONV) {
+            TRY(fuse_padding(g, s));
+        } else if (s->kind == STEP_ACTIVATION || s->kind == STEP_BATCH_NORM) {
+            TRY(fuse_with_feeder(g, n, INPUT, &fused));
+        } else if (s->kind == STEP_BINARY) {
+            /* Of two that could take the sum, the later keeps the steps in their order. */
+            const slot first = s->slots[OTHER].block->first > s->slots[INPUT].block->first ? OTHER : INPUT;
+            TRY(fuse_with_feeder(g, n, first, &fused));
+            if (!fused)
+                TRY(fuse_with_feeder(g, n, first == INPUT ? OTHER : INPUT, &fused));
+        }
+    }
+    return SNN_OK;
+}

@@ -1,0 +1,213 @@
+/* Running a network. */
+#include <stdlib.h>
+
+#include "net/network.h"
+#include "net/nodes/node.h"
+
+typedef struct run {
+    snn_net *net;
+    snn_queue *queue;
+    const snn_net_arg *inputs, *outputs;
+    size_t input_count, output_count;
+} run;
+
+static snn_status check_arg(const run *r, const snn_net_arg *arg, uint64_t bytes) {
+    TRY(CHECK_RESERVED("snn_net_arg", arg, reserved));
+    if (bytes == 0)
+        return SNN_OK;
+    REQUIRE(arg->buffer);
+    const uint64_t size = snn_buffer_size(arg->buffer);
+    if (arg->offset % SNN_DEFAULT_ALIGNMENT)
+        return INVALID("offset is %" PRIu64 ", not a multiple of %d", arg->offset, SNN_DEFAULT_ALIGNMENT);
+    if (arg->offset > size || bytes > size - arg->offset)
+        return INVALID("the buffer is too small: it has %" PRIu64 " bytes, and %" PRIu64
+                       " are needed from offset %" PRIu64,
+                       size, bytes, arg->offset);
+    /* This submits nothing, but refuses a buffer that is mapped or of another device. */
+    return snn_queue_read(r->queue, arg->buffer, 0, NULL, 0, NULL, 0, NULL);
+}
+
+static bool overlap(const snn_net_arg *a, uint64_t a_bytes, const snn_net_arg *b, uint64_t b_bytes) {
+    return a_bytes && b_bytes && a->buffer == b->buffer && a->offset < b->offset + b_bytes &&
+           b->offset < a->offset + a_bytes;
+}
+
+static snn_status check_output(const run *r, size_t index) {
+    const snn_net *net = r->net;
+    const snn_net_arg *arg = &r->outputs[index];
+    const uint64_t bytes = net->outputs[index].bytes;
+    TRY(check_arg(r, arg, bytes));
+    for (size_t i = 0; i < net->input_count; i++)
+        if (overlap(arg, bytes, &r->inputs[i], net->inputs[i].bytes))
+            return INVALID("it overlaps inputs[%zu]", i);
+    for (size_t i = 0; i < index; i++)
+        if (overlap(arg, bytes, &r->outputs[i], net->outputs[i].bytes))
+            return INVALID("it overlaps outputs[%zu]", i);
+    return SNN_OK;
+}
+
+static snn_status in_list(const char *list, size_t index, snn_status status) {
+    return status == SNN_OK ? status : FAIL(status, "%s[%zu]: %s", list, index, snn_last_error());
+}
+
+static snn_status check_run(const run *r) {
+    const snn_net *net = r->net;
+    if (r->input_count != net->input_count || r->output_count != net->output_count)
+        return INVALID("input_count and output_count are %zu and %zu, but the network has %zu and %zu", r->input_count,
+                       r->output_count, net->input_count, net->output_count);
+    if ((r->input_count && !r->inputs) || (r->output_count && !r->outputs))
+        return INVALID("%s is NULL", r->input_count && !r->inputs ? "inputs" : "outputs");
+    for (size_t i = 0; i < r->input_count; i++)
+        TRY(in_list("inputs", i, check_arg(r, &r->inputs[i], net->inputs[i].bytes)));
+    for (size_t i = 0; i < r->output_count; i++)
+        TRY(in_list("outputs", i, check_output(r, i)));
+    return SNN_OK;
+}
+
+/* The byte at `offset` of a binding's input, output or arena. */
+static snn_arg locate(const run *r, const binding *b, uint64_t offset) {
+    if (b->kind == BLOCK_INNER)
+        return (snn_arg){.role = b->role, .buffer = r->net->arenas[b->buffer], .offset = offset};
+    const snn_net_arg *port = &(b->kind == BLOCK_INPUT ? r->inputs : r->outputs)[b->buffer];
+    return (snn_arg){.role = b->role, .buffer = port->buffer, .offset = port->offset + offset};
+}
+
+static snn_status transfer(const run *r, const launch *l, bool to_host) {
+    for (size_t i = 0; i < l->binding_count; i++) {
+        const binding *b = &l->bindings[i];
+        const snn_arg at = locate(r, b, b->span_start);
+        /* What lies between an output's elements goes there and back unchanged. */
+        if (to_host && (!b->written || b->has_gaps))
+            TRY(snn_queue_read(r->queue, at.buffer, at.offset, b->mirror, b->span_size, NULL, 0, NULL));
+        if (!to_host && b->written)
+            TRY(snn_queue_write(r->queue, at.buffer, at.offset, b->mirror, b->span_size, NULL, 0, NULL));
+    }
+    return SNN_OK;
+}
+
+/* It waits even after a failure, since the mirrors must outlive every transfer. */
+static snn_status transfer_now(const run *r, const launch *l, bool to_host) {
+    const snn_status status = transfer(r, l, to_host), finished = snn_queue_finish(r->queue);
+    return finished != SNN_OK ? finished : status;
+}
+
+static snn_status launch_on_host(const run *r, const launch *l, snn_event **event) {
+    snn_arg args[SLOT_COUNT];
+    for (size_t i = 0; i < l->binding_count; i++) {
+        const binding *b = &l->bindings[i];
+        args[i] = snn_arg_at(b->role, b->mirror_buffer, b->offset - b->span_start);
+    }
+    TRY(transfer_now(r, l, true));
+    TRY(snn_op_run(l->op, r->net->host_queue, args, l->binding_count, NULL, 0, NULL));
+    TRY(snn_queue_finish(r->net->host_queue));
+    TRY(transfer_now(r, l, false));
+    return event ? snn_queue_barrier(r->queue, NULL, 0, event) : SNN_OK;
+}
+
+static snn_status launch_step(const run *r, const launch *l, snn_event **event) {
+    if (l->refusal)
+        return launch_on_host(r, l, event);
+    snn_arg args[SLOT_COUNT];
+    for (size_t i = 0; i < l->binding_count; i++)
+        args[i] = locate(r, &l->bindings[i], l->bindings[i].offset);
+    return snn_op_run(l->op, r->queue, args, l->binding_count, NULL, 0, event);
+}
+
+/* `marks`, unless NULL, receives two events for each step: one before it if it runs on `host`, and its own. */
+static snn_status launch_all(const run *r, snn_event **marks, snn_event **end) {
+    const size_t count = r->net->launch_count;
+    for (size_t i = 0; i < count; i++) {
+        const launch *l = &r->net->launches[i];
+        if (marks && l->refusal)
+            TRY(snn_queue_barrier(r->queue, NULL, 0, &marks[2 * i]));
+        snn_event **event = marks ? &marks[2 * i + 1] : i + 1 == count ? end : NULL;
+        TRY(snni_in_node(l->name, l->kinds, launch_step(r, l, event)));
+    }
+    return *end ? SNN_OK : snn_queue_barrier(r->queue, NULL, 0, end);
+}
+
+static snn_status take_turn(const run *r, snn_event *const *wait, size_t wait_count, snn_event **marks) {
+    snn_net *net = r->net;
+    if (wait_count)
+        TRY(snn_queue_barrier(r->queue, wait, wait_count, NULL));
+    if (net->last_run && net->last_queue != r->queue)
+        TRY(snn_queue_barrier(r->queue, &net->last_run, 1, NULL));
+    snn_event *end = NULL;
+    const snn_status status = launch_all(r, marks, &end);
+    if (status != SNN_OK) {
+        /* There is no event for the next run to wait for, so the steps that did start must end now. */
+        const snn_status finished = snn_queue_finish(r->queue);
+        return finished != SNN_OK ? finished : status;
+    }
+    snn_event_release(net->last_run);
+    net->last_run = end;
+    net->last_queue = r->queue;
+    return SNN_OK;
+}
+
+static snn_status submit(const run *r, snn_event *const *wait, size_t wait_count, snn_event **marks,
+                         snn_event **event) {
+    snn_net *net = r->net;
+    REQUIRE(net);
+    if (!r->queue)
+        return INVALID("queue is NULL");
+    TRY(check_run(r));
+    pthread_mutex_lock(&net->lock);
+    const snn_status status = take_turn(r, wait, wait_count, marks);
+    if (status == SNN_OK && event) {
+        snn_event_retain(net->last_run);
+        *event = net->last_run;
+    }
+    pthread_mutex_unlock(&net->lock);
+    return status;
+}
+
+snn_status snn_net_run(snn_net *net, snn_queue *queue, const snn_net_arg *inputs, size_t input_count,
+                       const snn_net_arg *outputs, size_t output_count, snn_event *const *wait, size_t wait_count,
+                       snn_event **event) {
+    if (event)
+        *event = NULL;
+    const run r = {net, queue, inputs, outputs, input_count, output_count};
+    return snni_within(__func__, submit(&r, wait, wait_count, NULL, event));
+}
+
+static snn_status time_steps(const run *r, snn_event **marks, snn_net_timing *timings) {
+    /* The first run on a queue allocates its workspace. */
+    TRY(submit(r, NULL, 0, NULL, NULL));
+    TRY(submit(r, NULL, 0, marks, NULL));
+    TRY(snn_queue_finish(r->queue));
+    uint64_t origin = 0;
+    for (size_t i = 0; i < r->net->launch_count; i++) {
+        uint64_t start, end, unused;
+        TRY(snn_event_get_times(marks[2 * i + 1], &start, &end));
+        if (marks[2 * i])
+            TRY(snn_event_get_times(marks[2 * i], &unused, &start));
+        origin = i ? origin : start;
+        timings[i] = (snn_net_timing){.start = (double)(int64_t)(start - origin) * 1e-9,
+                                      .seconds = (double)(int64_t)(end - start) * 1e-9};
+    }
+    return SNN_OK;
+}
+
+static snn_status profile(run *r, snn_net_timing *timings, size_t timing_count) {
+    const snn_net *net = r->net;
+    REQUIRE(net);
+    if (timing_count != net->launch_count)
+        return INVALID("timing_count is %zu, but the network has %zu steps", timing_count, net->launch_count);
+    if (timing_count)
+        REQUIRE(timings);
+    TRY(snn_queue_create(net->device, &(snn_queue_options){sizeof(snn_queue_options), SNN_QUEUE_TIMING}, &r->queue));
+    snn_event **marks = calloc(2 * timing_count + 1, sizeof(snn_event *));
+    const snn_status status = marks ? time_steps(r, marks, timings) : NO_HOST_MEMORY();
+    for (size_t i = 0; marks && i < 2 * timing_count; i++)
+        snn_event_release(marks[i]);
+    free(marks);
+    snn_queue_release(r->queue);
+    return status;
+}
+
+snn_status snn_net_profile(snn_net *net, const snn_net_arg *inputs, size_t input_count, const snn_net_arg *outputs,
+                           size_t output_count, snn_net_timing *timings, size_t timing_count) {
+    run r = {net, NULL, inputs, outputs, input_count, output_count};
+    return snni_within(__func__, profile(&r, timings, timing_count));
+}

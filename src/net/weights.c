@@ -1,0 +1,89 @@
+/* Handing constants to operators. Each passes through a staging buffer that lives no longer than its packing, so the
+ * weights are never held three times. */
+#include "net/network.h"
+
+static view without_repeats(view v) {
+    for (int axis = 0; axis < v.rank; axis++)
+        if (v.strides[axis] == 0)
+            v.sizes[axis] = min64(v.sizes[axis], 1);
+    return v;
+}
+
+static bool is_filter(const step *s, slot i) {
+    return is_product(s) && i == OTHER;
+}
+
+step snni_with_packed_constants(const graph *g, const step *s, block blocks[OUTPUT]) {
+    step packed = *s;
+    for (slot i = 0; i < OUTPUT; i++) {
+        const view *v = &s->slots[i];
+        if (!is_present(v) || !is_constant(v))
+            continue;
+        view dense = is_filter(s, i) ? snni_dense(*v, v) : snni_dense(without_repeats(*v), &s->slots[OUTPUT]);
+        const snn_type type = is_product(s) && i <= OTHER ? snni_stored_type(g, v->type)
+                              : only_moves(s)             ? v->block->type
+                                                          : v->type;
+        blocks[i] = (block){.kind = BLOCK_CONSTANT, .type = type, .elements = snni_elements(&dense)};
+        dense.block = &blocks[i];
+        (void)snni_broadcast(&dense, v);
+        packed.slots[i] = dense;
+    }
+    return packed;
+}
+
+/* Has a copy of the filter scale each output channel. */
+static snn_status add_factors(graph *g, const step *s, step *copy) {
+    const view *filter = &s->slots[OTHER];
+    view shape = {SNN_F64, 4, .sizes = {filter->sizes[0], 1, 1, 1}};
+    if (s->kind == STEP_MATMUL)
+        shape = (view){SNN_F64, 1, .sizes = {filter->sizes[filter->rank - 1]}};
+    if (s->kind == STEP_TRANSPOSED_CONV) {
+        /* Its filter is [groups * inputs of a group, outputs of a group, height, width]. */
+        const int64_t groups = s->params.conv.groups, *sizes = filter->sizes;
+        const view grouped = {.rank = 5, .sizes = {groups, sizes[0] / groups, sizes[1], sizes[2], sizes[3]}};
+        snni_view_as(&copy->slots[INPUT], &grouped);
+        snni_view_as(&copy->slots[OUTPUT], &grouped);
+        shape = (view){SNN_F64, 5, .sizes = {groups, 1, sizes[1], 1, 1}};
+    }
+    return snni_constant(g, shape, s->factors, &copy->slots[SCALE]);
+}
+
+static snn_status fill(graph *g, const step *s, slot i, view to, void *memory) {
+    block mapped = *to.block;
+    mapped.data = memory;
+    to.block = &mapped;
+    step copy = snni_new_step(STEP_COPY, is_filter(s, i) ? s->slots[i] : without_repeats(s->slots[i]));
+    copy.slots[OUTPUT] = without_repeats(to);
+    if (is_filter(s, i) && s->factors)
+        TRY(add_factors(g, s, &copy));
+    return snni_run_now(g, &copy);
+}
+
+static snn_status stage(graph *g, const step *s, slot i, const view *to, snn_queue *queue, snn_buffer *staging) {
+    const uint64_t size = snn_buffer_size(staging);
+    if (size == 0)
+        return SNN_OK;
+    void *memory;
+    TRY(snn_queue_map(queue, staging, 0, size, SNN_MAP_WRITE, &memory));
+    TRY(fill(g, s, i, *to, memory));
+    return snn_queue_unmap(queue, staging, memory, NULL, 0, NULL);
+}
+
+snn_status snni_set_constants(graph *g, const step *s, const step *packed, snn_op *op, snn_device *device,
+                              snn_queue *queue) {
+    for (slot i = 0; i < OUTPUT; i++) {
+        const view *to = &packed->slots[i];
+        if (!is_present(to) || !is_constant(to))
+            continue;
+        snn_arg arg = {.role = snni_role_of(s, i)};
+        TRY(snn_buffer_create(device, (uint64_t)bytes_of(to->block), &arg.buffer));
+        snn_status status = stage(g, s, i, to, queue, arg.buffer);
+        if (status == SNN_OK)
+            status = snn_op_set_constant(op, queue, &arg, NULL, 0, NULL);
+        if (status == SNN_OK)
+            status = snn_queue_finish(queue);
+        snn_buffer_release(arg.buffer);
+        TRY(status);
+    }
+    return SNN_OK;
+}
