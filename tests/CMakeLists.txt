@@ -71,8 +71,11 @@ target_link_libraries(snn_test_consumer PRIVATE snn)
 string(REGEX MATCH "-fsanitize" sanitized "${CMAKE_C_FLAGS}")
 # A sanitizer adds symbols and libraries of its own.
 if(NOT sanitized)
+    if(SNN_BUILD_NET)
+        set(net_libraries $<TARGET_FILE:snn_net> $<TARGET_FILE:snn_net_static>)
+    endif()
     add_test(NAME test.library COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/library/test_library.sh
-        ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn> $<TARGET_FILE:snn_static>)
+        ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn> $<TARGET_FILE:snn_static> ${net_libraries})
     add_test(NAME test.examples COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/docs/test_examples.sh
         ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn>)
 endif()

@@ -23,6 +23,8 @@ snn_add_library(snn_net net "ONNX models on snn's operators"
 add_dependencies(snn_net_objects snn_onnx_reader)
 target_include_directories(snn_net_objects PRIVATE ..)
 target_include_directories(snn_net_objects SYSTEM PRIVATE ${generated} ${SNN_PROTOBUF_C_INCLUDE_DIR})
+# The generated code asserts, and the library never ends a program.
+set_property(SOURCE ${generated}/onnx.pb-c.c PROPERTY COMPILE_DEFINITIONS NDEBUG)
 # What the two files from core define, so that both static libraries can be linked whole.
 foreach(name set_error log struct_read struct_write check_zero)
     target_compile_definitions(snn_net_objects PRIVATE snni_${name}=snni_net_${name})

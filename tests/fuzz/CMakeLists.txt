@@ -16,7 +16,8 @@ if(SNN_BUILD_NET)
     snn_add_fuzzer(model model.c mutator.c)
     target_link_libraries(snn-fuzz-model PRIVATE snn::net)
     if(SNN_BUILD_FUZZERS)
-        # libsnn is checked but does not guide: counting the steps of its kernels would cost most of the time.
         target_compile_options(snn_net_objects PRIVATE -fsanitize=fuzzer-no-link)
+        # libsnn is checked, but does not guide the fuzzer. Optimising its sanitized kernels takes Clang minutes.
+        target_compile_options(snn_objects PRIVATE -O0)
     endif()
 endif()
