@@ -112,7 +112,7 @@ static snn_status copy_out(Snni__TensorProto *proto, snn_tensor *tensor, void *d
     model_tensor found;
     const char *lacked = NULL;
     TRY(snni_import_tensor(proto, NULL, &(external_source){0}, &found, &lacked));
-    if (lacked)
+    if (!found.data)
         return UNSUPPORTED("snn lacks its type, %s", lacked);
     uint64_t bytes;
     TRY(snn_tensor_bytes(&found.tensor, &bytes));
