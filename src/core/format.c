@@ -12,6 +12,7 @@ __attribute__((format(printf, 2, 0))) static char *print(char usual[USUAL_LENGTH
     va_list again;
     va_copy(again, args);
     char *whole;
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it loses track of a list that has been copied.
     if (vsnprintf(usual, USUAL_LENGTH, format, args) < USUAL_LENGTH || vasprintf(&whole, format, again) < 0)
         whole = NULL;
     va_end(again);
