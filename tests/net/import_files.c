@@ -38,6 +38,7 @@ TEST_WITH(ON_HOST, other_kinds_of_file_are_named) {
         {LITERAL("\x14\0\0\0ORTM"), "ONNX Runtime"},
         {LITERAL("\x89HDF\r\n\x1a\n"), "Keras"},
         {LITERAL("\xff\xd8\xff\xe0"), "JPEG|model comes first"},
+        {LITERAL("<\n   ir_version: 7,"), "text form"},
         {LITERAL("ir_version: 8\ngraph {"), "text form"},
         {pb_repeat(LITERAL("\0"), 4096), "zeros|download"},
         {LITERAL("Not Found"), "not an ONNX model"},

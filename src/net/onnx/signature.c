@@ -33,6 +33,7 @@ static const struct {
     {0, BYTES("\x89PNG"), "a PNG image" ORDER},
     {0, BYTES("\xff\xd8\xff"), "a JPEG image" ORDER},
     {0, BYTES("\x93NUMPY"), "a NumPy array" ORDER},
+    {0, BYTES("<\n   ir_version:"), "ONNX's text form: save the model in binary"},
     {0, BYTES("ir_version:"), "protobuf's text form: save the model in binary"},
     {0, BYTES("\0\0\0\0\0\0\0\0"), "zeros at its start, as an unfinished download leaves"},
 };
