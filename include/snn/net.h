@@ -33,8 +33,7 @@ SNN_API snn_status snn_model_parse(const void *bytes, uint64_t size, const snn_m
                                    snn_model **model);
 
 /** Reads one of ONNX's tensors, as in the `.pb` files of its test data. `tensor` receives its type and sizes, with bool
- * as
- * ::SNN_U8. Unless `data` is NULL, it receives the elements, and `capacity` is its size in bytes. */
+ * as ::SNN_U8. Unless `data` is NULL, it receives the elements, and `capacity` is its size in bytes. */
 SNN_API snn_status snn_onnx_tensor_parse(const void *bytes, uint64_t size, snn_tensor *tensor, void *data,
                                          uint64_t capacity);
 

@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+enum { FIRST_OPSET = 7, LAST_OPSET = 24 };
+
 /* A dense tensor in host memory, aligned for its type. ONNX's bool is SNN_U8. */
 typedef struct {
     snn_tensor tensor;

@@ -1,6 +1,8 @@
-/* libFuzzer's target for ONNX models and tensors. */
+/* libFuzzer's target for ONNX tensors and models. A model that is accepted is compiled for host, and run if it is
+ * small. */
 #include <snn/net.h>
 #include <snn/snn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +36,99 @@ static void check_port(snn_status status, const snn_model_port *port) {
         insist(port->sizes[i] >= -1 && (port->sizes[i] < 0 || !*port->symbols[i]), "a bad size");
 }
 
+enum { MOST_PORTS = 8, MOST_VALUES = 64, MOST_BYTES = 1 << 17 };
+
+static snn_device *device;
+static snn_queue *queue;
+
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    (void)argc, (void)argv;
+    snn_device_options options = SNN_DEVICE_OPTIONS_INIT;
+    options.host_threads = 1;
+    insist(snn_device_open("host", &options, &device) == SNN_OK && snn_queue_create(device, NULL, &queue) == SNN_OK,
+           "host does not open");
+    return 0;
+}
+
+typedef union {
+    int64_t i64[MOST_VALUES];
+    int32_t i32[MOST_VALUES];
+    float f32[MOST_VALUES];
+} values;
+
+/* Chooses what the model leaves open: small sizes, and small numbers for an input that decides a shape. */
+static void settle(const snn_model_port *port, unsigned *seed, values *room, snn_net_input *input) {
+    int64_t sizes[SNN_MAX_RANK];
+    const int rank = port->rank < 0 ? rand_r(seed) % 5 : port->rank;
+    for (int i = 0; i < rank; i++)
+        sizes[i] = port->rank < 0 || port->sizes[i] < 0 ? rand_r(seed) % 6 : port->sizes[i];
+    *input = (snn_net_input){.tensor = snn_tensor_nd(port->type, (uint32_t)rank, sizes, NULL)};
+    uint64_t bytes;
+    if (snn_tensor_bytes(&input->tensor, &bytes) != SNN_OK || bytes > sizeof *room)
+        return;
+    if (!port->needs_value && rand_r(seed) % 8)
+        return;
+    *room = (values){0};
+    for (int i = 0; i < MOST_VALUES; i++) {
+        const int number = rand_r(seed) % 6 - 1;
+        if (port->type == SNN_I64)
+            room->i64[i] = number;
+        else if (port->type == SNN_I32)
+            room->i32[i] = number;
+        else
+            room->f32[i] = (float)number / 2;
+    }
+    input->value = room;
+}
+
+/* Gives a buffer of exactly the tensor's size, so that the sanitizer sees a step past it; NULL for a large tensor. */
+static snn_buffer *buffer_for(snn_status described, const snn_tensor *tensor) {
+    uint64_t bytes;
+    insist(described == SNN_OK && snn_tensor_bytes(tensor, &bytes) == SNN_OK, "a network has a bad port");
+    snn_buffer *buffer = NULL;
+    if (bytes <= MOST_BYTES)
+        insist(snn_buffer_create(device, bytes, &buffer) == SNN_OK, "no buffer");
+    return buffer;
+}
+
+static void run(snn_net *net, size_t inputs, size_t outputs) {
+    snn_net_info info = SNN_NET_INFO_INIT;
+    insist(snn_net_get_info(net, &info) == SNN_OK, "a network has no description");
+    bool small = info.tensor_bytes <= MOST_BYTES;
+    snn_net_arg args[2 * MOST_PORTS] = {0};
+    for (size_t i = 0; i < inputs + outputs; i++) {
+        snn_tensor tensor;
+        args[i].buffer = buffer_for(
+            i < inputs ? snn_net_get_input(net, i, &tensor) : snn_net_get_output(net, i - inputs, &tensor), &tensor);
+        small = small && args[i].buffer;
+    }
+    if (small) {
+        const snn_status status = snn_net_run(net, queue, args, inputs, args + inputs, outputs, NULL, 0, NULL);
+        insist(status == SNN_OK || status == SNN_ERROR_OUT_OF_MEMORY, "a network that compiled does not run");
+        insist(snn_queue_finish(queue) == SNN_OK, "a run failed");
+    }
+    for (size_t i = 0; i < inputs + outputs; i++)
+        snn_buffer_release(args[i].buffer);
+}
+
+/* It releases the model before the run, which must not need it. */
+static void compile_and_run(snn_model *model, const snn_net_input *inputs, unsigned seed) {
+    const size_t outputs = snn_model_output_count(model);
+    snn_net_options options = SNN_NET_OPTIONS_INIT;
+    options.inputs = inputs;
+    options.input_count = snn_model_input_count(model);
+    options.flags = (uint64_t)rand_r(&seed) & (SNN_NET_NHWC_INPUTS | SNN_NET_NHWC_OUTPUTS);
+    options.storage = rand_r(&seed) % 4 ? SNN_TYPE_NONE : SNN_F16;
+    snn_net *net = NULL;
+    snn_set_last_error(NULL);
+    const snn_status status = snn_net_compile(model, device, &options, &net);
+    insist(status == SNN_OK || (!net && *snn_last_error()), "a refusal has no cause");
+    snn_model_release(model);
+    if (net)
+        run(net, options.input_count, outputs);
+    snn_net_release(net);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     read_tensor(data, size);
     snn_model *model;
@@ -42,11 +137,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         insist(!model && strlen(snn_last_error()) > strlen("the model: "), "a refusal has no cause");
         return 0;
     }
+    if (snn_model_input_count(model) > MOST_PORTS || snn_model_output_count(model) > MOST_PORTS) {
+        snn_model_release(model);
+        return 0;
+    }
+    /* The choices follow from the file, so a finding repeats. */
+    unsigned seed = 0;
+    for (size_t i = 0; i < size; i++)
+        seed = seed * 31 + data[i];
     snn_model_port port = SNN_MODEL_PORT_INIT;
-    for (size_t i = 0; i < snn_model_input_count(model); i++)
-        check_port(snn_model_get_input(model, i, &port), &port);
+    snn_net_input inputs[MOST_PORTS];
+    values rooms[MOST_PORTS];
     for (size_t i = 0; i < snn_model_output_count(model); i++)
         check_port(snn_model_get_output(model, i, &port), &port);
-    snn_model_release(model);
+    for (size_t i = 0; i < snn_model_input_count(model); i++) {
+        check_port(snn_model_get_input(model, i, &port), &port);
+        settle(&port, &seed, &rooms[i], &inputs[i]);
+    }
+    compile_and_run(model, inputs, seed);
     return 0;
 }

@@ -176,7 +176,8 @@ static snn_status check_model(survey *s) {
     const snn_model *model = s->model;
     const bool in_range = model->opset >= FIRST_OPSET && model->opset <= LAST_OPSET;
     if (!in_range)
-        lacks(s, NULL, "opset %" PRId64 "; snn has %d to %d", model->opset, FIRST_OPSET, LAST_OPSET);
+        lacks(s, NULL, "opset %" PRId64 "; snn has %d to %d, and onnx.version_converter changes a model's",
+              model->opset, FIRST_OPSET, LAST_OPSET);
     find_settings(s);
     check_ports(s, "input", model->inputs, model->input_count);
     for (size_t i = 0; i < model->node_count; i++) {

@@ -4,8 +4,6 @@
 
 #include "net/graph/graph.h"
 
-enum { FIRST_OPSET = 7, LAST_OPSET = 24 };
-
 typedef struct node {
     graph *g;
     const model_node *source;

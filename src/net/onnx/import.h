@@ -12,8 +12,6 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "weights are used as ONNX stores them");
 
 enum {
-    OLDEST_OPSET = 7,
-    NEWEST_OPSET = 24,
     MOST_FILE_BYTES = INT32_MAX, /* protobuf's own limit */
     MOST_DEPTH = 100,            /* of messages within messages; a nested graph takes three */
     MOST_MESSAGES = 1 << 20,     /* Two bytes of a file can unpack to a few hundred. */

@@ -66,13 +66,9 @@ static snn_status find_opset(const Snni__ModelProto *proto, int64_t *opset) {
     for (size_t i = 0; !*opset && i < proto->graph->n_node; i++)
         if (!*onnx_domain(proto->graph->node[i]->domain))
             return INVALID("it uses ONNX's operators, but names no opset for them");
-    /* Then all its nodes are foreign, and the list of them says most. */
+    /* With none, all its nodes are foreign, and that is all that the list of what is missing should say. */
     if (!*opset)
-        *opset = NEWEST_OPSET;
-    if (*opset < OLDEST_OPSET || *opset > NEWEST_OPSET)
-        return UNSUPPORTED("its opset is %" PRId64 ", and snn reads %d to %d: export it with one of those, or pass it "
-                           "through onnx.version_converter",
-                           *opset, OLDEST_OPSET, NEWEST_OPSET);
+        *opset = LAST_OPSET;
     return SNN_OK;
 }
 
