@@ -83,7 +83,7 @@ static void settle(const snn_model_port *port, unsigned *seed, values *room, snn
 
 /* Gives a buffer of exactly the tensor's size, so that the sanitizer sees a step past it; NULL for a large tensor. */
 static snn_buffer *buffer_for(snn_status described, const snn_tensor *tensor) {
-    uint64_t bytes;
+    uint64_t bytes = 0;
     insist(described == SNN_OK && snn_tensor_bytes(tensor, &bytes) == SNN_OK, "a network has a bad port");
     snn_buffer *buffer = NULL;
     if (bytes <= MOST_BYTES)
