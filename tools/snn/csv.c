@@ -1,38 +1,6 @@
 #include "csv.h"
 
-#include "cli/cli.h"
-
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-enum { LARGEST_TEXT = 16 << 20 };
-
-static const char *fault_of(const char *text, size_t size) {
-    if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0)
-        return "it is in UTF-16; save it as CSV in UTF-8";
-    if (strlen(text) < size)
-        return "it is not text; a list of layers is a CSV file in UTF-8";
-    return size > LARGEST_TEXT ? "it has more than 16 MiB" : NULL;
-}
-
-char *csv_load(const char *path) {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    char *text = file ? calloc(LARGEST_TEXT + 2, 1) : NULL;
-    const size_t size = text ? fread(text, 1, LARGEST_TEXT + 1, file) : 0;
-    const char *fault = !text || ferror(file) ? strerror(errno) : fault_of(text, size);
-    if (file && file != stdin)
-        fclose(file);
-    if (fault || !text) {
-        cli_fail("%s: %s", path, fault);
-        free(text);
-        return NULL;
-    }
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
-        memmove(text, text + 3, size - 2);
-    return text;
-}
 
 /* The bytes of a blank at the start of the text, a no-break space included. */
 static size_t blank_at(const char *text) {

@@ -20,9 +20,6 @@ typedef struct csv_row {
     bool unclosed; /* a quote ran to the end of the text */
 } csv_row;
 
-/* A file's text without any byte order mark, for the caller to free; or NULL, with the cause on stderr. */
-char *csv_load(const char *path);
-
 /* False at the end of the text. */
 bool csv_next(csv_reader *reader, csv_row *row);
 

@@ -2,6 +2,7 @@
 
 #include "cli/cli.h"
 #include "csv.h"
+#include "text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -169,7 +170,7 @@ static bool read_rows(table *t, const char *network, layer_list *list) {
 }
 
 bool layer_list_read(layer_list *list, const char *path, const char *network) {
-    char *text = csv_load(path), *copy = text ? malloc(strlen(text) + 1) : NULL;
+    char *text = text_load(path, "a list of layers is a CSV file"), *copy = text ? malloc(strlen(text) + 1) : NULL;
     if (text && !copy)
         cli_fail("out of memory");
     table t = {.path = path};

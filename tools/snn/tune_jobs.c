@@ -1,35 +1,28 @@
 #include "tune_jobs.h"
 
 #include "cli/cli.h"
+#include "tune_table.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
 #include <unistd.h>
-
-enum { MOST_ALGORITHMS = 16 };
 
 /* A shorter share of the time would go on making a layer's data, and on plans that are already known. */
 #define SHORTEST_SHARE 2.0
 
-typedef struct job_state {
-    snn_op *op; /* its latest plan, or NULL */
-    snn_op_info info;
-    bool settled; /* more time would not help it */
-} job_state;
-
-typedef struct campaign {
+struct campaign {
     snn_device *device;
     const tune_job *jobs;
-    job_state *states;
+    tune_outcome *outcomes;
+    bool *settled; /* by job: more time would not help it */
     size_t count, current;
-    const tune_settings *settings;
+    char step[64]; /* the current job's, if it has several; else "" */
+    const tune_request *settings;
     double start;
-    long measured, wrong;
+    long measured, announced, wrong;
     bool terminal, failed;
-} campaign;
+};
 
 static volatile sig_atomic_t interruption;
 
@@ -37,14 +30,8 @@ static void note_signal(int number) {
     interruption = number;
 }
 
-static double now(void) {
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return (double)t.tv_sec + (double)t.tv_nsec / 1e9;
-}
-
 static double time_left(const campaign *c) {
-    return c->settings->seconds ? c->start + (double)c->settings->seconds - now() : 1;
+    return c->settings->seconds ? c->start + (double)c->settings->seconds - cli_now() : 1;
 }
 
 static void clear_status(const campaign *c) {
@@ -59,31 +46,46 @@ static int on_progress(const snn_tuning_progress *progress, void *data) {
     c->wrong += progress->candidate.verdict == SNN_VERDICT_WRONG;
     if (c->terminal)
         fprintf(stderr, "\r\033[K[%zu/%zu] %.44s: %u of %u, %.0f s\r", c->current + 1, c->count,
-                c->jobs[c->current].name, (unsigned)progress->done, (unsigned)progress->total, now() - c->start);
+                *c->step ? c->step : c->jobs[c->current].name, (unsigned)progress->done, (unsigned)progress->total,
+                cli_now() - c->start);
     return interruption;
+}
+
+/* Ends the current job or step, with a line if it measured anything. */
+static void announce(campaign *c) {
+    clear_status(c);
+    if (c->measured > c->announced)
+        fprintf(stderr, "[%zu/%zu] %s%s%s: %ld measured, %.0f s\n", c->current + 1, c->count, c->jobs[c->current].name,
+                *c->step ? ", " : "", c->step, c->measured - c->announced, cli_now() - c->start);
+    c->announced = c->measured;
+    *c->step = '\0';
+}
+
+bool tune_begin_step(campaign *c, const char *step, size_t index, size_t count) {
+    announce(c);
+    snprintf(c->step, sizeof c->step, "step %zu/%zu %s", index + 1, count, step);
+    return !interruption;
+}
+
+snn_status tune_add_row(campaign *c, const char *step, const snn_op *op) {
+    return outcome_add(&c->outcomes[c->current], step, op, c->settings->verbose);
 }
 
 /* False if nothing more can be tuned or stored. */
 static bool tune_current(campaign *c, double seconds, bool afresh) {
     const tune_job *job = &c->jobs[c->current];
-    job_state *state = &c->states[c->current];
+    tune_outcome *outcome = &c->outcomes[c->current];
     snn_op_options options = SNN_OP_OPTIONS_INIT;
     options.flags = SNN_OP_TUNE | (afresh ? SNN_OP_IGNORE_TUNING : 0);
     options.tune_milliseconds = c->settings->seconds ? 1 + (uint32_t)(seconds > 0 ? 1000 * seconds : 0) : 0;
-    const long before = c->measured;
-    snn_op_release(state->op);
-    state->op = NULL;
-    state->info = (snn_op_info)SNN_OP_INFO_INIT;
-    snn_status status = job->create(job, c->device, options, &state->op);
-    if (status == SNN_OK)
-        status = snn_op_get_info(state->op, &state->info);
-    clear_status(c);
-    state->settled = status != SNN_OK || state->info.tuning == SNN_TUNING_COMPLETE || !c->settings->seconds;
-    if (status != SNN_OK)
+    outcome->count = 0;
+    const snn_status status = job->tune(job, c->device, options, c);
+    announce(c);
+    outcome->absence = status == SNN_OK ? NULL : interruption ? "interrupted" : "failed";
+    outcome->count = status == SNN_OK ? outcome->count : 0;
+    c->settled[c->current] = status != SNN_OK || outcome_is_complete(outcome) || !c->settings->seconds;
+    if (status != SNN_OK && !interruption)
         c->failed = cli_fail("%s: %s", job->name, snn_last_error());
-    else if (c->measured > before)
-        fprintf(stderr, "[%zu/%zu] %s: %ld measured, %.0f s\n", c->current + 1, c->count, job->name,
-                c->measured - before, now() - c->start);
     if (status != SNN_ERROR_DEVICE_LOST && cli_ok(snn_tuning_check_file(c->device, NULL)))
         return true;
     c->failed = true;
@@ -96,10 +98,10 @@ static void run_rounds(campaign *c) {
     for (bool first = true, sharing = true;; first = false) {
         size_t waiting = 0;
         for (size_t i = 0; i < c->count; i++)
-            waiting += !c->states[i].settled;
+            waiting += !c->settled[i];
         const long before = c->measured;
         for (c->current = 0; c->current < c->count; c->current++) {
-            if (c->states[c->current].settled)
+            if (c->settled[c->current])
                 continue;
             const double left = time_left(c), even = left / (double)(sharing ? waiting-- : 1);
             const double share = even > SHORTEST_SHARE ? even : left < SHORTEST_SHARE ? left : SHORTEST_SHARE;
@@ -112,78 +114,49 @@ static void run_rounds(campaign *c) {
     }
 }
 
-static void print_time(double seconds) {
-    if (seconds > 0)
-        printf(" %11.1f", 1e6 * seconds);
-    else
-        printf(" %11s", "-");
-}
-
-static void print_algorithms(const snn_op *op, int width) {
-    static const char *const verdicts[] = {[SNN_VERDICT_UNTRIED] = "; not measured",
-                                           [SNN_VERDICT_RIGHT] = "",
-                                           [SNN_VERDICT_WRONG] = "; wrong",
-                                           [SNN_VERDICT_FAILED] = "; failed"};
-    snn_candidate list[MOST_ALGORITHMS];
-    size_t count = 0;
-    cli_ok(snn_op_list_algorithms(op, list, MOST_ALGORITHMS, &count));
-    for (size_t i = 0; i < count && i < MOST_ALGORITHMS; i++) {
-        printf("    %-*s", width + 8, snn_algorithm_name(list[i].algorithm));
-        print_time(list[i].seconds);
-        printf("  %s; %.2f MB of workspace%s\n", list[i].name, (double)list[i].workspace_size / 1e6,
-               verdicts[list[i].verdict]);
-    }
-}
-
-/* Gives how many jobs are completely tuned. */
-static size_t print_table(const campaign *c) {
-    int width = 0;
-    for (size_t i = 0; i < c->count; i++)
-        width = (int)strlen(c->jobs[i].name) > width ? (int)strlen(c->jobs[i].name) : width;
-    printf("%-*s %11s %11s  %s\n", width, "layer", "untuned us", "tuned us", "plan");
-    size_t complete = 0;
-    for (size_t i = 0; i < c->count; i++) {
-        const job_state *state = &c->states[i];
-        complete += state->info.tuning == SNN_TUNING_COMPLETE;
-        printf("%-*s", width, c->jobs[i].name);
-        print_time(state->info.untuned_seconds);
-        print_time(state->info.seconds);
-        if (state->op)
-            printf("  %s: %s%s\n", snn_algorithm_name(state->info.algorithm), state->info.description,
-                   state->info.tuning == SNN_TUNING_COMPLETE ? "" : " (unfinished)");
-        else
-            printf("  %s\n", state->settled ? "failed" : "not reached");
-        if (state->op && c->settings->verbose)
-            print_algorithms(state->op, width);
-    }
-    return complete;
-}
-
-int tune_jobs(snn_device *device, const tune_job *jobs, size_t count, const tune_settings *settings) {
+static void conduct(campaign *c, const char *noun) {
     const char *path;
-    campaign c = {
-        device, jobs, .count = count, .settings = settings, .start = now(), .terminal = isatty(STDERR_FILENO)};
-    if (!cli_ok(snn_tuning_check_file(device, &path)) || !cli_ok(snn_tuning_set_callback(device, on_progress, &c)))
-        return CLI_FAILED;
-    c.states = calloc(count, sizeof *c.states);
-    if (!c.states)
-        return cli_fail("out of memory");
+    snn_device_info info = SNN_DEVICE_INFO_INIT;
+    c->failed = !cli_ok(snn_device_open(c->settings->selector, NULL, &c->device)) ||
+                !cli_ok(snn_device_get_info(c->device, &info)) || !cli_ok(snn_tuning_check_file(c->device, &path)) ||
+                !cli_ok(snn_tuning_set_callback(c->device, on_progress, c));
+    if (c->failed)
+        return;
+    fprintf(stderr, "Tuning %zu %s%s on %s (%s)\n", c->count, noun, c->count == 1 ? "" : "s", info.name, info.selector);
+    for (size_t i = 0; i < c->count; i++)
+        c->outcomes[i].absence = "not reached";
     /* Each result is stored as it comes, so this is only for the table's sake. A second signal kills at once. */
     const struct sigaction once = {.sa_handler = note_signal, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     sigaction(SIGINT, &once, NULL);
     sigaction(SIGTERM, &once, NULL);
 
-    run_rounds(&c);
-    const size_t complete = print_table(&c);
-    printf("\n%zu of %zu tuned in %.1f s: %ld candidates measured, %ld wrong. The results are in %s\n", complete, count,
-           now() - c.start, c.measured, c.wrong, path);
+    c->start = cli_now();
+    run_rounds(c);
+    outcomes_print(c->jobs, c->outcomes, c->count);
+    size_t complete = 0;
+    for (size_t i = 0; i < c->count; i++)
+        complete += outcome_is_complete(&c->outcomes[i]);
+    printf("\n%zu of %zu tuned in %.1f s: %ld candidates measured, %ld wrong. The results are in %s\n", complete,
+           c->count, cli_now() - c->start, c->measured, c->wrong, path);
     fflush(stdout);
-    if (complete < count && !c.failed)
+    if (complete < c->count && !c->failed)
         cli_fail("%s; the same command carries on from here", interruption ? "interrupted" : "not all were finished");
-    snn_tuning_set_callback(device, NULL, NULL);
-    for (size_t i = 0; i < count; i++)
-        snn_op_release(c.states[i].op);
-    free(c.states);
+    snn_tuning_set_callback(c->device, NULL, NULL);
+}
+
+int tune_jobs(const tune_request *asked, const tune_job *jobs, size_t count, const char *noun) {
+    campaign c = {.jobs = jobs, .count = count, .settings = asked, .terminal = isatty(STDERR_FILENO)};
+    c.outcomes = calloc(count, sizeof *c.outcomes);
+    c.settled = calloc(count, sizeof *c.settled);
+    if (c.outcomes && c.settled)
+        conduct(&c, noun);
+    else
+        c.failed = cli_fail("out of memory");
+    for (size_t i = 0; c.outcomes && i < count; i++)
+        free(c.outcomes[i].rows);
+    free(c.outcomes);
+    free(c.settled);
+    snn_device_release(c.device);
     if (interruption) {
         signal(interruption, SIG_DFL);
         raise(interruption); /* so that a calling script stops too */

@@ -6,23 +6,39 @@
 
 #include <stdbool.h>
 
-enum { JOB_NAME_SIZE = 160 };
+enum { JOB_NAME_SIZE = 160, MOST_CHOICES = 16 };
 
-/* An operator to tune. The runner knows nothing of where it comes from. */
+/* The values of an option that takes a list. */
+typedef struct choices {
+    long values[MOST_CHOICES];
+    size_t count;
+} choices;
+
+typedef struct tune_request {
+    const char *selector, *network;
+    choices batches, modes, passes; /* a batch of 0 is the list's or the model's own */
+    long width, height;             /* 0 unless given */
+    long seconds;                   /* 0 for no limit */
+    bool again, verbose;
+} tune_request;
+
+typedef struct campaign campaign;
+
+/* An operator or a network to tune. The runner knows nothing of where it comes from. */
 typedef struct tune_job {
     char name[JOB_NAME_SIZE];
-    /* Creates it with these options, and any of its own. */
-    snn_status (*create)(const struct tune_job *job, snn_device *device, snn_op_options options, snn_op **op);
-    snn_conv2d_params conv;
-    snn_arg_role gradient_of; /* 0 for the convolution itself */
+    /* Creates its operators with these options and any of its own, and adds a row for each. */
+    snn_status (*tune)(const struct tune_job *job, snn_device *device, snn_op_options options, campaign *c);
+    const void *subject;
 } tune_job;
 
-typedef struct tune_settings {
-    long seconds; /* 0 for no limit */
-    bool again, verbose;
-} tune_settings;
+/* Puts an operator's plan in the table. `step` is NULL for a job of one operator. */
+snn_status tune_add_row(campaign *c, const char *step, const snn_op *op);
 
-/* Gives the exit status. */
-int tune_jobs(snn_device *device, const tune_job *jobs, size_t count, const tune_settings *settings);
+/* For the progress of a job of several operators. False if the user has asked to stop. */
+bool tune_begin_step(campaign *c, const char *step, size_t index, size_t count);
+
+/* `noun` says what a job is. Gives the exit status. */
+int tune_jobs(const tune_request *asked, const tune_job *jobs, size_t count, const char *noun);
 
 #endif

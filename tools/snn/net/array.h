@@ -1,0 +1,41 @@
+/* Dense tensors in host memory. A call that fails says why on stderr. */
+#ifndef SNN_TOOLS_ARRAY_H
+#define SNN_TOOLS_ARRAY_H
+
+#include <snn/tensor.h>
+
+#include <stdbool.h>
+
+typedef struct array {
+    snn_tensor tensor;
+    void *data; /* for the caller to free, after a failure too */
+} array;
+
+/* The sizes' product. */
+size_t array_count(const array *values);
+size_t array_bytes(const array *values);
+
+/* Makes an array of zeros. */
+bool array_create(snn_tensor tensor, array *values);
+
+bool array_is_real(snn_type type);
+
+/* Makes a copy of another type, by the rules of snn/convert.h. */
+bool array_convert(const array *from, snn_type type, array *to);
+
+/* Likewise, in place. */
+bool array_change_type(array *values, snn_type type);
+
+/* Makes a first axis of size 1 that long. */
+bool array_repeat(array *values, int64_t times);
+
+typedef struct shape_text {
+    char text[400];
+} shape_text;
+
+/* As in "f32 [batch, 3, 224, ?]". A negative size is open; `symbols` may be NULL. */
+shape_text describe_shape(snn_type type, int64_t rank, const int64_t *sizes, const char *const *symbols);
+
+shape_text describe_tensor(const snn_tensor *tensor);
+
+#endif

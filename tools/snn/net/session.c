@@ -1,0 +1,106 @@
+#include "session.h"
+
+#include "cli/cli.h"
+#include "compile.h"
+
+#include <snn/snn.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+bool session_open(session *s, snn_device *device, snn_net *net, const input_set *inputs, size_t output_count) {
+    snn_net_arg *args = calloc(inputs->count + output_count + 1, sizeof *args);
+    *s = (session){0};
+    if (!args)
+        return !cli_fail("out of memory");
+    *s = (session){net, NULL, args, args + inputs->count, inputs->count, output_count};
+    bool done = cli_ok(snn_queue_create(device, NULL, &s->queue));
+    for (size_t i = 0; done && i < inputs->count; i++) {
+        const array *values = &inputs->arrays[i];
+        done = cli_ok(snn_buffer_create(device, array_bytes(values), &args[i].buffer)) &&
+               cli_ok(snn_queue_write(s->queue, args[i].buffer, 0, values->data, array_bytes(values), NULL, 0, NULL));
+    }
+    for (size_t i = 0; done && i < output_count; i++) {
+        snn_tensor tensor;
+        uint64_t bytes = 0;
+        done = cli_ok(snn_net_get_output(net, i, &tensor)) && cli_ok(snn_tensor_bytes(&tensor, &bytes)) &&
+               cli_ok(snn_buffer_create(device, bytes, &s->outputs[i].buffer));
+    }
+    return done;
+}
+
+bool session_run(const session *s) {
+    return cli_ok(
+               snn_net_run(s->net, s->queue, s->inputs, s->input_count, s->outputs, s->output_count, NULL, 0, NULL)) &&
+           cli_ok(snn_queue_finish(s->queue));
+}
+
+static int compare_times(const void *a, const void *b) {
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+/* Sorts them too. */
+static double median(double *times, size_t count) {
+    qsort(times, count, sizeof *times, compare_times);
+    return (times[(count - 1) / 2] + times[count / 2]) / 2;
+}
+
+bool session_time(const session *s, size_t runs) {
+    double *times = calloc(runs, sizeof *times);
+    if (!times)
+        return !cli_fail("out of memory");
+    bool done = true;
+    for (size_t i = 0; done && i < runs; i++) {
+        const double start = cli_now();
+        done = session_run(s);
+        times[i] = 1e3 * (cli_now() - start);
+    }
+    const double middle = median(times, runs);
+    if (done)
+        printf("median %.3f ms of %zu run%s, from %.3f to %.3f\n", middle, runs, runs == 1 ? "" : "s", times[0],
+               times[runs - 1]);
+    free(times);
+    return done;
+}
+
+bool session_profile(const session *s, size_t runs, snn_net_timing *timings) {
+    const size_t steps = count_steps(s->net);
+    double *samples = calloc(2 * steps + 1, runs * sizeof *samples); /* by step: its gaps, then its times */
+    if (!samples)
+        return !cli_fail("out of memory");
+    bool done = true;
+    for (size_t run = 0; done && run < runs; run++) {
+        done = cli_ok(snn_net_profile(s->net, s->inputs, s->input_count, s->outputs, s->output_count, timings, steps));
+        for (size_t i = 0; done && i < steps; i++) {
+            const double last_end = i ? timings[i - 1].start + timings[i - 1].seconds : 0;
+            samples[2 * i * runs + run] = fmax(0, timings[i].start - last_end);
+            samples[(2 * i + 1) * runs + run] = timings[i].seconds;
+        }
+    }
+    double end = 0;
+    for (size_t i = 0; i < steps; i++) {
+        timings[i].start = end + median(samples + 2 * i * runs, runs);
+        timings[i].seconds = median(samples + (2 * i + 1) * runs, runs);
+        end = timings[i].start + timings[i].seconds;
+    }
+    free(samples);
+    return done;
+}
+
+bool session_read(const session *s, size_t index, array *output) {
+    snn_tensor tensor;
+    *output = (array){0};
+    return cli_ok(snn_net_get_output(s->net, index, &tensor)) && array_create(tensor, output) &&
+           cli_ok(snn_queue_read(s->queue, s->outputs[index].buffer, 0, output->data, array_bytes(output), NULL, 0,
+                                 NULL)) &&
+           cli_ok(snn_queue_finish(s->queue));
+}
+
+void session_close(session *s) {
+    snn_queue_release(s->queue);
+    for (size_t i = 0; i < s->input_count + s->output_count; i++)
+        snn_buffer_release(s->inputs[i].buffer);
+    free(s->inputs);
+    *s = (session){0};
+}

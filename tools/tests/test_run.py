@@ -1,0 +1,131 @@
+"""snn run: what it prints and writes, and the devices."""
+
+import json
+import os
+import re
+import unittest
+
+import numpy
+from PIL import Image
+
+from command import F32, CommandTest, node, normal, read, save_classifier, save_echo, save_model, write
+
+NAMES = ["zero", "one, or two", "zwölf", "three", "[four]", "five", "six", "seven", "eight", "nine"]
+
+
+def softmax(logits):
+    return numpy.exp(logits) / numpy.exp(logits).sum()
+
+
+class Classifier(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.images = normal(2, 3, 8, 8)
+        numpy.save("x.npy", self.images)
+        self.logits = save_classifier()(self.images)
+        write("labels.txt", "".join(name + "\n" for name in NAMES).encode())
+
+    def shows_the_best_five(self):
+        shown = re.findall(r"^ *([\d.]+)% +(\d)  (.*)$", self.stdout, re.MULTILINE)
+        best = [(index, softmax(row)[index]) for row in self.logits for index in numpy.argsort(-row)[:5]]
+        self.assertEqual([(int(index), name) for _, index, name in shown], [(i, NAMES[i]) for i, _ in best])
+        self.same(numpy.array([float(line[0]) for line in shown]), [100 * share for _, share in best], 0.0051)
+
+    def test_logits_and_probabilities(self):
+        self.snn("run", "model.onnx", "x.npy", "--labels", "labels.txt")
+        self.shows_the_best_five()
+        self.assertIn("\nitem 1:\n", self.stdout)
+        self.logits = save_classifier(ending="Softmax")(self.images)
+        self.snn("run", "--labels=labels.txt", "model.onnx", "x.npy")
+        self.shows_the_best_five()
+
+    def test_an_image_gets_classes_without_labels(self):
+        Image.new("RGB", (20, 30), "teal").save("x.jpg")
+        best = self.output("x.jpg", "--batch", 4).argmax(1)[3]
+        self.assertRegex(self.stdout, rf"^scores: f32 \[4, 10\], .*\n *[\d.]+% +{best}\n(.*%.*\n){{4}}$")
+
+    def test_labels_as_people_save_them(self):
+        for text in "\ufeff" + "\r\n".join(NAMES), "\r".join(NAMES), "\n " + " \t\n\n".join(NAMES) + "\n\n \n":
+            self.snn("run", "model.onnx", "x.npy", "--labels", write("labels.txt", text.encode()))
+            self.shows_the_best_five()
+
+    def test_bad_labels(self):
+        for cause, text in (("9 labels, one a line, but the model has 10", "\n".join(NAMES[1:]).encode()),
+                            ("background class", "\n".join(["none"] + NAMES).encode()),
+                            ("UTF-16", "\n".join(NAMES).encode("utf-16")), ("no label", b"\n"),
+                            ("JSON", json.dumps(NAMES, indent=1).encode()), ("not text", read("x.npy"))):
+            self.refuses(f"labels.txt: .*{cause}", "x.npy", "--labels", write("labels.txt", text))
+        save_echo([2, 3, 8, 8])
+        self.refuses(r"needs an output of scores.* f32 \[2, 3, 8, 8\]", "x.npy", "--labels", write("l", b"a\nb"))
+
+    def test_modes(self):
+        errors = {mode: abs(self.output("x.npy", "--math", mode) - self.logits).max() / abs(self.logits).max()
+                  for mode in ("f32", "tf32", "f16", "bf16")}
+        self.assertTrue(errors["f32"] < 1e-5 < errors["f16"] < 4e-3 and errors["tf32"] < 2e-3, errors)
+        self.assertTrue(1e-4 < errors["bf16"] < 3e-2, errors)
+
+    def test_repeat_profile_and_trace(self):
+        self.same(self.output("x.npy", "--repeat", 4, "--profile", "--trace", "trace.json"), self.logits, 1e-4)
+        times = re.search(r"^median (\S+) ms of 4 runs, from (\S+) to (\S+)$", self.stdout, re.MULTILINE)
+        self.assertTrue(float(times[2]) <= float(times[1]) <= float(times[3]))
+        self.assertRegex(self.stdout, r'\nfirst "layer" +Conv\+Relu +[\d.]+ +[\d.]+%  [a-z]')
+        events = [event for event in json.loads(read("trace.json"))["traceEvents"] if event["ph"] == "X"]
+        self.assertRegex(self.stdout, rf"\ntotal +[\d.]+  in {len(events)} steps")
+        self.assertIn(('first "layer"', "Conv+Relu"), [(event["name"], event["cat"]) for event in events])
+        for before, after in zip(events, events[1:]):
+            self.assertLessEqual(round(before["ts"] + before["dur"], 3), after["ts"])
+
+    def test_opencl(self):
+        device = os.environ.get("SNN_DEVICE") or "cpu"
+        self.same(self.output("x.npy", "--device", device, "--profile", "--repeat", 2), self.logits, 1e-4)
+
+    @unittest.skipUnless("SNN_EMULATE" in os.environ, "the emulator is not built")
+    def test_a_card_names_the_steps_on_host(self):
+        logits = save_classifier(ending="Softmax")(self.images)
+        result = self.output("x.npy", "--profile", "--trace", "trace.json", launcher=[os.environ["SNN_EMULATE"]])
+        self.same(result, [softmax(row) for row in logits], 1e-5)
+        self.assertRegex(self.stderr, r"\n  on host: ending \(Softmax\): \w")
+        self.assertNotIn("Conv", self.stderr)
+        self.assertRegex(self.stdout, r"\nending .*\(on host\)\n")
+        tracks = {event["name"]: event["tid"] for event in json.loads(read("trace.json"))["traceEvents"]}
+        self.assertNotEqual(tracks["ending"], tracks['first "layer"'])
+
+
+class Results(CommandTest):
+    def setUp(self):
+        super().setUp()
+        save_model([node("Relu", ["x"], ["upper"]), node("Identity", ["x"], ["all"])], {"x": (F32, [4])},
+                   {"upper": (F32, [4]), "all": (F32, [4])})
+        numpy.save("x.npy", [-1.5, 2, numpy.nan, 0.25])
+
+    def test_shapes_and_ranges(self):
+        self.assertEqual(self.snn("run", "model.onnx", "x.npy"),
+                         "upper: f32 [4], from 0 to 2, 1 NaN\nall: f32 [4], from -1.5 to 2, 1 NaN\n")
+        self.assertEqual(sorted(os.listdir()), ["model.onnx", "x.npy"])
+
+    def test_folders(self):
+        self.snn("run", "model.onnx", "x.npy", "-o", "new/deeper/")
+        self.assertEqual(sorted(os.listdir("new/deeper")), ["output_0.npy", "output_1.npy"])
+        self.refuses("x.npy: cannot write outputs there: Not a directory", "x.npy", "-o", "x.npy")
+        self.snn("run", "model.onnx", "x.npy", "--trace", "absent/trace.json", status=1)
+        self.assertIn("absent/trace.json: cannot write: No such file", self.stderr)
+
+    def test_a_failed_write_keeps_the_old_file(self):
+        before = self.output("x.npy")
+        no_room = "sh", "-c", 'trap "" XFSZ; ulimit -f 0; exec "$@"', "sh"
+        self.snn("run", "model.onnx", "x.npy", "-o", "out", status=1, launcher=no_room)
+        self.assertIn("out/output_0.npy: cannot write: File too large", self.stderr)
+        self.same(numpy.load("out/output_0.npy"), before)
+        self.assertEqual(len(os.listdir("out")), 2)
+
+    def test_wrong_usage(self):
+        self.assertIn("--labels", self.snn("run", "--help"))
+        self.refuses("expected an ONNX model", command=["run"], status=2)
+        self.refuses("--repeat takes", "x.npy", "--repeat", 0, status=2)
+        self.refuses("--math takes f32, tf32, f16 or bf16, not 'f8'", "x.npy", "--math", "f8", status=2)
+        self.refuses("--fast", "x.npy", "--fast", status=2)
+        self.refuses('no device matches "abacus"', "x.npy", "--device", "abacus")
+        self.refuses("absent.onnx", command=["run", "absent.onnx", "x.npy"])
+        self.refuses("x.npy", command=["run", "x.npy", "model.onnx"])
+        save_model([node("Det", ["x"], ["y"], name="odd")], {"x": (F32, [2, 2])}, {"y": (F32, [])})
+        self.refuses("odd.*Det|Det.*odd", "x.npy")
