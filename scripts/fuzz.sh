@@ -8,6 +8,7 @@ help_if_asked "${1-}" "Usage: scripts/fuzz.sh [TARGET]... [LIBFUZZER_OPTION]...
 Installs what is missing, builds into build/fuzz with Clang, and fuzzes these targets, or those named:
 
   model  ONNX models and tensors; a small model is also compiled and run on host
+  npy    the .npy arrays that snn run reads
 
 Without options it is a short run from a fixed seed. With any, such as -max_total_time=600, it runs until it is stopped,
 and carries on from the cases of earlier runs. An input that fails is left in build/fuzz/findings, and
@@ -49,7 +50,20 @@ check_model() {
     fuzz model 100000
 }
 
-((${#targets[@]})) || targets=(model)
+# The seeds have each type, in both versions of the header and both orders.
+check_npy() {
+    local seeds=$folder/seeds/npy type start
+    rm -rf "$seeds" && mkdir -p "$seeds" && build_preset fuzz snn-fuzz-npy || return 1
+    for type in b1 u1 i1 f2 i2 u2 f4 i4 u4 f8 i8 u8; do
+        start="{'descr': '<$type', 'fortran_order':"
+        printf '\x93NUMPY\1\0\x46\0%-70s%0*d' "$start False, 'shape': (2,), }" $((2 * ${type:1})) 0 >"$seeds/c-$type"
+        printf '\x93NUMPY\2\0\x46\0\0\0%-70s%0*d' "${start/</>} True, 'shape': (2, 1, 3)}" $((6 * ${type:1})) 0 \
+            >"$seeds/fortran-$type"
+    done
+    fuzz npy 300000
+}
+
+((${#targets[@]})) || targets=(model npy)
 know_checks "${targets[@]}"
 install_packages "${SNN_PACKAGES[@]}" "${SNN_TEST_PACKAGES[@]}" clang libclang-rt-dev && configure_preset fuzz || exit 1
 run_checks "${targets[@]}"

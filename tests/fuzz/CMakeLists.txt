@@ -21,3 +21,7 @@ if(SNN_BUILD_NET)
         target_compile_options(snn_objects PRIVATE -O0)
     endif()
 endif()
+
+snn_add_fuzzer(npy npy.c ${PROJECT_SOURCE_DIR}/tools/snn/net/npy.c)
+target_include_directories(snn-fuzz-npy PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+target_link_libraries(snn-fuzz-npy PRIVATE snn::snn)

@@ -3,13 +3,13 @@
 import json
 import os
 import re
-import unittest
 
 import numpy
 from PIL import Image
 
 from command import F32, CommandTest, node, normal, read, save_classifier, save_echo, save_model, write
 
+EMULATE = os.path.abspath(os.path.join(__file__, "../../../scripts/with-fpga-emulator.sh"))
 NAMES = ["zero", "one, or two", "zwölf", "three", "[four]", "five", "six", "seven", "eight", "nine"]
 
 
@@ -79,10 +79,9 @@ class Classifier(CommandTest):
         device = os.environ.get("SNN_DEVICE") or "cpu"
         self.same(self.output("x.npy", "--device", device, "--profile", "--repeat", 2), self.logits, 1e-4)
 
-    @unittest.skipUnless("SNN_EMULATE" in os.environ, "the emulator is not built")
     def test_a_card_names_the_steps_on_host(self):
         logits = save_classifier(ending="Softmax")(self.images)
-        result = self.output("x.npy", "--profile", "--trace", "trace.json", launcher=[os.environ["SNN_EMULATE"]])
+        result = self.output("x.npy", "--profile", "--trace", "trace.json", launcher=[EMULATE])
         self.same(result, [softmax(row) for row in logits], 1e-5)
         self.assertRegex(self.stderr, r"\n  on host: ending \(Softmax\): \w")
         self.assertNotIn("Conv", self.stderr)

@@ -1,4 +1,4 @@
-/* NumPy's .npy files. This needs nothing of libsnn but its header. */
+/* NumPy's .npy files. */
 #ifndef SNN_TOOLS_NPY_H
 #define SNN_TOOLS_NPY_H
 
