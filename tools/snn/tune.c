@@ -112,6 +112,8 @@ static size_t list_jobs(const tune_request *asked, const layer_list *list, tune_
 
 static int tune_layers(const tune_request *asked, const layer_list *list) {
     const size_t cases = asked->modes.count * asked->batches.count * asked->passes.count;
+    if (!cases || !list->count)
+        return CLI_FAILED;
     tune_job *jobs = calloc(list->count, cases * sizeof *jobs);
     layer_job *subjects = calloc(list->count, cases * sizeof *subjects);
     const int status = jobs && subjects ? tune_jobs(asked, jobs, list_jobs(asked, list, jobs, subjects), "layer")
@@ -131,7 +133,7 @@ static int tune_files(const tune_request *asked, char *const *paths, size_t coun
         if (is_model(paths[i]))
             return cli_wrong_usage("one model is tuned at a time, and its name comes first");
     if (is_model(paths[0])) {
-        bool for_lists = asked->network || asked->passes.count > 1 || asked->passes.values[0] != PASS_FORWARD;
+        bool for_lists = asked->network || asked->passes.count != 1 || asked->passes.values[0] != PASS_FORWARD;
         for (size_t i = 0; i < asked->modes.count; i++)
             for_lists = for_lists || asked->modes.values[i] == MODE_F64;
         return for_lists ? cli_wrong_usage("--network, --pass and --math f64 are for lists of layers, not for a model")
@@ -143,7 +145,7 @@ static int tune_files(const tune_request *asked, char *const *paths, size_t coun
     bool read = true;
     for (size_t i = 0; read && i < count; i++)
         read = layer_list_read(&list, paths[i], asked->network);
-    const int status = read && list.count ? tune_layers(asked, &list) : CLI_FAILED;
+    const int status = read ? tune_layers(asked, &list) : CLI_FAILED;
     free(list.layers);
     return status;
 }

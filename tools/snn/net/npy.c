@@ -10,7 +10,7 @@ enum { MAGIC_SIZE = sizeof NPY_MAGIC - 1, HEADER_ALIGNMENT = 64 };
 
 typedef struct element_type {
     char code[3];
-    size_t size; /* in the file */
+    uint8_t size; /* in the file */
     snn_type type;
     bool widened;
 } element_type;

@@ -20,17 +20,17 @@ bool picture_find_axes(const snn_model_port *port, picture_axes *axes) {
     if (rank < 2 || rank > 4)
         return false;
     const int64_t *sizes = port->sizes;
-    if (rank == 2) /* [batch, features] is far more common than a plane, so both sizes must be given. */
+    if (rank == 2) { /* [batch, features] is far more common than a plane, so both sizes must be given. */
         *axes = (picture_axes){2, -1, 0};
-    else if (is_channels(sizes[first]))
+        return sizes[0] > 1 && sizes[1] > 1;
+    }
+    if (is_channels(sizes[first]))
         return true;
-    else if (is_channels(sizes[rank - 1]))
+    if (is_channels(sizes[rank - 1]))
         *axes = (picture_axes){(uint32_t)rank, rank - 1, first};
     else if (rank == 3)
         *axes = (picture_axes){3, -1, 1};
-    else
-        return sizes[1] < 0;
-    return rank == 3 || (sizes[0] > 1 && sizes[1] > 1);
+    return axes->channels != 1 || sizes[1] < 0;
 }
 
 /* Along one axis: the image is resized from `source` pixels to `resized`, and the input's `count` start at `start`. */

@@ -45,7 +45,7 @@ static snn_status tune_steps(const tune_job *job, snn_device *device, snn_op_opt
 static int tune_cases(const tune_request *asked, const char *path, const snn_model *model, const input_set *inputs) {
     const size_t count = asked->modes.count * asked->batches.count;
     const char *slash = strrchr(path, '/');
-    tune_job *jobs = calloc(count, sizeof *jobs);
+    tune_job *jobs = calloc(count + 1, sizeof *jobs);
     model_job subjects[MOST_CHOICES * MOST_CHOICES];
     if (!jobs)
         return cli_fail("out of memory");
