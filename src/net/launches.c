@@ -9,7 +9,7 @@
 typedef struct builder {
     graph *g;
     snn_net *net;
-    snn_queue *queue;
+    staging to_device, to_host;
     bool *repeats;        /* When tuning, for each step: whether an earlier one is the same problem. */
     size_t products_left; /* That are still to be tuned. */
     uint64_t spent_ns;
@@ -117,8 +117,7 @@ static snn_status create_launch(builder *b, size_t index) {
         TRY(fall_back(b, &packed, options, l));
     else
         TRY(status);
-    TRY(snni_set_constants(g, s, &packed, l->op, l->refusal ? g->host : b->net->device,
-                           l->refusal ? g->host_queue : b->queue));
+    TRY(snni_set_constants(g, s, &packed, l->op, l->refusal ? &b->to_host : &b->to_device));
     return bind(g, s, l);
 }
 
@@ -140,9 +139,11 @@ snn_status snni_create_launches(graph *g, snn_net *net) {
     if (!net->launches)
         return NO_HOST_MEMORY();
     net->launch_count = g->step_count;
-    builder b = {.g = g, .net = net};
-    TRY(snn_queue_create(net->device, NULL, &b.queue));
+    builder b = {.g = g, .net = net, .to_device = {net->device}, .to_host = {g->host, g->host_queue}};
+    TRY(snn_queue_create(net->device, NULL, &b.to_device.queue));
     const snn_status status = create_all(&b);
-    snn_queue_release(b.queue);
+    snn_buffer_release(b.to_device.buffer);
+    snn_buffer_release(b.to_host.buffer);
+    snn_queue_release(b.to_device.queue);
     return status;
 }

@@ -70,8 +70,8 @@ struct snn_model {
     struct model_storage *storage; /* The importer's: what all these point into. */
 };
 
-/* The importer's last step. Refuses, with one list by node, a model that needs more than the compiler has, and sets each
- * input's `needs_value`. */
+/* The importer's last step. Refuses, with one list by node, a model that needs more than the compiler has, and sets
+ * each input's `needs_value`. */
 snn_status snni_check_coverage(snn_model *model);
 
 #endif

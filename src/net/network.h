@@ -53,8 +53,14 @@ snn_status snni_create_launches(graph *g, snn_net *net);
  * from `blocks`, and no data. */
 step snni_with_packed_constants(const graph *g, const step *s, block blocks[OUTPUT]);
 
+/* The way that constants take to one device. Its buffer is made at the first use. */
+typedef struct staging {
+    snn_device *device;
+    snn_queue *queue;
+    snn_buffer *buffer;
+} staging;
+
 /* Gives an operator the constants of `s`, in the form that they have in `packed`. */
-snn_status snni_set_constants(graph *g, const step *s, const step *packed, snn_op *op, snn_device *device,
-                              snn_queue *queue);
+snn_status snni_set_constants(graph *g, const step *s, const step *packed, snn_op *op, staging *through);
 
 #endif

@@ -15,7 +15,8 @@ static snn_status check_arg(const run *r, const snn_net_arg *arg, uint64_t bytes
     TRY(CHECK_RESERVED("snn_net_arg", arg, reserved));
     if (bytes == 0)
         return SNN_OK;
-    REQUIRE(arg->buffer);
+    if (!arg->buffer)
+        return INVALID("buffer is NULL");
     const uint64_t size = snn_buffer_size(arg->buffer);
     if (arg->offset % SNN_DEFAULT_ALIGNMENT)
         return INVALID("offset is %" PRIu64 ", not a multiple of %d", arg->offset, SNN_DEFAULT_ALIGNMENT);

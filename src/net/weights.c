@@ -1,5 +1,6 @@
-/* Handing constants to operators. Each passes through a staging buffer that lives no longer than its packing, so the
- * weights are never held three times. */
+/* Handing constants to operators. They pass one by one through a buffer that holds the largest, so the weights are
+ * never held three times. A buffer for each would leave holes between the packed weights that the heap cannot give
+ * back. */
 #include "net/network.h"
 
 static view without_repeats(view v) {
@@ -59,31 +60,37 @@ static snn_status fill(graph *g, const step *s, slot i, view to, void *memory) {
     return snni_run_now(g, &copy);
 }
 
-static snn_status stage(graph *g, const step *s, slot i, const view *to, snn_queue *queue, snn_buffer *staging) {
-    const uint64_t size = snn_buffer_size(staging);
+static int64_t largest_constant(const graph *g) {
+    int64_t largest = 0;
+    for (size_t n = 0; n < g->step_count; n++) {
+        block blocks[OUTPUT] = {0};
+        snni_with_packed_constants(g, &g->steps[n], blocks);
+        for (slot i = 0; i < OUTPUT; i++)
+            largest = max64(largest, bytes_of(&blocks[i]));
+    }
+    return largest;
+}
+
+static snn_status stage(graph *g, const step *s, slot i, const view *to, staging *through) {
+    if (!through->buffer)
+        TRY(snn_buffer_create(through->device, (uint64_t)largest_constant(g), &through->buffer));
+    const uint64_t size = (uint64_t)bytes_of(to->block);
     if (size == 0)
         return SNN_OK;
     void *memory;
-    TRY(snn_queue_map(queue, staging, 0, size, SNN_MAP_WRITE, &memory));
+    TRY(snn_queue_map(through->queue, through->buffer, 0, size, SNN_MAP_WRITE, &memory));
     TRY(fill(g, s, i, *to, memory));
-    return snn_queue_unmap(queue, staging, memory, NULL, 0, NULL);
+    return snn_queue_unmap(through->queue, through->buffer, memory, NULL, 0, NULL);
 }
 
-snn_status snni_set_constants(graph *g, const step *s, const step *packed, snn_op *op, snn_device *device,
-                              snn_queue *queue) {
+snn_status snni_set_constants(graph *g, const step *s, const step *packed, snn_op *op, staging *through) {
     for (slot i = 0; i < OUTPUT; i++) {
         const view *to = &packed->slots[i];
         if (!is_present(to) || !is_constant(to))
             continue;
-        snn_arg arg = {.role = snni_role_of(s, i)};
-        TRY(snn_buffer_create(device, (uint64_t)bytes_of(to->block), &arg.buffer));
-        snn_status status = stage(g, s, i, to, queue, arg.buffer);
-        if (status == SNN_OK)
-            status = snn_op_set_constant(op, queue, &arg, NULL, 0, NULL);
-        if (status == SNN_OK)
-            status = snn_queue_finish(queue);
-        snn_buffer_release(arg.buffer);
-        TRY(status);
+        TRY(stage(g, s, i, to, through));
+        const snn_arg arg = {.role = snni_role_of(s, i), .buffer = through->buffer};
+        TRY(snn_op_set_constant(op, through->queue, &arg, NULL, 0, NULL));
     }
-    return SNN_OK;
+    return snn_queue_finish(through->queue);
 }

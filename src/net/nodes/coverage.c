@@ -164,12 +164,10 @@ static void find_settings(survey *s) {
         s->known[i] |= model->values[i].weight.tensor.type != SNN_TYPE_NONE;
 }
 
-static void check_ports(survey *s, const char *side, const model_port *ports, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const model_value *v = &s->model->values[ports[i].value];
-        if (v->bad_type)
-            lacks(s, NULL, "%s '%s': the type %s", side, v->name, v->bad_type);
-    }
+static void check_port(survey *s, const char *side, const model_port *port) {
+    const model_value *v = &s->model->values[port->value];
+    if (v->bad_type)
+        lacks(s, NULL, "%s '%s': the type %s", side, v->name, v->bad_type);
 }
 
 static snn_status check_model(survey *s) {
@@ -179,14 +177,18 @@ static snn_status check_model(survey *s) {
         lacks(s, NULL, "opset %" PRId64 "; snn has %d to %d, and onnx.version_converter changes a model's",
               model->opset, FIRST_OPSET, LAST_OPSET);
     find_settings(s);
-    check_ports(s, "input", model->inputs, model->input_count);
+    /* The others are listed with the nodes that read them. */
+    for (size_t i = 0; i < model->input_count; i++)
+        if (model->values[model->inputs[i].value].readers == 0)
+            check_port(s, "input", &model->inputs[i]);
     for (size_t i = 0; i < model->node_count; i++) {
         /* In another opset, an operator may rightly have another form. */
         const model_node *source = &model->nodes[i];
         if (in_range || !snni_find_operator(source))
             TRY(snni_in_node(source->name, source->kind, check_node(s, source)));
     }
-    check_ports(s, "output", model->outputs, model->output_count);
+    for (size_t i = 0; i < model->output_count; i++)
+        check_port(s, "output", &model->outputs[i]);
     return SNN_OK;
 }
 
@@ -198,7 +200,7 @@ snn_status snni_check_coverage(snn_model *model) {
     if (s.list && fclose(s.list) != 0 && status == SNN_OK)
         status = NO_HOST_MEMORY();
     if (status == SNN_OK && s.count)
-        status = text ? UNSUPPORTED("the model needs what snn lacks:%s", text) : NO_HOST_MEMORY();
+        status = text ? UNSUPPORTED("it needs what snn lacks:%s", text) : NO_HOST_MEMORY();
     free(text);
     free(s.known);
     return status;
