@@ -1,0 +1,43 @@
+/* On an FPGA, steps that the card lacks run on `host`. Elsewhere none does. */
+#include "net/graphs.h"
+
+/* `refused` has an 'h' for each step that a card leaves to the host, and a '.' for the others. */
+static void check_places(pb file, const char *refused) {
+    example e = make_example(file, 1);
+    snn_net *net = compile(file, NULL);
+    const size_t count = strlen(refused);
+    assert_int_equal(net_info(net).step_count, count);
+    for (size_t i = 0; i < count; i++) {
+        snn_net_step step = SNN_NET_STEP_INIT;
+        OK(snn_net_get_step(net, i, &step));
+        CHECK((step.refusal && *step.refusal) == (target_xclbin() && refused[i] == 'h'));
+    }
+    array outputs[MOST_PORTS];
+    run_net(net, e.inputs, e.input_count, outputs, e.output_count);
+    check_outputs(&e, outputs, 5e-5);
+
+    snn_net_timing times[16];
+    ports p = make_ports(net, e.inputs, e.input_count, e.output_count);
+    OK(snn_net_profile(net, PORTS(p), times, count));
+    for (size_t i = 1; i < count; i++)
+        CHECK(times[i].seconds >= 0 && times[i].start >= times[i - 1].start);
+    collect(net, &p, outputs);
+    check_outputs(&e, outputs, 5e-5);
+    snn_net_release(net);
+    free_example(&e);
+}
+
+TEST(a_classifier_leaves_only_its_softmax) {
+    check_places(MODEL(IN("x", "2,8,4,4"), conv_node("x", "a", 8, 8, 1), batch_norm_node("a", "b", 8),
+                       NODE("GlobalAveragePool", "b", "c"), NODE("Flatten", "c", "d"), WEIGHT("w", "8,5"),
+                       NODE("Gemm", "d,w", "e"), NODE("Softmax", "e", "y"), OUT("y")),
+                 "....h");
+}
+
+TEST(the_host_reads_and_writes_slices) {
+    check_places(MODEL(IN("x", "2,8,4,4"), conv_node("x", "a", 8, 8, 1), LIST("from", "-2"), LIST("to", "-6"),
+                       LIST("axis", "1"), LIST("back", "-1"), NODE("Slice", "a,from,to,axis,back", "b"),
+                       conv_node("x", "c", 8, 8, 1), batch_norm_node("b", "d", 4), CONCAT("c,d", "e", 1),
+                       conv_node("e", "y", 12, 8, 1), OUT("y")),
+                 "...h..");
+}
