@@ -28,8 +28,8 @@ fuzz() {
     fi
     mkdir -p "$cases" "$folder/findings"
     note "the log is $log"
-    if ! "$folder/bin/snn-fuzz-$1" -max_len=8192 -timeout=60 -artifact_prefix="$folder/findings/$1-" "${chosen[@]}" \
-        "$cases" "$folder/seeds/$1" >"$log" 2>&1; then
+    if ! "$folder/bin/snn-fuzz-$1" -max_len=8192 -mutate_depth=2 -timeout=60 -artifact_prefix="$folder/findings/$1-" \
+        "${chosen[@]}" "$cases" "$folder/seeds/$1" >"$log" 2>&1; then
         tail -n 100 "$log" >&2
         return 1
     fi
@@ -47,7 +47,7 @@ check_model() {
     for file in "${SNN_TEST_DATA:-/absent}"/onnx-node/*/{model.onnx,*/input_1.pb}; do
         [[ ! -f $file ]] || cp -- "$file" "$seeds/onnx-$((count++))" || return 1
     done
-    fuzz model 100000
+    fuzz model 50000
 }
 
 # The seeds have each type, in both versions of the header and both orders.

@@ -8,6 +8,11 @@
 /* Whole cache lines, on any device. */
 enum { BLOCK_ALIGNMENT = 256 };
 
+/* An empty block takes a byte, so that it too lies in an arena. */
+static int64_t room_for(const block *b) {
+    return max64(bytes_of(b), 1);
+}
+
 static block *owner_of(block *b) {
     return b->overwrites ? b->overwrites : b;
 }
@@ -46,8 +51,8 @@ static size_t list_owners(graph *g, block **owners) {
 
 static int by_falling_size(const void *left, const void *right) {
     const block *a = *(block *const *)left, *b = *(block *const *)right;
-    if (bytes_of(a) != bytes_of(b))
-        return bytes_of(a) > bytes_of(b) ? -1 : 1;
+    if (room_for(a) != room_for(b))
+        return room_for(a) > room_for(b) ? -1 : 1;
     return (a->first > b->first) - (a->first < b->first);
 }
 
@@ -55,12 +60,12 @@ static int by_falling_size(const void *left, const void *right) {
  */
 static int64_t place(block **blocks, size_t count, int64_t arena) {
     block *b = blocks[count];
-    const int64_t size = bytes_of(b);
+    const int64_t size = room_for(b);
     for (size_t i = 0; i < count && blocks[i]->start < b->start + size; i++) {
         const block *other = blocks[i];
         if (other->last < b->first || other->first > b->last)
             continue;
-        b->start = max64(b->start, round_up(other->start + bytes_of(other), BLOCK_ALIGNMENT));
+        b->start = max64(b->start, round_up(other->start + room_for(other), BLOCK_ALIGNMENT));
         if (b->start % arena + size > arena)
             b->start = round_up(b->start, arena);
     }
@@ -84,7 +89,7 @@ snn_status snni_plan_memory(graph *g, int64_t **arenas, size_t *arena_count) {
     int64_t end = 0;
     for (size_t i = 0; i < count; i++) {
         const step *writer = &g->steps[owners[i]->first];
-        const int64_t size = bytes_of(owners[i]);
+        const int64_t size = room_for(owners[i]);
         if (size <= arena)
             end = max64(end, place(owners, i, arena));
         if (size > arena || (uint64_t)end > most)
@@ -102,7 +107,7 @@ snn_status snni_plan_memory(graph *g, int64_t **arenas, size_t *arena_count) {
         block *b = owners[i];
         b->buffer = (size_t)(b->start / arena);
         b->start %= arena;
-        (*arenas)[b->buffer] = max64((*arenas)[b->buffer], b->start + bytes_of(b));
+        (*arenas)[b->buffer] = max64((*arenas)[b->buffer], b->start + room_for(b));
     }
     return SNN_OK;
 }
