@@ -85,7 +85,10 @@ static void check_failed_launches(shim_state *shim, test_case c) {
 
 TEST_WITH(ISOLATED | ON_OPENCL, a_launch_that_lacks_memory_says_so_and_may_be_retried) {
     shim_state *shim = use_shim();
-    check_failed_launches(shim, standard_conv(SNN_ALGORITHM_WINOGRAD_2X2));
+    /* The first variant has a launch for each transform; a processor's fused one has too few. */
+    test_case staged = standard_conv(SNN_ALGORITHM_WINOGRAD_2X2);
+    staged.params.conv.options.variant = 1;
+    check_failed_launches(shim, staged);
     check_failed_launches(shim, stepped_conv(SNN_ALGORITHM_TILED));
 }
 
