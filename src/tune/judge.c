@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/arith.h"
 #include "core/error.h"
@@ -96,6 +97,13 @@ static bool passes_sample(const judge *j, double bound) {
     return false;
 }
 
+/* Candidates that differ only in their tiles often give the same bits, and a witness is known to be finite. */
+static bool repeats_witness(const judge *j, const void *other, int64_t offset, int count) {
+    const size_t size = snn_type_size(j->problem->tensors[SLOT_OUTPUT].type), start = (size_t)offset * size;
+    return other == j->witness &&
+           memcmp((const char *)j->output + start, (const char *)other + start, (size_t)count * size) == 0;
+}
+
 /* The number of the element that differs most from the other output's, or of one that is not finite. */
 static int64_t most_different(const judge *j, const void *other) {
     const view *v = &j->problem->tensors[SLOT_OUTPUT];
@@ -112,8 +120,13 @@ static int64_t most_different(const judge *j, const void *other) {
         int64_t at[SNN_MAX_RANK];
         snni_data_position(v, number, at);
         const int count = (int)min64(BLOCK, length - number % length);
-        snni_data_load(v->type, j->output, snni_data_offset(v, at), step, count, ours);
-        snni_data_load(v->type, other, snni_data_offset(v, at), step, count, theirs);
+        const int64_t offset = snni_data_offset(v, at);
+        if (step == 1 && repeats_witness(j, other, offset, count)) {
+            number += count;
+            continue;
+        }
+        snni_data_load(v->type, j->output, offset, step, count, ours);
+        snni_data_load(v->type, other, offset, step, count, theirs);
         for (int i = 0; i < count; i++, number++) {
             const double difference = fabs(ours[i] - theirs[i]);
             if (difference <= most)
