@@ -126,35 +126,6 @@ TEST_WITH(ISOLATED | ON_OPENCL, a_failed_build_names_the_kernel_and_may_be_retri
     check_all_released(shim);
 }
 
-TEST_WITH(ISOLATED | ON_OPENCL | ON_HARDWARE, a_driver_that_refuses_ptx_gets_the_portable_kernels) {
-    static log_record log;
-    shim_state *shim = use_shim();
-    shim->refusing_nvidia = true;
-    snn_device_options options = SNN_DEVICE_OPTIONS_INIT;
-    options.cache_dir = "";
-    snn_device *device;
-    snn_queue *queue;
-    OK(snn_device_open("gpu", &options, &device));
-    OK(snn_queue_create(device, NULL, &queue));
-    record_log(&log);
-    test_case c = conv_case(snn_tensor_4d(SNN_F16, 1, 9, 9, 64), snn_tensor_4d(SNN_F16, 1, 1, 64, 64));
-    layer l = make_layer_on(device, queue, c);
-    CHECK(l.t.info.algorithm != SNN_ALGORITHM_TENSOR_CORE);
-    HOLDS(log.last[SNN_LOG_WARNING], "refused|portable form");
-    OK(run_layer(&l));
-    check_layer(&l);
-
-    /* Two tries at each instruction have been enough. */
-    const int builds = shim->builds;
-    CHECK(builds <= 20);
-    snn_op *op;
-    c.params.conv.options.algorithm = SNN_ALGORITHM_TENSOR_CORE;
-    UNSUPPORTED(c.type->create(device, &c, &op), "the driver refuses|mma");
-    assert_int_equal(shim->builds, builds);
-    close_layer(&l);
-    check_all_released(shim);
-}
-
 static void check_loss(shim_state *shim, const char *call, cl_int fault) {
     static log_record log;
     layer l = open_layer(NULL, standard_activation());

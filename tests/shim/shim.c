@@ -90,7 +90,7 @@ static cl_int admit_launch(size_t group_size) {
 static cl_int admit_build(const char *options) {
     count(&shim.builds, true);
     const bool refused = shim.refusing_builds || (shim.refusing_nvidia && !strstr(options, "-DNVIDIA=0"));
-    return refused ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
+    return !refused ? CL_SUCCESS : shim.refusal ? shim.refusal : CL_BUILD_PROGRAM_FAILURE;
 }
 
 /* Not an error that means "out of memory": snn must never ask. */
@@ -213,7 +213,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info property, siz
 
 cl_int clGetDeviceInfo(cl_device_id id, cl_device_info property, size_t room, void *value, size_t *size) {
     if (property == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV && shim.refusing_nvidia) {
-        *(cl_uint *)value = 9;
+        *(cl_uint *)value = shim.refusing_nvidia;
         return CL_SUCCESS;
     }
     const pretended_device *device = pretended(id);
@@ -228,6 +228,8 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info property, size_t room, vo
         *(cl_bool *)value = device->unified_memory;
     if (property == CL_DEVICE_TYPE && shim.refusing_nvidia)
         *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
+    if (property == CL_DEVICE_LOCAL_MEM_SIZE && shim.refusing_nvidia)
+        *(cl_ulong *)value = 49152;
     if (property == CL_DRIVER_VERSION && shim.driver_version)
         strncpy(value, shim.driver_version, room - 1);
     if (property == CL_DEVICE_MAX_MEM_ALLOC_SIZE && shim.largest_buffer)

@@ -36,9 +36,11 @@ typedef struct shim_state {
     const char *driver_version;
     bool no_f64;
 
-    /* The devices are NVIDIA's of compute capability 9, whose driver builds only the portable form of a kernel. */
-    bool refusing_nvidia;
+    /* Unless this is 0, the devices are NVIDIA's of that compute capability, whose driver builds only the portable form
+     * of a kernel. */
+    cl_uint refusing_nvidia;
     bool refusing_builds; /* of any form */
+    cl_int refusal;       /* the answer to such a build, if not CL_BUILD_PROGRAM_FAILURE */
 
     /* The defect is that of `defective`, or of every program if that is NULL. */
     kernel_defect defect;

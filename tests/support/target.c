@@ -46,9 +46,26 @@ const char *target_xclbin(void) {
     return digits && rest[digits] == ':' ? rest + digits + 1 : rest;
 }
 
+/* Asks for a variant that does not exist, which builds nothing. */
+static bool predates_tensor_cores(void) {
+    static int answer = -1;
+    if (answer < 0) {
+        snn_matmul_params params = SNN_MATMUL_PARAMS_INIT;
+        params.a = params.b = snn_tensor_2d(SNN_F16, 16, 16);
+        params.options.algorithm = SNN_ALGORITHM_TENSOR_CORE;
+        params.options.variant = 1000;
+        snn_op *op;
+        CHECK(snn_matmul_create(test_device(), &params, &op) == SNN_ERROR_UNSUPPORTED);
+        answer = strstr(snn_last_error(), "compute capability") != NULL;
+    }
+    return answer;
+}
+
 bool target_has_tensor_cores(void) {
     const snn_device_info info = info_of(test_device());
-    if (strstr(info.platform, "NVIDIA") || target_is_oclgrind())
+    if (strstr(info.platform, "NVIDIA"))
+        return !predates_tensor_cores();
+    if (target_is_oclgrind())
         return settings.style != SNN_KERNEL_STYLE_CPU;
     return strcmp(info.backend, "opencl") == 0 && info.kind == SNN_DEVICE_CPU && settings.style == SNN_KERNEL_STYLE_GPU;
 }

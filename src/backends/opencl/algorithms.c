@@ -47,6 +47,10 @@ size_t snni_single_candidate(const algorithm *self, const snn_device *device, co
 static snn_status check_problem(const snn_device *device, const problem *p) {
     if (p->wide && !opencl_of(device)->has_double)
         return UNSUPPORTED("%s has no f64 arithmetic", device->info.name);
+    if (p->request.algorithm == SNN_ALGORITHM_TENSOR_CORE && !has_tensor_cores(opencl_of(device)))
+        return UNSUPPORTED("algorithm tensor_core needs an NVIDIA GPU of compute capability 8.0 or later, with the GPU "
+                           "kernels, and this is %s",
+                           device->info.name);
     return snni_check_indices(p);
 }
 

@@ -3,7 +3,7 @@
 #include "backends/opencl/conv/splits.h"
 #include "backends/opencl/cost.h"
 
-/* Those by warp fit in the 48 KiB that every device has. */
+/* Those by warp need no more than the 48 KiB that every device reports. */
 // clang-format off
 const rated_tile snni_product_tiles[] = {
     /* method, warps down and across, row blocks, columns, depth, stages, pending, feeders, shifts, resident */

@@ -5,19 +5,21 @@
 #include "backends/opencl/cost.h"
 #include "backends/opencl/retarget.h"
 
-/* The refusals after which an instruction that has never been accepted is given up. */
+/* The refusals after which a kind of kernel that has never been accepted is given up. */
 enum { PATIENCE = 2 };
 
 enum { UNIT_REGISTERS = 65536, ITEM_REGISTERS = 255, HOPPER_LOCAL_MEMORY = 227 * 1024 };
 
+static uint64_t ring_bytes(const tensor_tile *t) {
+    return (uint64_t)t->stages * (uint64_t)(tile_rows(t) + t->shifts * tile_columns(t)) * (uint64_t)t->depth_bytes;
+}
+
 bool snni_tile_fits(const opencl_device *device, const tensor_tile *t) {
     const bool hopper = device->nvidia == 9;
-    const bool has_method = !device->cpu_style && (t->method == BY_WARPGROUP ? hopper : device->nvidia >= 8);
+    const bool has_method = has_tensor_cores(device) && (t->method != BY_WARPGROUP || hopper || device->rehearses);
     /* The driver reports 48 KiB, but gives a kernel's own arrays all that the hardware has. */
     const uint64_t room = hopper ? HOPPER_LOCAL_MEMORY : device->local_memory;
-    const int ring = t->stages * (tile_rows(t) + t->shifts * tile_columns(t)) * t->depth_bytes;
-    return (has_method || device->rehearses) && (uint64_t)ring <= room &&
-           (size_t)tile_items(t) <= device->max_group_size;
+    return has_method && ring_bytes(t) <= room && (size_t)tile_items(t) <= device->max_group_size;
 }
 
 /* Tensor cores round their sums towards zero, so the error grows with every term. That shows only in an f32 result of
@@ -104,10 +106,14 @@ void snni_tile_stage(stage_spec *spec, const opencl_device *device, const tensor
 }
 
 snn_status snni_build_tile(table_plan *p, const tensor_tile *t, snn_status (*build)(table_plan *p)) {
-    atomic_int *refusals = &((opencl_device *)p->device)->refusals[t->method == BY_WARPGROUP];
+    opencl_device *device = (opencl_device *)p->device;
+    /* Some drivers keep to the size that they report, and take a few bytes of it. They may still build smaller tiles.
+     */
+    const bool large = ring_bytes(t) >= device->local_memory;
+    atomic_int *refusals = &device->refusals[t->method == BY_WARPGROUP][large];
     const char *instruction = t->method == BY_WARPGROUP ? "wgmma" : "mma";
     if (atomic_load(refusals) >= PATIENCE)
-        return UNSUPPORTED("the driver refuses kernels with %s", instruction);
+        return UNSUPPORTED("the driver refuses %skernels with %s", large ? "large " : "", instruction);
     const snn_status status = build(p);
     if (status == SNN_OK)
         atomic_store(refusals, INT_MIN);
