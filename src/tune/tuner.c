@@ -1,5 +1,6 @@
 #include "tune/tuner.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -39,11 +40,19 @@ static snn_status discard(session *s, entrant *e, snn_verdict verdict, const cha
     return store_result(s, e, (outcome){.verdict = verdict});
 }
 
-/* A lack of memory says nothing of the candidate, which is left for another day. */
-static snn_status note_failure(session *s, entrant *e, snn_status status, const char *cause) {
-    if (status == SNN_ERROR_DEVICE_LOST)
-        return FAIL(status, "%s", cause);
-    return status == SNN_ERROR_OUT_OF_MEMORY ? SNN_OK : discard(s, e, SNN_VERDICT_FAILED, cause);
+/* A lack of memory says nothing of the candidate, which is left for another day. One whose run stops the device is
+ * blamed, or every later tuning would end on it too. */
+static snn_status note_failure(session *s, const built_entrant *b, snn_status status) {
+    char cause[sizeof b->error];
+    snprintf(cause, sizeof cause, "%s", b->plan ? snn_last_error() : b->error);
+    if (status == SNN_ERROR_OUT_OF_MEMORY)
+        return SNN_OK;
+    if (status != SNN_ERROR_DEVICE_LOST)
+        return discard(s, b->entrant, SNN_VERDICT_FAILED, cause);
+    if (b->plan)
+        discard(s, b->entrant, SNN_VERDICT_FAILED, cause);
+    return FAIL(status, "while tuning %s (%s): %s", snn_algorithm_name(b->entrant->offer.algorithm),
+                b->entrant->offer.name, cause);
 }
 
 static snn_status discard_accepted(session *s) {
@@ -104,7 +113,7 @@ static snn_status run_wave(session *s) {
         *stage_of(s, b->entrant) = TRIED;
         const snn_status status = b->plan ? try_plan(s, b->entrant, b->plan) : b->status;
         if (status != SNN_OK)
-            TRY(note_failure(s, b->entrant, status, b->plan ? snn_last_error() : b->error));
+            TRY(note_failure(s, b, status));
         report(s, b->entrant);
     }
     snni_wave_clear(&s->wave);

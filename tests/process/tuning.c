@@ -265,3 +265,27 @@ TEST_WITH(ISOLATED | ON_OPENCL | ON_HARDWARE, a_failed_launch_costs_one_candidat
     CHECK(plan_with(&d, wide_conv(), 0).tuning == SNN_TUNING_NONE);
     close_tuned(&d);
 }
+
+static void lose_the_device(void *data) {
+    shim_state *shim = data;
+    open_tuned(&d, scratch_folder());
+    shim->faulty_call = "clEnqueueNDRangeKernel";
+    shim->fault = CL_DEVICE_NOT_AVAILABLE;
+    test_case c = wide_conv();
+    c.params.conv.options.flags = SNN_OP_TUNE;
+    snn_op *op;
+    FAILS(c.type->create(d.device, &c, &op), SNN_ERROR_DEVICE_LOST, "while tuning tiled|the device has stopped");
+    close_tuned(&d);
+}
+
+TEST_WITH(ISOLATED | ON_OPENCL | ON_HARDWARE, a_candidate_that_stops_the_device_is_not_tried_again) {
+    shim_state *shim = use_shim();
+    CHECK(scratch_folder());
+    join_child(start_child(lose_the_device, shim));
+    open_tuned(&d, scratch_folder());
+    const uint32_t culprit = plan_with(&d, wide_conv(), SNN_OP_IGNORE_TUNING).variant;
+    d.stop_after = 1;
+    CHECK(plan_with(&d, wide_conv(), SNN_OP_TUNE).variant != culprit);
+    CHECK(d.measured == 1 && d.seen[0].variant != culprit);
+    close_tuned(&d);
+}
