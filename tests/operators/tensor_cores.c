@@ -140,6 +140,19 @@ static void check_splits(const void *type) {
     check_every_variant(&c);
 }
 
+/* Three channels are gathered, by whole rows of the window or tap by tap, and there are features for every tile. */
+static void check_few_channels(const void *type) {
+    test_case windowed = padded(F32(2, 21, 19, 3), F32(7, 7, 3, 137));
+    windowed.params.conv.activation.kind = SNN_ACTIVATION_NONE;
+    windowed.params.conv.stride[0] = windowed.params.conv.stride[1] = 2;
+    const test_case cases[] = {windowed, gradient_of(windowed, SNN_ARG_FILTER),
+                               conv_case(F32(2, 11, 13, 3), F32(1, 1, 3, 137))};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const test_case c = with_factors(cases[i], *(const snn_type *)type);
+        check_every_variant(&c);
+    }
+}
+
 /* Tensor cores round sums towards zero, which terms of one sign show most. An f32 result must keep its own bound. */
 static void check_long_sums(const void *type) {
     const test_case cases[] = {
@@ -178,6 +191,7 @@ BEFORE_MAIN add_cases(void) {
     for (const snn_type *type = types; type < types + COUNT_OF(types); type++) {
         add_test(check_many_tiles, type, SLOW | UNRATIONED, "tensor_cores/%s", label_of(*type, "many_tiles"));
         add_test(check_splits, type, SLOW | UNRATIONED, "tensor_cores/%s", label_of(*type, "splits"));
+        add_test(check_few_channels, type, SLOW | UNRATIONED, "tensor_cores/%s", label_of(*type, "few_channels"));
         add_test(check_long_sums, type, SLOW | UNRATIONED, "tensor_cores/%s", label_of(*type, "long_sums"));
         add_test(check_non_finite, type, SLOW, "tensor_cores/%s", label_of(*type, "non_finite"));
     }
