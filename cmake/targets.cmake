@@ -23,11 +23,11 @@ endfunction()
 function(snn_add_library name alias description)
     cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "SOURCES;USES;LINKS")
     add_library(${name}_objects OBJECT ${arg_SOURCES})
-    set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
     target_include_directories(${name}_objects PRIVATE ${PROJECT_SOURCE_DIR}/include)
     target_compile_definitions(${name}_objects PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
-    # A parent project with no build type would otherwise get kernels that are many times slower.
-    target_compile_options(${name}_objects PRIVATE $<$<CONFIG:>:-O3>)
+    # A parent project would otherwise get slow kernels if it has no build type, and wrong ones if it uses -Ofast.
+    target_compile_options(${name}_objects PRIVATE $<$<CONFIG:>:-O3> -fno-fast-math)
     snn_strict_warnings(${name}_objects)
 
     add_library(${name} SHARED $<TARGET_OBJECTS:${name}_objects>)
@@ -43,7 +43,8 @@ function(snn_add_library name alias description)
     set(version_script ${CMAKE_CURRENT_SOURCE_DIR}/${name}.map)
     set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
         LINK_DEPENDS ${version_script})
-    target_link_options(${name} PRIVATE LINKER:--version-script=${version_script})
+    # Linked with -Ofast or -ffast-math, it would make every program that loads it flush subnormal numbers.
+    target_link_options(${name} PRIVATE LINKER:--version-script=${version_script} -O3 -fno-fast-math)
     if(arg_USES)
         set_property(TARGET ${name} APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
     endif()

@@ -13,7 +13,7 @@ bare=(-DCMAKE_FIND_ROOT_PATH="$PWD/nothing" -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY
 
 # holds_only_the_library BUILD_FOLDER
 holds_only_the_library() {
-    run 0 find "$1" -name '*.o' -not -path '*/snn_objects.dir/*' -not -name example.c.o
+    run 0 find "$1" -name '*.o' -not -path '*/snn_objects.dir/*' -not -path '*/example*.dir/*'
     lacks stdout .
     run 0 ctest --test-dir "$1" --show-only
     has stdout '^Total Tests: 0$'
@@ -25,12 +25,16 @@ git -C repository init --quiet
 git -C repository add --all
 git -C repository -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit --quiet -m snn
 write_consumer fetching "enable_testing()"$'\n'"$(from_manual FetchContent_Declare)"
+# The project's own flags would break the library, if they reached it.
 run 0 cmake -S fetching -B fetching/build -G Ninja "${bare[@]}" -DSNN_DOWNLOAD_MISSING_DEPS=OFF \
+    -DCMAKE_C_FLAGS=-Ofast -DCMAKE_UNITY_BUILD=ON \
     -DSNN_URL="file://${PWD// /%20}/repository" -DSNN_COMMIT="$(git -C repository rev-parse HEAD)" \
     -DOpenCL_INCLUDE_DIR="$PWD/headers" -DSNN_XXHASH_INCLUDE_DIR="$PWD/headers"
 rm -rf repository
 both_convolve fetching/build
 holds_only_the_library fetching/build
+run 0 nm fetching/build/_deps/snn-build/src/libsnn.so
+lacks stdout set_fast_math
 # The library is optimised, and the project keeps its own build type.
 run 0 grep -x CMAKE_BUILD_TYPE:STRING= fetching/build/CMakeCache.txt
 run 0 ninja -C fetching/build -t commands snn_objects

@@ -7,6 +7,10 @@
 #include "backends/host/kernels.h"
 #include "core/arith.h"
 
+#if __FINITE_MATH_ONLY__
+#error "The kernels depend on NaN, infinities and the order of sums. Compile them with -fno-fast-math."
+#endif
+
 #define VECTOR_BITS (LANES * REAL_BITS)
 
 #if REAL_BITS == 64
