@@ -25,8 +25,8 @@ option(SNN_DOWNLOAD_MISSING_DEPS "Download a pinned copy of each dependency that
 option(SNN_WARNINGS_AS_ERRORS "Fail the build on a warning from Doxygen, or from the compiler outside the tests" OFF)
 
 foreach(part TESTS BENCHMARKS SAMPLES)
-    if(SNN_INSTALL_${part} AND NOT SNN_BUILD_${part})
-        message(FATAL_ERROR "SNN_INSTALL_${part} needs SNN_BUILD_${part}=ON.")
+    if(SNN_INSTALL_${part})
+        set(SNN_BUILD_${part} ON)
     endif()
 endforeach()
 

@@ -15,6 +15,18 @@ function(snn_install_programs)
     install(TARGETS ${ARGN})
 endfunction()
 
+# Installs the sysroot's shared library FILE where only PROGRAM looks, since the board may lack it.
+function(snn_bring_to_board program file)
+    if(CMAKE_CROSSCOMPILING AND file)
+        file(REAL_PATH ${file} file)
+        string(REGEX REPLACE "\\.[^/]*$" ".so.*" pattern ${file})
+        file(GLOB versions ${pattern})
+        install(FILES ${versions} DESTINATION ${CMAKE_INSTALL_LIBDIR}/snn)
+        file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+        set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${libraries}/snn")
+    endif()
+endfunction()
+
 # snn_add_library(NAME ALIAS DESCRIPTION SOURCES FILE... [USES LIBRARY...] [LINKS LIBRARY...])
 #
 # Makes and installs libNAME.so and libNAME.a, as snn::ALIAS and snn::ALIAS_static, with NAME.pc. Both come from the

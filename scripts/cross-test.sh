@@ -10,7 +10,8 @@ there. Then runs these checks, or those named, under qemu. It needs Debian's apt
 
   package     the .deb is for that architecture, and the stripped aarch64 library is under 1 MB
   neon        host's inner loops have fused multiply-adds and no spills
-  host        the api and operators suites on host, with fewer random cases and without the slowest tests
+  host        the api and operators suites on host, beside the C library alone, with fewer cases and not the slowest
+  older       for armhf, the main operators on processors with an older NEON, and with none
   opencl      each family of OpenCL kernels for CPUs, on ARM PoCL
   toolchains  the other toolchain files, against a sysroot that holds the C library alone
 
@@ -23,7 +24,7 @@ armhf) triple=arm-linux-gnueabihf debian=armhf qemu=qemu-arm QEMU_CPU=cortex-a7 
 esac
 export QEMU_CPU
 architecture=$1 folder=$SNN_ROOT/build/$1
-sysroot=$folder/sysroot board=$folder/board
+sysroot=$folder/sysroot libc=$folder/libc board=$folder/board
 shift
 
 # make_sysroot FOLDER PACKAGE...: unless an earlier run has.
@@ -34,9 +35,10 @@ make_sysroot() {
 deploy() {
     install_packages "${SNN_LIBRARY_PACKAGES[@]}" "gcc-$triple" "libc6-dev-$debian-cross" qemu-user file zip unzip &&
         make_sysroot "$sysroot" libc6-dev libcmocka-dev ocl-icd-libopencl1 pocl-opencl-icd &&
+        make_sysroot "$libc" libc6-dev &&
         cmake -S "$SNN_ROOT" -B "$folder/build" -G Ninja --log-level=WARNING \
             --toolchain "$SNN_ROOT/cmake/toolchains/$triple.cmake" -DSNN_SYSROOT_DIR="$sysroot" \
-            -DSNN_BUILD_TESTS=ON -DSNN_INSTALL_TESTS=ON -DSNN_WARNINGS_AS_ERRORS=ON >&2 &&
+            -DSNN_INSTALL_TESTS=ON -DSNN_WARNINGS_AS_ERRORS=ON >&2 &&
         cmake --build "$folder/build" >&2 &&
         rm -rf "$folder"/{snn,snn.zip} "$board" &&
         cmake --install "$folder/build" --strip --prefix "$folder/snn" >/dev/null &&
@@ -62,8 +64,16 @@ check_neon() {
 }
 
 check_host() {
+    local sysroot=$libc
     suite api --target host '!threads/host_takes_any_number_of_threads' &&
         suite operators --target host --case 1 '!large/long_sum_*' '!large/same_bits_*' '!*_ten_million_*'
+}
+
+# ARMv7 processors whose NEON has no fused multiply-add, and with no NEON at all.
+check_older() {
+    [[ $architecture == armhf ]] || return 0
+    QEMU_CPU=cortex-a9 suite operators --target host --case 1 '*/auto/any*' &&
+        QEMU_CPU=cortex-a9,neon=off suite operators --target host --case 1 '*/auto/any*'
 }
 
 check_whole() {
@@ -82,6 +92,10 @@ check_opencl() (
     local cases kernel
     mapfile -t cases < <(grep '^[^#]' "$SNN_ROOT/tests/package/arm-kernels.txt")
     suite operators --target pocl --case 1 "${cases[@]}" | tee "$board/opencl.log" | grep -v ' compiling ' || return 1
+    if ! grep -q "^${#cases[@]} passed" "$board/opencl.log"; then
+        note "a line of tests/package/arm-kernels.txt names no test"
+        return 1
+    fi
     # The list must reach each folder of kernels, and each kernel that only CPUs have.
     cd "$SNN_ROOT/kernels/cl"
     for kernel in $(dirname ./*/*.cl | uniq) ./*/*_cpu.cl; do
@@ -93,11 +107,10 @@ check_opencl() (
 )
 
 check_toolchains() {
-    make_sysroot "$folder/libc" libc6-dev &&
-        bash "$SNN_ROOT/tests/package/test_toolchains.sh" "$SNN_ROOT" "$triple" "$qemu" "$folder/libc"
+    bash "$SNN_ROOT/tests/package/test_toolchains.sh" "$SNN_ROOT" "$triple" "$qemu" "$libc"
 }
 
-(($#)) || set -- package neon host opencl toolchains
+(($#)) || set -- package neon host older opencl toolchains
 know_checks "$@"
 deploy || exit 1
 run_checks "$@"

@@ -3,6 +3,10 @@ target_link_libraries(snn-bench PRIVATE snn_bench_harness benchmark::benchmark)
 snn_strict_warnings(snn-bench)
 if(SNN_INSTALL_BENCHMARKS)
     snn_install_programs(snn-bench)
+    if(benchmark_FOUND)
+        get_target_property(library benchmark::benchmark LOCATION)
+        snn_bring_to_board(snn-bench ${library})
+    endif()
 endif()
 
 add_test(NAME snn-bench CONFIGURATIONS Benchmark
