@@ -4,6 +4,13 @@ include(CMakePackageConfigHelpers)
 install(DIRECTORY include/snn TYPE INCLUDE FILES_MATCHING PATTERN *.h)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
+# xxHash is compiled into the library, and its licence asks that binaries come with its notice.
+file(READ ${PROJECT_BINARY_DIR}/headers/xxhash/xxhash.h header LIMIT 8192)
+string(FIND "${header}" "*/" end)
+string(SUBSTRING "${header}" 0 ${end} notice)
+file(CONFIGURE OUTPUT copyright-xxhash CONTENT "@notice@*/\n" @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/copyright-xxhash TYPE DOC)
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/snn)
 install(EXPORT snn NAMESPACE snn:: FILE snn-targets.cmake DESTINATION ${package_folder})
 file(CONFIGURE OUTPUT package/snn-config.cmake CONTENT [[include("${CMAKE_CURRENT_LIST_DIR}/snn-targets.cmake")]] @ONLY)

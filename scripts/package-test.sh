@@ -15,7 +15,7 @@ for test in "$@"; do
     [[ -f $SNN_ROOT/tests/package/test_$test.sh ]] || wrong_usage "unknown test '$test'"
 done
 install_packages "${SNN_PACKAGES[@]}" "${SNN_TEST_PACKAGES[@]}" "${SNN_BENCHMARK_PACKAGES[@]}" clang doxygen dpkg-dev \
-    file git make mandoc || exit 1
+    file git make mandoc qemu-user || exit 1
 for test in "$@"; do
     note "testing $test"
     bash "$SNN_ROOT/tests/package/test_$test.sh" "$SNN_ROOT" || exit 1

@@ -25,6 +25,7 @@ mv first moved
 run 0 moved/bin/snn --version
 version=$(cut -d ' ' -f 2 "$scratch/stdout")
 run 0 ls moved/lib/libsnn.{a,so,so."${version%%.*}",so."$version"} moved/share/doc/snn/{copyright,html/index.html}
+run 0 grep -F 'Redistributions in binary form' moved/share/doc/snn/copyright-xxhash
 run 0 diff -r "$root/include" moved/include
 run 0 mandoc -T lint -W warning moved/share/man/man1/snn.1
 run 0 moved/bin/snn-bench --benchmark_list_tests
@@ -34,6 +35,13 @@ convolves moved/bin/snn-quickstart
 # Clang's code is right too.
 run 0 moved/bin/snn-test-api --target host --jobs "$(nproc)"
 run 0 moved/bin/snn-test-operators --target host --jobs "$(nproc)" --case 1 '!large/*'
+# One build suits older processors. qemu's masked loads fault on the lanes that they skip, so AVX2 cannot run the sweeps.
+if [[ $(uname -m) == x86_64 ]]; then
+    run 0 qemu-x86_64 -cpu qemu64 moved/bin/snn-test-operators --target host --case 1 '*/auto/any*'
+    run 0 env SNN_LOG=debug qemu-x86_64 -cpu Haswell moved/bin/snn-test-api --target host 'constants/*'
+    has stderr AVX2
+    lacks stderr AVX-512
+fi
 run 0 nm --dynamic --defined-only moved/lib/libsnn.so
 lacks stdout ' [^A] ([^s]|s[^n]|sn[^n]|snn[^_])'
 
