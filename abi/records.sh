@@ -32,9 +32,10 @@ as_seen_by() {
 
 # compare_abi OLD_NAME NEW_NAME: fails, and says why, if a program built for the old one may not run with the new one.
 compare_abi() {
-    local status=0 lost
-    as_seen_by "$1.xml" "$2.xml" >"$2.cut.xml" || return 1
-    abidiff --no-added-syms "$1.xml" "$2.cut.xml" || status=1
+    local status=0 cut lost
+    cut=$(mktemp) || return 1
+    { as_seen_by "$1.xml" "$2.xml" >"$cut" && abidiff --no-added-syms "$1.xml" "$cut"; } || status=1
+    rm "$cut"
     lost=$(LC_ALL=C comm -23 "$1.macros" "$2.macros") || return 1
     if [[ -n $lost ]]; then
         printf 'These macros are gone or have another value:\n%s\n' "$lost"

@@ -34,6 +34,7 @@ judge() {
     [[ $(cat edited/*/*) != "$unedited" ]] || fail "'$2' changes nothing"
     run "$1" compare_abi old new
     [[ -z ${3-} ]] || has stdout "$3"
+    [[ $1 != 0 || $2 == *hidden* ]] || run 1 compare_abi new old # An addition shows as a break the other way round.
 }
 
 record old ''
@@ -53,6 +54,8 @@ judge 1 's/SNN_MATH_TF32 = 1/SNN_MATH_TF32 = 99/' 'SNN_MATH_TF32'
 judge 1 's/^(#define SNN_OP_NO_WORKSPACE) .*/\1 UINT64_C(1024)/' '^SNN_OP_NO_WORKSPACE'
 judge 1 's/^ +uint64_t workspace_size;/uint64_t earlier; &/' 'workspace_size.* offset changed'
 judge 1 '/^ +const char \*description;/d' 'description'
+judge 1 '/^ +SNN_MATH_TF32 = /d' 'SNN_MATH_TF32'
+judge 1 's/^( +snn_tensor) input;/\1 swapped;/; s/^( +snn_tensor) filter;/\1 input;/; s/ swapped;/ filter;/' 'filter'
 judge 1 's/^\} snn_op_options;/uint64_t later; &/' 'snn_op_options'
 # Growth must not hide a break, in the struct or in what it holds.
 judge 1 "$grow; s/uint64_t workspace_size;/double workspace_size;/" 'workspace_size'

@@ -27,5 +27,7 @@ for library in build/abi/lib/*.so; do
         exit 1
     fi
     note "$name keeps its ABI"
+    compare_abi "build/abi/$name" "abi/$name" >/dev/null ||
+        note "$name has additions, which nothing guards until you run: scripts/abi.sh --update"
 done
 (($#)) || bash abi/test_records.sh "$SNN_ROOT"
