@@ -1,4 +1,4 @@
-# Any prebuilt GCC, such as Arm's or Linaro's. Set these in the environment or with -D:
+# Any prebuilt GCC from version 9 on, such as Arm's. Set these in the environment or with -D:
 #
 #   SNN_TARGET_TRIPLE  the prefix of the compiler's name, such as aarch64-none-linux-gnu
 #   SNN_TOOLCHAIN_DIR  the folder that holds bin/TRIPLE-gcc

@@ -1,4 +1,9 @@
-# Compiler flags for the host kernels. ISO C mode would not fuse a multiplication with an addition.
+# Compiler flags for the host kernels.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 9)
+    message(FATAL_ERROR "snn needs the vector conversions of GCC 9, and ${CMAKE_C_COMPILER} is ${CMAKE_C_COMPILER_VERSION}.")
+endif()
+
+# ISO C mode would not fuse a multiplication with an addition.
 set(host_simd ${CMAKE_CURRENT_LIST_DIR}/simd)
 file(GLOB host_instances ${host_simd}/*.c)
 set_property(SOURCE ${host_instances} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=fast)
