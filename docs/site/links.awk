@@ -26,6 +26,12 @@ in_code || /^ *```/ { print; next }
     next
 }
 
+# Doxygen drops a percent sign before a word.
+{
+    while (match($0, /`%[a-z]+`/))
+        $0 = substr($0, 1, RSTART - 1) "<code>\\" substr($0, RSTART + 1, RLENGTH - 2) "</code>" substr($0, RSTART + RLENGTH)
+}
+
 # Doxygen takes `...' for a quotation, unless the backticks are doubled.
 /`/ && /'/ {
     count = split($0, parts, "`")
