@@ -112,6 +112,12 @@
     <elf-symbol name='snn_type_name' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_type_size' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_version' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_xclbin_check' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_xclbin_get_info' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_xclbin_get_kernel' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_xclbin_read' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_xclbin_release' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_xclbin_retain' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <abi-instr address-size='64' path='interop.c' language='LANG_C11'>
     <enum-decl name='snn_status' id='da76edf4'>
@@ -262,6 +268,87 @@
       <parameter type-id='d7c05665' name='options'/>
       <parameter type-id='123c8bf9' name='device'/>
       <return type-id='715fd6c0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='inspect.c' language='LANG_C11'>
+    <class-decl name='snn_xclbin_info' size-in-bits='384' is-struct='yes' visibility='default' id='ad7180d8'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='kernel_count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='memory_size' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='platform' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='uuid' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='target' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='snn_xclbin_kernel' size-in-bits='320' is-struct='yes' visibility='default' id='ad639609'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='argument_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='version' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='role' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='profile' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='size_t' type-id='f0981eec' id='b59d7dce'/>
+    <typedef-decl name='snn_xclbin' type-id='97f99db3' id='628eaa46'/>
+    <typedef-decl name='snn_xclbin_info' type-id='ad7180d8' id='33b2269f'/>
+    <typedef-decl name='snn_xclbin_kernel' type-id='ad639609' id='50716ed2'/>
+    <qualified-type-def type-id='628eaa46' const='yes' id='6a8b4db6'/>
+    <pointer-type-def type-id='6a8b4db6' size-in-bits='64' id='554b2c94'/>
+    <pointer-type-def type-id='628eaa46' size-in-bits='64' id='d2c7e643'/>
+    <pointer-type-def type-id='d2c7e643' size-in-bits='64' id='39afb74b'/>
+    <pointer-type-def type-id='33b2269f' size-in-bits='64' id='0ce0f88e'/>
+    <pointer-type-def type-id='50716ed2' size-in-bits='64' id='8727d731'/>
+    <class-decl name='snn_xclbin' is-struct='yes' visibility='default' is-declaration-only='yes' id='97f99db3'/>
+    <function-decl name='snn_xclbin_read' mangled-name='snn_xclbin_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_xclbin_read@@SNN_1.0'>
+      <parameter type-id='80f4b756' name='path'/>
+      <parameter type-id='39afb74b' name='xclbin'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_xclbin_get_info' mangled-name='snn_xclbin_get_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_xclbin_get_info@@SNN_1.0'>
+      <parameter type-id='554b2c94' name='xclbin'/>
+      <parameter type-id='0ce0f88e' name='info'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_xclbin_get_kernel' mangled-name='snn_xclbin_get_kernel' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_xclbin_get_kernel@@SNN_1.0'>
+      <parameter type-id='554b2c94' name='xclbin'/>
+      <parameter type-id='b59d7dce' name='index'/>
+      <parameter type-id='8727d731' name='kernel'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_xclbin_check' mangled-name='snn_xclbin_check' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_xclbin_check@@SNN_1.0'>
+      <parameter type-id='554b2c94' name='xclbin'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_xclbin_retain' mangled-name='snn_xclbin_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_xclbin_retain@@SNN_1.0'>
+      <parameter type-id='d2c7e643' name='xclbin'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='snn_xclbin_release' mangled-name='snn_xclbin_release' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_xclbin_release@@SNN_1.0'>
+      <parameter type-id='d2c7e643' name='xclbin'/>
+      <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='buffer.c' language='LANG_C11'>
@@ -453,7 +540,6 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='select.c' language='LANG_C11'>
-    <typedef-decl name='size_t' type-id='f0981eec' id='b59d7dce'/>
     <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
     <function-decl name='snn_device_open' mangled-name='snn_device_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_device_open@@SNN_1.0'>
       <parameter type-id='80f4b756' name='selector'/>
@@ -707,6 +793,7 @@
       <enumerator name='SNN_ALGORITHM_WINOGRAD_4X4' value='5'/>
       <enumerator name='SNN_ALGORITHM_DEPTHWISE' value='6'/>
       <enumerator name='SNN_ALGORITHM_MATVEC' value='7'/>
+      <enumerator name='SNN_ALGORITHM_TENSOR_CORE' value='8'/>
       <enumerator name='SNN_ALGORITHM_MAX_ENUM' value='2147483647'/>
     </enum-decl>
     <enum-decl name='snn_arg_role' id='e409cacb'>
