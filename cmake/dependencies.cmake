@@ -45,6 +45,27 @@ snn_find_header(snn_xxhash xxhash.h SNN_XXHASH_INCLUDE_DIR xxhash
     3bb6b7d6f30c591dd65aaaff1c8b7a5b94d81687998ca9400082c739a690436c libxxhash-dev)
 find_package(Threads REQUIRED)
 
+# libsnn_net is built by default where all that it needs is found, but not inside another project.
+set(net_found OFF)
+if(PROJECT_IS_TOP_LEVEL OR SNN_BUILD_NET)
+    find_program(SNN_PROTOC_C protoc-c DOC "protobuf-c's compiler, for the build machine")
+    # The schema is the same for every processor.
+    find_file(SNN_ONNX_PROTO onnx/onnx.proto DOC "ONNX's onnx.proto" CMAKE_FIND_ROOT_PATH_BOTH)
+    find_path(SNN_PROTOBUF_C_INCLUDE_DIR protobuf-c/protobuf-c.h DOC "Folder that holds protobuf-c/protobuf-c.h")
+    find_library(SNN_PROTOBUF_C_LIBRARY protobuf-c DOC "The protobuf-c library")
+    if(SNN_PROTOC_C AND SNN_ONNX_PROTO AND SNN_PROTOBUF_C_INCLUDE_DIR AND SNN_PROTOBUF_C_LIBRARY)
+        set(net_found ON)
+    else()
+        set(needs "libsnn_net needs protobuf-c-compiler and libonnx-dev, and libprotobuf-c-dev for the target")
+        if(SNN_BUILD_NET)
+            message(FATAL_ERROR "${needs}: install them, or set SNN_BUILD_NET=OFF.")
+        elseif(NOT DEFINED SNN_BUILD_NET)
+            message(NOTICE "${needs}. To run ONNX models, install them and set SNN_BUILD_NET=ON.")
+        endif()
+    endif()
+endif()
+option(SNN_BUILD_NET "Build libsnn_net, which runs ONNX models" ${net_found})
+
 if(SNN_BUILD_TESTS)
     find_path(SNN_CMOCKA_INCLUDE_DIR cmocka.h DOC "Folder that holds cmocka.h")
     find_library(SNN_CMOCKA_LIBRARY cmocka DOC "The cmocka library")

@@ -1,19 +1,25 @@
 # The headers, the CMake package, and CPack's .deb and .tar.gz.
 include(CMakePackageConfigHelpers)
 
-install(DIRECTORY include/snn TYPE INCLUDE FILES_MATCHING PATTERN *.h)
+if(NOT SNN_BUILD_NET)
+    set(left_out PATTERN net.h EXCLUDE)
+endif()
+install(DIRECTORY include/snn TYPE INCLUDE FILES_MATCHING PATTERN *.h ${left_out})
 install(FILES LICENSE TYPE DOC RENAME copyright)
-
-# xxHash is compiled into the library, and its licence asks that binaries come with its notice.
-file(READ ${PROJECT_BINARY_DIR}/headers/xxhash/xxhash.h header LIMIT 8192)
-string(FIND "${header}" "*/" end)
-string(SUBSTRING "${header}" 0 ${end} notice)
-file(CONFIGURE OUTPUT copyright-xxhash CONTENT "@notice@*/\n" @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/copyright-xxhash TYPE DOC)
+snn_install_notice(xxhash ${PROJECT_BINARY_DIR}/headers/xxhash/xxhash.h) # It is compiled into the library.
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/snn)
 install(EXPORT snn NAMESPACE snn:: FILE snn-targets.cmake DESTINATION ${package_folder})
-file(CONFIGURE OUTPUT package/snn-config.cmake CONTENT [[include("${CMAKE_CURRENT_LIST_DIR}/snn-targets.cmake")]] @ONLY)
+file(CONFIGURE OUTPUT package/snn-config.cmake @ONLY CONTENT [[include("${CMAKE_CURRENT_LIST_DIR}/snn-targets.cmake")
+foreach(snn_component IN LISTS snn_FIND_COMPONENTS)
+    if(TARGET snn::${snn_component})
+        set(snn_${snn_component}_FOUND TRUE)
+    elseif(snn_FIND_REQUIRED_${snn_component})
+        set(snn_FOUND FALSE)
+        set(snn_NOT_FOUND_MESSAGE "This snn was built without snn::${snn_component}.")
+    endif()
+endforeach()
+]])
 write_basic_package_version_file(package/snn-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 

@@ -15,15 +15,28 @@ function(snn_install_programs)
     install(TARGETS ${ARGN})
 endfunction()
 
-# Installs the sysroot's shared library FILE where only PROGRAM looks, since the board may lack it.
-function(snn_bring_to_board program file)
+# Installs the comment that opens HEADER: the notice that its licence asks binaries to come with.
+function(snn_install_notice name header)
+    file(READ ${header} start LIMIT 8192)
+    string(FIND "${start}" "*/" end)
+    string(SUBSTRING "${start}" 0 ${end} notice)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/copyright-${name} CONTENT "@notice@*/\n" @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/copyright-${name} TYPE DOC)
+endfunction()
+
+# Installs the sysroot's shared library FILE where only TARGET looks, since the board may lack it.
+function(snn_bring_to_board target file)
     if(CMAKE_CROSSCOMPILING AND file)
         file(REAL_PATH ${file} file)
         string(REGEX REPLACE "\\.[^/]*$" ".so.*" pattern ${file})
         file(GLOB versions ${pattern})
         install(FILES ${versions} DESTINATION ${CMAKE_INSTALL_LIBDIR}/snn)
-        file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-        set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${libraries}/snn")
+        get_target_property(type ${target} TYPE)
+        set(libraries .)
+        if(type STREQUAL EXECUTABLE)
+            file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+        endif()
+        set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${libraries}/snn")
     endif()
 endfunction()
 

@@ -11,6 +11,7 @@ there. Then runs these checks, or those named, under qemu. It needs Debian's apt
   package     the .deb is for that architecture, and the stripped aarch64 library is under 1 MB
   neon        host's inner loops have fused multiply-adds and no spills
   host        the api and operators suites on host, beside the C library alone, with fewer cases and not the slowest
+  net         the net suite on host, beside the C library alone, and a user's program that runs a small model
   older       for armhf, the main operators on processors with an older NEON, and with none
   opencl      each family of OpenCL kernels for CPUs, on ARM PoCL
   toolchains  the other toolchain files, against a sysroot that holds the C library alone
@@ -27,18 +28,20 @@ architecture=$1 folder=$SNN_ROOT/build/$1
 sysroot=$folder/sysroot libc=$folder/libc board=$folder/board
 shift
 
-# make_sysroot FOLDER PACKAGE...: unless an earlier run has.
+# make_sysroot FOLDER PACKAGE...: unless an earlier run has, of the same packages.
 make_sysroot() {
-    [[ -d $1 ]] || "$SNN_ROOT/scripts/sysroot.sh" "$debian" "$@"
+    grep -qsxF "${*:2}" "$1/packages" ||
+        { rm -rf "$1" && "$SNN_ROOT/scripts/sysroot.sh" "$debian" "$@" && echo "${*:2}" >"$1/packages"; }
 }
 
 deploy() {
-    install_packages "${SNN_LIBRARY_PACKAGES[@]}" "gcc-$triple" "libc6-dev-$debian-cross" qemu-user file zip unzip &&
-        make_sysroot "$sysroot" libc6-dev libcmocka-dev ocl-icd-libopencl1 pocl-opencl-icd &&
+    install_packages "${SNN_LIBRARY_PACKAGES[@]}" "${SNN_NET_PACKAGES[@]}" "gcc-$triple" "libc6-dev-$debian-cross" \
+        qemu-user file zip unzip &&
+        make_sysroot "$sysroot" libc6-dev libcmocka-dev libprotobuf-c-dev ocl-icd-libopencl1 pocl-opencl-icd &&
         make_sysroot "$libc" libc6-dev &&
         cmake -S "$SNN_ROOT" -B "$folder/build" -G Ninja --log-level=WARNING \
             --toolchain "$SNN_ROOT/cmake/toolchains/$triple.cmake" -DSNN_SYSROOT_DIR="$sysroot" \
-            -DSNN_INSTALL_TESTS=ON -DSNN_WARNINGS_AS_ERRORS=ON >&2 &&
+            -DSNN_BUILD_NET=ON -DSNN_INSTALL_TESTS=ON -DSNN_WARNINGS_AS_ERRORS=ON >&2 &&
         cmake --build "$folder/build" >&2 &&
         rm -rf "$folder"/{snn,snn.zip} "$board" &&
         cmake --install "$folder/build" --strip --prefix "$folder/snn" >/dev/null &&
@@ -67,6 +70,14 @@ check_host() {
     local sysroot=$libc
     suite api --target host '!threads/host_takes_any_number_of_threads' &&
         suite operators --target host --case 1 '!large/long_sum_*' '!large/same_bits_*' '!*_ten_million_*'
+}
+
+check_net() {
+    local user=$folder/user
+    "$triple-gcc" --sysroot="$sysroot" "$SNN_ROOT/tests/package/network.c" -o "$user" -I "$board/include" -L "$board/lib" \
+        -lsnn_net -lsnn -Wl,-rpath,"$board/lib" || return 1
+    local sysroot=$libc
+    [[ $(SNN_DEVICE=host "$qemu" -L "$libc" "$user") == $'4 4 0 0\n3 4 0 0' ]] && suite net --target host
 }
 
 # ARMv7 processors whose NEON has no fused multiply-add, and with no NEON at all.
@@ -110,7 +121,7 @@ check_toolchains() {
     bash "$SNN_ROOT/tests/package/test_toolchains.sh" "$SNN_ROOT" "$triple" "$qemu" "$libc"
 }
 
-(($#)) || set -- package neon host older opencl toolchains
+(($#)) || set -- package neon host net older opencl toolchains
 know_checks "$@"
 deploy || exit 1
 run_checks "$@"

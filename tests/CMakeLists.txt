@@ -65,8 +65,8 @@ target_sources(snn-test-process PRIVATE ${locale}/LC_NUMERIC)
 target_link_libraries(snn-test-process PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 add_dependencies(snn-test-process snn-test-shim)
 
-# library/test_library.sh compiles this itself. The target gives clang-tidy its flags.
-add_library(snn_test_consumer OBJECT EXCLUDE_FROM_ALL library/consumer.c)
+# Scripts compile these themselves. The target gives clang-tidy their flags.
+add_library(snn_test_consumer OBJECT EXCLUDE_FROM_ALL library/consumer.c package/network.c)
 target_link_libraries(snn_test_consumer PRIVATE snn)
 
 string(REGEX MATCH "-fsanitize" sanitized "${CMAKE_C_FLAGS}")

@@ -1,12 +1,3 @@
-find_program(SNN_PROTOC_C protoc-c DOC "protobuf-c's compiler, for the build machine")
-# The schema is the same for every processor, so a cross-build may take the build machine's.
-find_file(SNN_ONNX_PROTO onnx/onnx.proto DOC "ONNX's onnx.proto" CMAKE_FIND_ROOT_PATH_BOTH)
-find_path(SNN_PROTOBUF_C_INCLUDE_DIR protobuf-c/protobuf-c.h DOC "Folder that holds protobuf-c/protobuf-c.h")
-if(NOT SNN_PROTOC_C OR NOT SNN_ONNX_PROTO OR NOT SNN_PROTOBUF_C_INCLUDE_DIR)
-    message(FATAL_ERROR "libsnn_net needs protobuf-c and ONNX's schema: install protobuf-c-compiler, libprotobuf-c-dev and "
-        "libonnx-dev, or set SNN_BUILD_NET=OFF.")
-endif()
-
 # The reader takes its names from the schema's package. Ours cannot clash with those of a program that reads ONNX itself.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(READ ${SNN_ONNX_PROTO} schema)
@@ -23,6 +14,14 @@ snn_add_library(snn_net net "ONNX models on snn's operators"
 add_dependencies(snn_net_objects snn_onnx_reader)
 target_include_directories(snn_net_objects PRIVATE ..)
 target_include_directories(snn_net_objects SYSTEM PRIVATE ${generated} ${SNN_PROTOBUF_C_INCLUDE_DIR})
+cmake_path(GET SNN_PROTOBUF_C_LIBRARY PARENT_PATH protobuf_c_folder)
+target_link_directories(snn_net PRIVATE ${protobuf_c_folder})
+target_link_directories(snn_net_static INTERFACE $<BUILD_INTERFACE:${protobuf_c_folder}>)
+if(CMAKE_CROSSCOMPILING)
+    snn_bring_to_board(snn_net ${SNN_PROTOBUF_C_LIBRARY})
+    snn_install_notice(protobuf-c ${SNN_PROTOBUF_C_INCLUDE_DIR}/protobuf-c/protobuf-c.h)
+endif()
+
 # The generated code asserts, and the library never ends a program.
 set_property(SOURCE ${generated}/onnx.pb-c.c PROPERTY COMPILE_DEFINITIONS NDEBUG)
 # What the two files from core define, so that both static libraries can be linked whole.

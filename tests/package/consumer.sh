@@ -31,6 +31,24 @@ write_consumer() {
         'target_link_libraries(example_static PRIVATE snn::snn_static)' >"$1/CMakeLists.txt"
 }
 
+# add_network FOLDER: gives that project a program on libsnn_net, and a static twin.
+add_network() {
+    cp "$root/tests/package/network.c" "$1"
+    local suffix
+    for suffix in '' _static; do
+        echo "add_executable(example_net$suffix network.c)"
+        echo "target_link_libraries(example_net$suffix PRIVATE snn::net$suffix)"
+    done >>"$1/CMakeLists.txt"
+}
+
+# networks_convolve BUILD_FOLDER: runs those two, once they are built.
+networks_convolve() {
+    convolves "$1/example_net"
+    convolves "$1/example_net_static"
+    run 0 readelf --dynamic "$1/example_net_static"
+    lacks stdout 'NEEDED.*libsnn'
+}
+
 # convolves COMMAND...: the example must give the right answer, and on the device that SNN_DEVICE names.
 convolves() {
     run 0 env SNN_DEVICE="${SNN_DEVICE-host}" "$@"

@@ -54,3 +54,13 @@ run 0 "${configure[@]}" -UOpenCL_INCLUDE_DIR -DSNN_DOWNLOAD_MISSING_DEPS=ON \
 has stderr '^xxhash is missing'
 both_convolve holding/build
 holds_only_the_library holding/build
+
+# libsnn_net is there for the asking, once protobuf-c is.
+add_network holding
+run 1 "${configure[@]}" -DSNN_BUILD_NET=ON
+has stderr 'libsnn_net needs'
+cp -r /usr/include/protobuf-c headers
+run 0 "${configure[@]}" -DSNN_ONNX_PROTO=/usr/include/onnx/onnx.proto -DSNN_PROTOBUF_C_INCLUDE_DIR="$PWD/headers" \
+    -DSNN_PROTOBUF_C_LIBRARY="$(gcc -print-file-name=libprotobuf-c.so)"
+run 0 cmake --build holding/build
+networks_convolve holding/build

@@ -24,7 +24,7 @@ mv first moved
 
 run 0 moved/bin/snn --version
 version=$(cut -d ' ' -f 2 "$scratch/stdout")
-run 0 ls moved/lib/libsnn.{a,so,so."${version%%.*}",so."$version"} moved/share/doc/snn/{copyright,html/index.html}
+run 0 ls moved/lib/libsnn{,_net}.{a,so,so."${version%%.*}",so."$version"} moved/share/doc/snn/{copyright,html/index.html}
 run 0 grep -F 'Redistributions in binary form' moved/share/doc/snn/copyright-xxhash
 run 0 diff -r "$root/include" moved/include
 run 0 mandoc -T lint -W warning moved/share/man/man1/snn.1
@@ -35,6 +35,7 @@ convolves moved/bin/snn-quickstart
 # Clang's code is right too.
 run 0 moved/bin/snn-test-api --target host --jobs "$(nproc)"
 run 0 moved/bin/snn-test-operators --target host --jobs "$(nproc)" --case 1 '!large/*'
+run 0 moved/bin/snn-test-net --target host --jobs "$(nproc)"
 # One build suits older processors. qemu's masked loads fault on the lanes that they skip, so AVX2 cannot run the sweeps.
 if [[ $(uname -m) == x86_64 ]]; then
     run 0 qemu-x86_64 -cpu qemu64 moved/bin/snn-test-operators --target host --case 1 '*/auto/any*'
@@ -42,7 +43,7 @@ if [[ $(uname -m) == x86_64 ]]; then
     has stderr AVX2
     lacks stderr AVX-512
 fi
-run 0 nm --dynamic --defined-only moved/lib/libsnn.so
+run 0 nm --dynamic --defined-only moved/lib/libsnn{,_net}.so
 lacks stdout ' [^A] ([^s]|s[^n]|sn[^n]|snn[^_])'
 
 mkdir from-tar
@@ -50,8 +51,11 @@ run 0 tar -C from-tar --strip-components=1 -xf packages/snn-"$version"-linux-*.t
 run 0 dpkg-deb --extract packages/snn_"$version"_"$(dpkg --print-architecture)".deb from-deb
 run 0 apt-get install --simulate "$PWD"/packages/snn_*.deb
 has stdout '^Inst snn '
+run 0 dpkg-deb --field packages/snn_*.deb Depends
+has stdout libprotobuf-c1
 
-write_consumer consumer
+write_consumer consumer 'find_package(snn 1.0 REQUIRED COMPONENTS net)'
+add_network consumer
 for prefix in "$PWD"/{moved,from-tar,from-deb/usr}; do
     run 0 "$prefix/bin/snn" devices
     has stdout ' host '
@@ -59,6 +63,7 @@ for prefix in "$PWD"/{moved,from-tar,from-deb/usr}; do
     run 0 cmake -S consumer -B consumer/build -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
     run 0 grep -F "snn_DIR:PATH=$prefix/" consumer/build/CMakeCache.txt
     both_convolve consumer/build
+    networks_convolve consumer/build
 done
 # The kernels travel inside the library.
 SNN_DEVICE=cpu convolves consumer/build/example
@@ -76,4 +81,10 @@ run 0 bash -c "$(from_manual 'pkg-config --cflags')"
 convolves env LD_LIBRARY_PATH="$scratch/prefix/lib" ./example
 # shellcheck disable=SC2046
 run 0 cc -static example.c -o whole $(pkg-config --static --cflags --libs snn)
+convolves ./whole
+# shellcheck disable=SC2046
+run 0 cc network.c -o network $(pkg-config --cflags --libs snn_net)
+convolves env LD_LIBRARY_PATH="$scratch/prefix/lib" ./network
+# shellcheck disable=SC2046
+run 0 cc -static network.c -o whole $(pkg-config --static --cflags --libs snn_net)
 convolves ./whole

@@ -62,7 +62,13 @@ has message 'SNN_SYSROOT_DIR is "/absent"'
 configure 1 gcc-generic "${settings[@]}" SNN_TARGET_TRIPLE=abacus
 has message 'no compiler .*/gcc/bin/abacus-gcc'
 configure 0 gcc-generic "${settings[@]}"
+has message 'libsnn_net needs'
 builds_and_runs gcc-generic "${settings[@]/#/-D}"
+run 1 test -e installed/include/snn/net.h
+write_consumer wants-net 'find_package(snn 1.0 REQUIRED COMPONENTS net)'
+run 1 cmake -S wants-net -B wants-net/build -G Ninja -Dsnn_DIR="$PWD/installed/lib/cmake/snn" \
+    --toolchain "$root/cmake/toolchains/$triple.cmake"
+has stderr 'built without snn::net'
 
 # Yocto's 32-bit compiler passes floats the wrong way unless it gets the flags of the environment-setup script.
 if [[ $triple == arm-* ]]; then
