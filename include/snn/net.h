@@ -70,7 +70,8 @@ SNN_API void snn_model_release(snn_model *model); /**< Drops a reference. */
 typedef struct snn_net_input {
     /** Its type and sizes, dense, with the axes in the model's order. Without a type, the declared sizes are taken. */
     snn_tensor tensor;
-    /** Unless NULL, its elements in host memory, which are compiled in: a run then ignores this input. */
+    /** Unless NULL, its elements in host memory, in the model's order whatever the flags. They are compiled in: they
+     * are not needed after the call, and a run ignores this input. */
     const void *value;
     uint64_t reserved[4]; /**< Zero. */
 } snn_net_input;
@@ -86,7 +87,7 @@ typedef struct snn_net_progress {
     uint64_t total;       /**< All the steps. */
 } snn_net_progress;
 
-/** Receives progress on the compiling thread. An answer other than 0 ends the compilation with an error. */
+/** Receives progress on the compiling thread. An answer other than 0 ends the compilation as invalid. */
 typedef int (*snn_net_callback)(const snn_net_progress *progress, void *user_data);
 
 /** How a model is compiled. */
@@ -111,7 +112,7 @@ typedef struct snn_net_options {
 // clang-format on
 
 /** Compiles a model: folds constants, fuses nodes into steps, packs weights and plans memory. `options` may be NULL.
- * An open size that nothing sets is 1 if it is an input's first, and else an error. */
+ * An open size that no input sets is 1 if it is an input's first, and else an error. */
 SNN_API snn_status snn_net_compile(const snn_model *model, snn_device *device, const snn_net_options *options,
                                    snn_net **net);
 
@@ -123,13 +124,16 @@ SNN_API snn_status snn_net_get_output(const snn_net *net, size_t index, snn_tens
 
 /** Where an input or an output lies. */
 typedef struct snn_net_arg {
-    snn_buffer *buffer;   /**< A buffer of the network's device. It may be NULL for an input that was compiled in. */
+    snn_buffer *buffer;   /**< A buffer of the network's device. It may be NULL if empty or compiled in. */
     uint64_t offset;      /**< Bytes from its start: a multiple of ::SNN_DEFAULT_ALIGNMENT. */
     uint64_t reserved[2]; /**< Zero. */
 } snn_net_arg;
 
 /** Enqueues one run, as snn_op_run() does. `inputs` and `outputs` have one entry for each of the model's, in its order.
- * Runs of one network share its inner tensors, so they take turns, also when they are on different queues. */
+ * An output may not overlap another argument, and the run may read what it has written there.
+ *
+ * Runs of one network share its inner tensors, so they take turns, also when they are on different queues. A run with a
+ * step that the device refused blocks until that step is done. */
 SNN_API snn_status snn_net_run(snn_net *net, snn_queue *queue, const snn_net_arg *inputs, size_t input_count,
                                const snn_net_arg *outputs, size_t output_count, snn_event *const *wait,
                                size_t wait_count, snn_event **event);
@@ -153,7 +157,7 @@ SNN_API snn_status snn_net_get_info(const snn_net *net, snn_net_info *info);
 typedef struct snn_net_step {
     uint64_t struct_size; /**< Set by ::SNN_NET_STEP_INIT. */
     const char *name;     /**< The name of its main node, or of that node's output. */
-    const char *kinds;    /**< The nodes that it computes, such as "Conv+BatchNormalization+Relu". */
+    const char *kinds;    /**< The nodes that it computes, such as "Conv+Add+Relu"; "Copy" if it only moves. */
     const snn_op *op;     /**< For snn_op_get_info() and the other queries. */
     /** NULL if it runs on the network's device. Else it runs on `host`, and this is why the device refused it. */
     const char *refusal;
@@ -174,8 +178,8 @@ typedef struct snn_net_timing {
     uint64_t reserved[2]; /**< Zero. */
 } snn_net_timing;
 
-/** Runs once on a queue of its own, waits, and fills one entry of `timings` for each step. Work on the buffers must
- * have completed before the call. */
+/** Runs twice on a queue of its own, waits, and fills one entry of `timings` for each step of the second run. Work on
+ * the buffers must have completed before the call. */
 SNN_API snn_status snn_net_profile(snn_net *net, const snn_net_arg *inputs, size_t input_count,
                                    const snn_net_arg *outputs, size_t output_count, snn_net_timing *timings,
                                    size_t timing_count);

@@ -54,6 +54,12 @@ step *snni_writer(graph *g, const view *v) {
 }
 
 snn_status snni_join_kinds(graph *g, step *s, const char *first, const char *second) {
+    /* A hostile model could fuse a million nodes. */
+    enum { LONGEST_KINDS = 200 };
+    if (strlen(first) > LONGEST_KINDS) {
+        s->kinds = first;
+        return SNN_OK;
+    }
     const size_t size = strlen(first) + strlen(second) + 2;
     char *joined = snni_scrap(g, size, 1);
     if (!joined)
