@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy
 import onnxruntime
 
-from common import CORES, SIDES, add_snn_options, make_parser, model_path, photographs, relative_error
+from common import CORES, SIDES, add_snn_options, make_parser, model_path, photographs, print_devices, relative_error
 
 # The looser modes' bounds are ten times the contract's for one operator, as f32's is.
 BOUNDS = {"f32": 1e-4, "tf32": 1e-2, "f16": 2e-2, "bf16": 1e-1}
@@ -68,6 +68,7 @@ def main() -> int:
             parser.error(f"'{case}' is not one of {', '.join(SIDES)}, with an optional size such as :160")
         cases.append((model_path(parser, options.models, name), int(side or SIDES[name])))
 
+    print_devices(parser, options)
     print(f"{'model':20}{'side':>5}  {'device':10}{'math':5}{'error':>9}{'response':>10}", flush=True)
     verdicts = []
     workers = min(CORES, len(cases))

@@ -1,7 +1,9 @@
 """What the scripts of this folder share."""
 
 import argparse
+import json
 import os
+import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +26,24 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def add_snn_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--snn", type=Path, default=ROOT / "build/release/bin/snn", metavar="PROGRAM",
+    parser.add_argument("--snn", type=os.path.abspath, default=ROOT / "build/release/bin/snn", metavar="PROGRAM",
                         help="the command (default: build/release/bin/snn)")
     parser.add_argument("--device", type=lambda text: text.split(","), default=["auto"], metavar="DEVICE,...",
                         help="selectors, as for snn run (default: auto)")
+
+
+def print_devices(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    """Says what each selector opens."""
+    if not os.path.isfile(options.snn):
+        parser.error(f"there is no {options.snn}; scripts/demo.sh builds it")
+    for selector in options.device:
+        environment = os.environ | ({} if selector == "auto" else {"SNN_DEVICE": selector})
+        listing = subprocess.run([options.snn, "devices", "--json"], stdout=subprocess.PIPE, env=environment)
+        if listing.returncode:
+            parser.exit(1)
+        for device in json.loads(listing.stdout):
+            if device["selected"]:
+                print(f"{selector} is {device['name']} ({device['selector']})")
 
 
 def model_path(parser: argparse.ArgumentParser, folder: Path, name: str) -> Path:

@@ -18,7 +18,7 @@ import numpy
 import onnxruntime
 
 from check import BOUNDS
-from common import CORES, SIDES, add_snn_options, make_parser, model_path, photographs, relative_error
+from common import CORES, SIDES, add_snn_options, make_parser, model_path, photographs, print_devices, relative_error
 
 
 def median_milliseconds(run: Callable[[], object], count: int) -> float:
@@ -93,6 +93,7 @@ def main() -> int:
     if min(options.rounds, options.repeat, *options.batch) < 1:
         parser.error("--rounds, --repeat and --batch take numbers from 1")
     model = model_path(parser, options.models, options.name)
+    print_devices(parser, options)
     settings = onnxruntime.SessionOptions()
     settings.intra_op_num_threads = CORES
     session = onnxruntime.InferenceSession(str(model), settings, providers=["CPUExecutionProvider"])

@@ -3,7 +3,7 @@
 import numpy
 from PIL import Image, ImageOps
 
-from command import F16, RANDOM, U8, CommandTest, read, save_echo, write
+from command import F16, RANDOM, U8, CommandTest, read, save_classifier, save_echo, write
 
 MEAN, STD = numpy.array([0.485, 0.456, 0.406]), numpy.array([0.229, 0.224, 0.225])
 RAW = "--mean", "0", "--std", "1/255"
@@ -65,6 +65,12 @@ class Preprocessing(CommandTest):
         save_echo([1, 3, 4, "width"])
         self.same(self.output("x.png", *RAW), planes(resized(picture, 6, 4)), 1e-3)
         self.refuses("no input can be 9x9", "x.png", "--size", 9)
+
+    def test_a_size_that_does_not_suit_the_model(self):
+        save_classifier(["batch", 3, "height", "width"])
+        noise(2, 2)
+        self.refuses("at its own size.*--size", "x.png")
+        self.assertEqual(self.output("x.png", "--size", 3).shape, (1, 10))
 
     def test_layouts(self):
         pixels = numpy.asarray(noise(7, 5))

@@ -89,7 +89,9 @@ bool compile_in_view(const snn_model *model, snn_device *device, const input_set
     const snn_status status = compile_model(model, device, inputs, mode, options, net);
     if (m.terminal && m.shown)
         fputs("\033[K", stderr);
-    if (status == SNN_OK)
+    if (cli_ok(status))
         tell_of_host_steps(*net);
-    return cli_ok(status);
+    else if (status == SNN_ERROR_INVALID && inputs->image_set_size)
+        cli_note("the image was taken at its own size, which may not suit the model; --size sets another");
+    return status == SNN_OK;
 }

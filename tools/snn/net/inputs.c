@@ -89,13 +89,18 @@ static bool read_image(const feed *f, const file_bytes *file) {
     picture_axes axes;
     const bool suits = picture_find_axes(&f->port, &axes) && !f->port.needs_value;
     if (!suits)
-        cli_fail("%s: it is an image, but input '%s' must be %s, which is no image of 1 or 3 channels",
-                 f->path, f->port.name, describe_port(&f->port).text);
+        cli_fail("%s: it is an image, but input '%s' must be %s, which is no image of 1 or 3 channels", f->path,
+                 f->port.name, describe_port(&f->port).text);
     const bool done = suits && picture_to_array(&picture, &f->port, &axes, &f->settings->picture, f->values);
     image_free(&picture);
+    if (!done)
+        return false;
+    const int64_t *sizes = f->port.sizes;
     f->set->images++;
-    const bool fixed_batch = f->port.rank > 0 && axes.channels != 0 && axes.height != 0 && f->port.sizes[0] >= 0;
-    return done && repeat(f, fixed_batch ? f->port.sizes[0] : 1);
+    f->set->image_set_size |=
+        !f->settings->picture.width && (f->port.rank < 0 || sizes[axes.height] < 0 || sizes[axes.height + 1] < 0);
+    const bool fixed_batch = f->port.rank > 0 && axes.channels != 0 && axes.height != 0 && sizes[0] >= 0;
+    return repeat(f, fixed_batch ? sizes[0] : 1);
 }
 
 static bool read_proto(const feed *f, const file_bytes *file) {

@@ -13,6 +13,7 @@ typedef struct input_set {
     array *arrays; /* one for each of the model's inputs */
     size_t count;
     size_t images, repeated; /* how many came from images, and how many fill a batch with copies */
+    bool image_set_size;     /* the model and the user left a size to an image */
 } input_set;
 
 /* Reads one file for each input. The set is to be freed after a failure too. */

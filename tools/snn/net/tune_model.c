@@ -19,8 +19,7 @@ static int on_step(const snn_net_progress *progress, void *data) {
 
 /* The library does not tell a step with nothing to tune from one that the time did not reach. */
 static bool deserves_row(const snn_op_info *plan) {
-    return plan->tuning != SNN_TUNING_NONE || strstr(plan->name, "conv2d") ||
-           strcmp(plan->name, "matmul") == 0;
+    return plan->tuning != SNN_TUNING_NONE || strstr(plan->name, "conv2d") || strcmp(plan->name, "matmul") == 0;
 }
 
 static snn_status tune_steps(const tune_job *job, snn_device *device, snn_op_options tuning, campaign *c) {
@@ -35,8 +34,10 @@ static snn_status tune_steps(const tune_job *job, snn_device *device, snn_op_opt
     for (size_t i = 0; status == SNN_OK && i < count_steps(net); i++) {
         snn_op_info plan;
         const snn_net_step step = step_at(net, i, &plan);
+        char name[JOB_NAME_SIZE]; /* A copy is named after the node that it serves. */
+        snprintf(name, sizeof name, "%s%s", step.name, strcmp(step.kinds, "Copy") == 0 ? " (copy)" : "");
         if (deserves_row(&plan))
-            status = tune_add_row(c, step.name, step.op);
+            status = tune_add_row(c, name, step.op);
     }
     snn_net_release(net);
     return status;
