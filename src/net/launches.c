@@ -139,7 +139,8 @@ snn_status snni_create_launches(graph *g, snn_net *net) {
     if (!net->launches)
         return NO_HOST_MEMORY();
     net->launch_count = g->step_count;
-    builder b = {.g = g, .net = net, .to_device = {net->device}, .to_host = {g->host, g->host_queue}};
+    builder b = {
+        .g = g, .net = net, .to_device.device = net->device, .to_host = {.device = g->host, .queue = g->host_queue}};
     TRY(snn_queue_create(net->device, NULL, &b.to_device.queue));
     const snn_status status = create_all(&b);
     snn_buffer_release(b.to_device.buffer);
