@@ -26,15 +26,15 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def add_snn_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--snn", type=os.path.abspath, default=ROOT / "build/release/bin/snn", metavar="PROGRAM",
-                        help="the command (default: build/release/bin/snn)")
+    parser.add_argument("--snn", type=lambda text: Path(text).absolute(), default=ROOT / "build/release/bin/snn",
+                        metavar="PROGRAM", help="the command (default: build/release/bin/snn)")
     parser.add_argument("--device", type=lambda text: text.split(","), default=["auto"], metavar="DEVICE,...",
                         help="selectors, as for snn run (default: auto)")
 
 
 def print_devices(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
     """Says what each selector opens."""
-    if not os.path.isfile(options.snn):
+    if not options.snn.is_file():
         parser.error(f"there is no {options.snn}; scripts/demo.sh builds it")
     for selector in options.device:
         environment = os.environ | ({} if selector == "auto" else {"SNN_DEVICE": selector})

@@ -4,6 +4,7 @@ The peer is ONNX Runtime on this process's cores, or for the ResNets cuDNN throu
 over snn's. Memory is the largest resident size of `snn run`."""
 
 import argparse
+import os
 import re
 import statistics
 import subprocess
@@ -29,6 +30,11 @@ def median_milliseconds(run: Callable[[], object], count: int) -> float:
         run()
         times.append(1e3 * (time.perf_counter() - start))
     return statistics.median(times[1:])
+
+
+def stolen_seconds() -> float:
+    """The time for which a hypervisor has kept this machine's cores from running."""
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
 
 
 def run_snn(options: argparse.Namespace, model: Path, folder: str, device: str, mode: str) -> tuple[float, int]:
@@ -100,7 +106,11 @@ def main() -> int:
 
     print(f"{model.name} against {options.peer}; ONNX Runtime is {onnxruntime.__version__}, on {CORES} cores")
     print(f"batch  math {'device':10}{'snn ms':>9}{'peer ms':>9}{'ratio':>7}{'error':>9}{'MB':>8}{'/ file':>8}")
+    start, stolen = time.perf_counter(), stolen_seconds()
     verdicts = [race(options, model, session, batch, mode) for batch in options.batch for mode in options.math]
+    share = (stolen_seconds() - stolen) / (time.perf_counter() - start) / (os.cpu_count() or 1)
+    if share > 0.02:
+        print(f"These times are not to be trusted: a hypervisor took {share:.0%} of the cores' time.")
     return 0 if all(verdicts) else 1
 
 

@@ -2,7 +2,6 @@
 #include "npy.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,14 +31,8 @@ typedef struct header {
     snn_tensor tensor;
 } header;
 
-__attribute__((format(printf, 2, 3))) static void explain(npy_error *error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-}
-
-#define FAIL(...) (explain(__VA_ARGS__), false)
+#define EXPLAIN(error, ...) snprintf((error)->message, sizeof(error)->message, __VA_ARGS__)
+#define FAIL(...) (EXPLAIN(__VA_ARGS__), false)
 
 static bool take(header *h, const char *word) {
     while (h->at < h->end && (*h->at == ' ' || *h->at == '\t' || *h->at == '\r' || *h->at == '\n'))
@@ -114,7 +107,7 @@ static bool take_entry(header *h) {
 }
 
 static bool take_dictionary(header *h) {
-    explain(h->error, "damaged .npy file: its header does not give a type, an order and a shape");
+    EXPLAIN(h->error, "damaged .npy file: its header does not give a type, an order and a shape");
     if (!take(h, "{"))
         return false;
     for (bool more = true; !take(h, "}"); more = take(h, ","))
