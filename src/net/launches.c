@@ -50,8 +50,10 @@ static snn_op_options options_for(builder *b, size_t index) {
         b->products_left -= is_product(s) && !b->repeats[index];
         options.tune_milliseconds = share < UINT32_MAX ? (uint32_t)share : UINT32_MAX;
         /* Without a share it takes what is stored, which includes its twin's results. */
-        if (b->repeats[index] || (limit && !share))
+        if (limit && (b->repeats[index] || !share))
             options = (snn_op_options){.math = given->math};
+        else if (b->repeats[index])
+            options.flags = SNN_OP_TUNE;
     }
     if (is_product(s) && is_constant(&s->slots[OTHER]))
         options.flags |= SNN_OP_CONSTANT_FILTER;
