@@ -27,7 +27,7 @@ static snn_status compile_for(pb file, snn_net_input input, snn_tensor *output) 
 
 TEST(open_sizes) {
     const pb file = small_model("batch,8,height,");
-    snn_tensor y;
+    snn_tensor y = SNN_TENSOR_INIT;
     OK(compile_for(file, SIZED(SNN_F32, 3, 8, 5, 2), &y));
     CHECK(y.rank == 4 && y.sizes[0] == 3 && y.sizes[2] == 5 && y.sizes[3] == 2);
     OK(compile_for(small_model("batch,8,4,4"), (snn_net_input){0}, &y));
@@ -41,7 +41,7 @@ TEST(open_sizes) {
 }
 
 TEST(one_input_sizes_another_by_name) {
-    snn_tensor y;
+    snn_tensor y = SNN_TENSOR_INIT;
     OK(compile_for(MODEL(IN("x", "n,1,1,m"), IN("z", "m,n"), NODE("Identity", "z", "y"), OUT("y")),
                    SIZED(SNN_F32, 3, 1, 1, 5), &y));
     CHECK(y.sizes[0] == 5 && y.sizes[1] == 3);
@@ -59,7 +59,7 @@ TEST(an_input_that_decides_a_shape) {
         CHECK(port.needs_value == (i == 0));
     }
     snn_model_release(model);
-    snn_tensor y;
+    snn_tensor y = SNN_TENSOR_INIT;
     INVALID(compile_for(file, (snn_net_input){0}, &y), "input 'half'|compile time");
     OK(compile_for(file, (snn_net_input){.value = &(int64_t){2}}, &y));
     CHECK(y.sizes[0] == 4 && y.sizes[1] == 3);

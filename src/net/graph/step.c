@@ -49,8 +49,10 @@ DEFINE_CALLS(scatter_nd, scatter)
 #define CALLS(name) infer_##name, create_##name
 #define APART(role, field) {SNN_ARG_##role, AT(field), false}
 #define SHARED(role, field) {SNN_ARG_##role, AT(field), true}
+/* NOLINTBEGIN(bugprone-macro-parentheses): offsetof takes no parentheses */
 #define IN_OUT(how, member) [INPUT] = how(INPUT, member.input), [OUTPUT] = APART(OUTPUT, member.output)
 #define SCALE_BIAS(member) [SCALE] = APART(SCALE, member.scale), [BIAS] = APART(BIAS, member.bias)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define CONV_TENSORS {IN_OUT(APART, conv), [OTHER] = APART(FILTER, conv.filter), [BIAS] = APART(BIAS, conv.bias), \
                       [RESIDUAL] = SHARED(RESIDUAL, conv.residual)}
 

@@ -179,7 +179,7 @@ typedef struct run {
 static int list_runs(const view *from, const view *to, run runs[SNN_MAX_RANK]) {
     int order[SNN_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7}, count = 0;
     sort_axes(from, order);
-    for (int i = from->rank - 1; i >= 0; i--) {
+    for (int i = from->rank; i-- > 0;) {
         const int axis = order[i];
         if (!from->strides[axis])
             continue;
