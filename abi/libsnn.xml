@@ -45,6 +45,7 @@
     <elf-symbol name='snn_last_error' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_layer_norm_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_layer_norm_infer' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_log_message' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_lrn_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_lrn_infer' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_matmul_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -90,6 +91,7 @@
     <elf-symbol name='snn_roi_align_infer' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_scatter_nd_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_scatter_nd_infer' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_set_last_error' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_set_log_callback' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_softmax_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_softmax_gradient_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -119,6 +121,11 @@
     <elf-symbol name='snn_xclbin_release' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_xclbin_retain' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
+  <abi-instr address-size='64' path='version.c' language='LANG_C11'>
+    <function-decl name='snn_version' mangled-name='snn_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_version@@SNN_1.0'>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='interop.c' language='LANG_C11'>
     <enum-decl name='snn_status' id='da76edf4'>
       <underlying-type type-id='9cac1fee'/>
@@ -445,6 +452,10 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='error.c' language='LANG_C11'>
+    <function-decl name='snn_set_last_error' mangled-name='snn_set_last_error' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_set_last_error@@SNN_1.0'>
+      <parameter type-id='80f4b756' name='message'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
     <function-decl name='snn_last_error' mangled-name='snn_last_error' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_last_error@@SNN_1.0'>
       <return type-id='80f4b756'/>
     </function-decl>
@@ -495,6 +506,11 @@
     <function-decl name='snn_set_log_callback' mangled-name='snn_set_log_callback' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_set_log_callback@@SNN_1.0'>
       <parameter type-id='640a5752' name='callback'/>
       <parameter type-id='eaa32e2f' name='user_data'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='snn_log_message' mangled-name='snn_log_message' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_log_message@@SNN_1.0'>
+      <parameter type-id='b9fa6399' name='level'/>
+      <parameter type-id='80f4b756' name='message'/>
       <return type-id='48b5725f'/>
     </function-decl>
     <function-type size-in-bits='64' id='07f54843'>
@@ -750,11 +766,6 @@
       <parameter type-id='b59d7dce' name='wait_count'/>
       <parameter type-id='063a9de1' name='event'/>
       <return type-id='715fd6c0'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='version.c' language='LANG_C11'>
-    <function-decl name='snn_version' mangled-name='snn_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_version@@SNN_1.0'>
-      <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='activation.c' language='LANG_C11'>
@@ -1818,6 +1829,7 @@
       <enumerator name='SNN_PAD_CONSTANT' value='0'/>
       <enumerator name='SNN_PAD_EDGE' value='1'/>
       <enumerator name='SNN_PAD_REFLECT' value='2'/>
+      <enumerator name='SNN_PAD_WRAP' value='3'/>
       <enumerator name='SNN_PAD_MODE_MAX_ENUM' value='2147483647'/>
     </enum-decl>
     <class-decl name='snn_pad_params' size-in-bits='4544' is-struct='yes' visibility='default' id='6f3e55cf'>
@@ -2009,6 +2021,8 @@
       <enumerator name='SNN_MAPPING_PYTORCH_HALF_PIXEL' value='1'/>
       <enumerator name='SNN_MAPPING_ALIGN_CORNERS' value='2'/>
       <enumerator name='SNN_MAPPING_ASYMMETRIC' value='3'/>
+      <enumerator name='SNN_MAPPING_HALF_PIXEL_SYMMETRIC' value='4'/>
+      <enumerator name='SNN_MAPPING_TF_HALF_PIXEL' value='5'/>
       <enumerator name='SNN_RESIZE_MAPPING_MAX_ENUM' value='2147483647'/>
     </enum-decl>
     <enum-decl name='snn_resize_mode' id='ed62e3ac'>
