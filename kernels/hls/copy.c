@@ -31,7 +31,7 @@ static void turn(const job *j, int step, const word tile[TILE_WORDS], word resul
     for (int n = 0, row = 0, column = 0, feature = 0; n < p.rows * p.columns * p.features; n++) {
         HLS(pipeline II = 1)
         const word held = tile[(row * p.features + feature) * words_of(p.columns) + column / LANES];
-        gathered.lanes[feature % LANES] = held.lanes[column % LANES];
+        gathered = with_lane(gathered, feature % LANES, lane_of(held, column % LANES));
         result[(row * p.columns + column) * p.feature_words + feature / LANES] = gathered;
         if (wraps(&feature, 1, p.features))
             row += wraps(&column, 1, p.columns);

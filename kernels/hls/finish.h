@@ -51,8 +51,7 @@ static inline void finish(const job *j, int step, const word sums[TILE_WORDS], c
     for (int n = 0, pixel = 0, feature = 0; n < floats; n++) {
         HLS(pipeline II = 1)
         const int i = pixel * p.feature_words + feature / LANES;
-        const word held = totals[i];
-        gathered.lanes[feature % LANES] = activate_curved(j, held.lanes[feature % LANES]);
+        gathered = with_lane(gathered, feature % LANES, activate_curved(j, lane_of(totals[i], feature % LANES)));
         result[i] = gathered;
         pixel += wraps(&feature, 1, p.features);
     }

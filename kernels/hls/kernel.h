@@ -23,9 +23,10 @@
 #define HLS(directive)
 #endif
 
+/* HLS infers no burst of a struct that is aligned to less than its size (UG1448, messages 214-228 and 214-378). */
 typedef struct word {
     float lanes[LANES];
-} word;
+} __attribute__((aligned(4 * LANES))) word;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types
 
@@ -51,10 +52,11 @@ typedef struct word {
 KERNEL_ROLES(DECLARE_KERNEL)
 
 /* Opens a top function: gives each pointer its port, and gathers the scalars in `j`. Vitis puts those in the control
- * registers by itself. */
-#define POINTER_PORT(type, name, bundle_name, tensor)                                                  \
-    HLS(interface mode = m_axi port = name bundle = bundle_name offset = slave max_read_burst_length = \
-            64 max_write_burst_length = 64)
+ * registers by itself. A port buffers all the requests that it has under way, and a lone float is a request too, so
+ * they are many and short: Vitis cuts a long burst into pieces of 16 words that follow without a gap. */
+#define POINTER_PORT(type, name, bundle_name, tensor)                                                 \
+    HLS(interface mode = m_axi port = name bundle = bundle_name offset = slave num_read_outstanding = \
+            32 num_write_outstanding = 32)
 #define SCALAR_FIELD(type, name, field) j.field = name;
 #define TAKE_ARGUMENTS(role) \
     job j = PLAIN_JOB;       \
@@ -88,6 +90,27 @@ static inline word splat(float value) {
         result.lanes[lane] = value;
     }
     return result;
+}
+
+/* A multiplexer, and its reverse. A word that is indexed by a variable could become a RAM, which takes LANES cycles to
+ * fill, so the kernels index lanes by constants alone. */
+static inline float lane_of(word w, int index) {
+    HLS(inline)
+    float result = w.lanes[0];
+    for (int lane = 1; lane < LANES; lane++) {
+        HLS(unroll)
+        result = lane == index ? w.lanes[lane] : result;
+    }
+    return result;
+}
+
+static inline word with_lane(word w, int index, float value) {
+    HLS(inline)
+    for (int lane = 0; lane < LANES; lane++) {
+        HLS(unroll)
+        w.lanes[lane] = lane == index ? value : w.lanes[lane];
+    }
+    return w;
 }
 
 /* Defines a row of LANES operators. */

@@ -42,8 +42,8 @@ static void combine(const job *j, int step, const word a[TILE_WORDS], const word
     if (j->formula == JOB_POW) {
         for (int n = 0; n < tile_words(&p) * LANES; n++) {
             HLS(pipeline II = 1)
-            const word x = a[n / LANES], y = b[n / LANES];
-            result.lanes[n % LANES] = powf(x.lanes[n % LANES], y.lanes[n % LANES]);
+            const float x = lane_of(a[n / LANES], n % LANES), y = lane_of(b[n / LANES], n % LANES);
+            result = with_lane(result, n % LANES, powf(x, y));
             combined[n / LANES] = result;
         }
         return;

@@ -1,7 +1,7 @@
 /* The sizes of the hardware. Define SNN_PROFILE_ALVEO or SNN_PROFILE_ZYNQ. The first four numbers go into each kernel's
  * name, where the host reads them, so they must stay plain decimal numbers.
  *
- * LANES          Floats in a word, a power of two from 4 to 32. A word is one beat of a memory port, and the multiply
+ * LANES          Floats in a word, 4, 8, 16 or 32. A word is one beat of a memory port, and the multiply
  *                array takes a word of channels to a word of features in each cycle: LANES x LANES multipliers.
  * PATCH_WORDS    Room for the input that one step reads.
  * TILE_WORDS     Room for the sums that one step works on.
@@ -25,8 +25,17 @@
 #define FILTER_BLOCKS 256
 #define SUM_DISTANCE 16
 #define DEEP_RAM bram
-#else
-#error "define SNN_PROFILE_ALVEO or SNN_PROFILE_ZYNQ"
+#elif !defined(LANES)
+#error "define SNN_PROFILE_ALVEO, SNN_PROFILE_ZYNQ, or all the sizes"
+#endif
+
+/* The host would refuse these, but only after the hours that linking takes. */
+#if LANES != 4 && LANES != 8 && LANES != 16 && LANES != 32
+#error "LANES must be 4, 8, 16 or 32"
+#elif PATCH_WORDS < 64 || TILE_WORDS < 64 || FILTER_BLOCKS < 16
+#error "PATCH_WORDS and TILE_WORDS must be at least 64, and FILTER_BLOCKS at least 16"
+#elif PATCH_WORDS > 32768 || TILE_WORDS > 32768 || FILTER_BLOCKS > 32768
+#error "no room may be over 32768"
 #endif
 
 #define PASTE_NAME(role, version, a, b, c, d) snn_##role##_v##version##_##a##_##b##_##c##_##d

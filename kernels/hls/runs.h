@@ -16,14 +16,33 @@ static inline bool is_joined(runs r) {
     return r.run_step == r.length && r.length % LANES == 0;
 }
 
-/* The word that starts `shift` lanes into `low`, with zeros from lane `kept` on. */
+static inline word rotated(word w, int by) {
+    HLS(inline)
+    word result = {{0}};
+    for (int lane = 0; lane < LANES; lane++) {
+        HLS(unroll)
+        result.lanes[lane] = w.lanes[(lane + by) % LANES];
+    }
+    return result;
+}
+
+/* The word that starts `shift` lanes into `low`, with zeros from lane `kept` on. It takes a row of two-way
+ * multiplexers for each bit of `shift`. */
 static inline word funnel(word low, word high, int shift, int kept) {
     HLS(inline)
     word result = {{0}};
     for (int lane = 0; lane < LANES; lane++) {
         HLS(unroll)
-        const int from = (lane + shift) & (LANES - 1);
-        result.lanes[lane] = lane >= kept ? 0 : lane + shift < LANES ? low.lanes[from] : high.lanes[from];
+        result.lanes[lane] = lane < shift ? high.lanes[lane] : low.lanes[lane];
+    }
+    for (int bit = 0; bit < 5; bit++) {
+        HLS(unroll)
+        if (shift & (LANES - 1) & 1 << bit)
+            result = rotated(result, 1 << bit);
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        HLS(unroll)
+        result.lanes[lane] = lane < kept ? result.lanes[lane] : 0;
     }
     return result;
 }
@@ -64,8 +83,7 @@ static inline void read_floats(const word *memory, runs r, word *to, int at, int
     for (int n = 0, run = 0, i = 0; n < reads; n++) {
         HLS(pipeline II = 1)
         const int address = r.start + run * r.run_step + i * r.step, first = i % LANES;
-        const word beat = memory[address / LANES];
-        const float value = beat.lanes[address % LANES];
+        const float value = lane_of(memory[address / LANES], address % LANES);
         for (int lane = 0; lane < LANES; lane++) {
             HLS(unroll)
             gathered.lanes[lane] = lane < first                               ? gathered.lanes[lane]
@@ -93,7 +111,7 @@ static inline void write_floats(float *floats, runs r, int first, int count, con
     for (int n = 0, run = 0, i = 0; n < r.count * count; n++) {
         HLS(pipeline II = 1)
         const word held = from[at + run * pitch + (first + i) / LANES];
-        floats[r.start + run * r.run_step + (first + i) * r.step] = held.lanes[(first + i) % LANES];
+        floats[r.start + run * r.run_step + (first + i) * r.step] = lane_of(held, (first + i) % LANES);
         run += wraps(&i, 1, count);
     }
 }
