@@ -60,7 +60,12 @@ if(NOT kernels)
 endif()
 
 if(platform MATCHES "\\.(xpfm|xsa)$")
-    file(REAL_PATH "${platform}" platform)
+    # CMake would look in this folder, and may next be run from another.
+    file(REAL_PATH "${platform}" platform BASE_DIRECTORY "$ENV{PWD}")
+    if(NOT EXISTS "${platform}")
+        message(FATAL_ERROR "SNN_FPGA_PLATFORM names ${platform}, which does not exist.")
+    endif()
+    set_property(CACHE SNN_FPGA_PLATFORM PROPERTY VALUE "${platform}")
 endif()
 set(general "platform=${platform}\n")
 if(clock_mhz)

@@ -64,6 +64,9 @@ TEST(selectors) {
 TEST(with_no_card) {
     setenv("OCL_ICD_VENDORS", "/no/such/folder/", 1);
     FAILS(open_image(built_image("zynq"), NULL), SNN_ERROR_NO_DEVICE, "no FPGA card|with-fpga-emulator.sh");
+    const image simulated = built_image("zynq");
+    simulated.bytes[AT_MODE] = 4;
+    UNSUPPORTED(open_image(simulated, NULL), "needs XCL_EMULATION_MODE=hw_emu");
 }
 
 TEST(a_card_is_shared_by_one_xclbin_and_held_against_another) {
@@ -79,6 +82,35 @@ TEST(a_card_is_shared_by_one_xclbin_and_held_against_another) {
     FAILS(open_image(built_image("alveo"), NULL), SNN_ERROR_DRIVER, "held by another xclbin");
     snn_buffer_release(buffer);
     OK(open_image(built_image("alveo"), NULL));
+}
+
+TEST(a_card_held_by_the_program_itself) {
+    const bare_card card = open_bare_card();
+    cl_program theirs = load_image(&card, built_image("zynq"), NULL);
+    FAILS(open_image(built_image("alveo"), NULL), SNN_ERROR_DRIVER, "held by another xclbin|snn did not load");
+    snn_device *device;
+    OK(open_image(built_image("zynq"), &device));
+    WORKS(clReleaseProgram(theirs));
+    close_bare_card(&card);
+    check_on(device, product(), "matmul kernel");
+    snn_device_release(device);
+}
+
+TEST(a_full_bank_says_so_and_recovers) {
+    const image i = built_image("zynq");
+    const uint64_t kilobytes = 1024;
+    memcpy(section_of(i, MEM_TOPOLOGY) + 16, &kilobytes, sizeof kilobytes);
+    snn_device *device;
+    snn_buffer *first, *second;
+    OK(open_image(i, &device));
+    assert_int_equal(info_of(device).max_buffer_size, 1 << 20);
+    OK(snn_buffer_create(device, 600000, &first));
+    FAILS(snn_buffer_create(device, 600000, &second), SNN_ERROR_OUT_OF_MEMORY, "600000 bytes|1 MiB|SNN_FPGA_MEMORY");
+    snn_buffer_release(first);
+    OK(snn_buffer_create(device, 600000, &second));
+    snn_buffer_release(second);
+    check_on(device, product(), "matmul kernel");
+    snn_device_release(device);
 }
 
 TEST(an_xclbin_with_one_kernel) {
@@ -136,6 +168,9 @@ static void run_unchecked(snn_device *device, snn_queue *queue, test_case c, con
     OK(snn_op_run(op, queue, args, count, NULL, 0, &event));
     OK(snn_op_run(op, queue, args, count, &event, 1, &second));
     OK(snn_event_wait(second));
+    uint64_t start, end;
+    OK(snn_event_get_times(second, &start, &end));
+    CHECK(start <= end);
     free(download(&t.arguments[SNN_ARG_OUTPUT], queue));
     snn_event_release(event);
     snn_event_release(second);
@@ -152,6 +187,12 @@ static void check_transfers(snn_device *device, snn_queue *queue) {
     OK(snn_queue_map(queue, buffer, 0, 1000, SNN_MAP_READ_WRITE, (void **)&mapped));
     CHECK(mapped[249] == 3);
     OK(snn_queue_unmap(queue, buffer, mapped, NO_EVENTS));
+    static _Alignas(4096) float page[1024];
+    snn_buffer *wrapped;
+    OK(snn_buffer_wrap(device, page, sizeof page, &wrapped));
+    OK(snn_queue_copy(queue, wrapped, 12, buffer, 4, 400, NO_EVENTS));
+    OK(snn_queue_flush(queue));
+    snn_buffer_release(wrapped);
     snn_buffer_release(buffer);
     OK(snn_queue_finish(queue));
 }
@@ -167,7 +208,9 @@ TEST(xrt_accepts_every_kernel) {
         snn_device_release(twin);
         FAILS(open_image(built_image("conv-only"), NULL), SNN_ERROR_DRIVER, "held by another xclbin");
         assert_string_equal(info_of(device).vendor, "Xilinx");
-        OK(snn_queue_create(device, NULL, &queue));
+        snn_queue_options options = SNN_QUEUE_OPTIONS_INIT;
+        options.flags = SNN_QUEUE_TIMING;
+        OK(snn_queue_create(device, &options, &queue));
         test_case fused = layer(SNN_ALGORITHM_TILED);
         fused.params.conv.bias = snn_tensor_1d(SNN_F32, 20);
         fused.params.conv.residual = tensor_of(&fused, SNN_ARG_OUTPUT);

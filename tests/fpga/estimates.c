@@ -1,8 +1,38 @@
-/* The table of cycles in docs/fpga.md is what the planner estimates. */
+/* The table of cycles in docs/fpga.md is what the planner estimates, and what the page's formula gives. */
 #include "fpga/fixture.h"
 
+static long pieces(long size, long piece) {
+    return (size + piece - 1) / piece;
+}
+
+static long larger(long a, long b) {
+    return a > b ? a : b;
+}
+
+static long move(long lanes, long runs, long floats, long of) {
+    if (floats < lanes)
+        return 64 + runs * floats;
+    return 64 * (floats == of && floats % lanes == 0 ? 1 : runs) + runs * pieces(floats, lanes);
+}
+
+/* `sizes` are the side, the channels, the features, the window and the stride. */
+static long by_formula(long lanes, const int sizes[5], bool winograd, const char *tile) {
+    long r, c, f, d;
+    // NOLINTNEXTLINE(cert-err34-c)
+    CHECK(sscanf(tile, "%ldx%ldx%ld by %ld", &r, &c, &f, &d) == 4);
+    const long k = sizes[3], side = pieces(sizes[0], sizes[4]), s = k > 1 ? sizes[4] : 1;
+    const long tiles = pieces(side, r) * pieces(side, c) * pieces(sizes[2], f), steps = pieces(sizes[1], d);
+    const long across = pieces(f, lanes), deep = pieces(d, lanes);
+    const long compute =
+        64 + (winograd ? larger(4 * r * c, 16 * lanes) * deep * across : k * k * deep * larger(r * c * across, 16));
+    const long load =
+        ((r - 1) * s + k) * move(lanes, (c - 1) * s + k, d, sizes[1] * sizes[4] / s) + k * k * move(lanes, d, f, f);
+    const long store = r * move(lanes, c, f, sizes[2]);
+    return tiles * larger(steps * larger(load, compute), store) + (load < compute ? load : compute) + store;
+}
+
 /* Gives the cycles, having checked the cells of the table's row. */
-static double check_layer(snn_device *device, const int sizes[5], const char *cells) {
+static double check_layer(snn_device *device, long lanes, const int sizes[5], const char *cells) {
     test_case c = conv_case(F32(1, sizes[0], sizes[0], sizes[1]), F32(sizes[3], sizes[3], sizes[1], sizes[2]));
     snn_conv2d_params *p = &c.params.conv;
     p->options.flags = SNN_OP_CONSTANT_FILTER;
@@ -21,11 +51,12 @@ static double check_layer(snn_device *device, const int sizes[5], const char *ce
     snprintf(expected, sizeof expected, "| %s, %s | %ld |", kernel, tile, (cycles + 500) / 1000);
     if (strncmp(cells, expected, strlen(expected)) != 0)
         FAIL("the table should have \"%s\" for \"%s\"", expected, cells);
+    assert_int_equal(cycles, by_formula(lanes, sizes, strcmp(kernel, "winograd") == 0, tile));
     snn_op_release(op);
     return (double)cycles;
 }
 
-static void check_profile(const char *profile, int column) {
+static void check_profile(const char *profile, long lanes, int column) {
     snn_device *device;
     OK(open_image(built_image(profile), &device));
     FILE *page = fopen(SOURCE_DIR "/docs/fpga.md", "r");
@@ -39,7 +70,7 @@ static void check_profile(const char *profile, int column) {
         // NOLINTNEXTLINE(cert-err34-c)
         if (cells && sscanf(line, "| `%dx%*dx%d-%d_k%ds%d` | %d", sizes, sizes + 1, sizes + 2, sizes + 3, sizes + 4,
                             &count) == 6) {
-            total += count * check_layer(device, sizes, cells);
+            total += count * check_layer(device, lanes, sizes, cells);
             layers += count;
         } else if (cells && strstr(line, "| All |") == line) {
             stated = strtod(cells + strlen("| | "), NULL);
@@ -52,6 +83,6 @@ static void check_profile(const char *profile, int column) {
 }
 
 TEST(of_resnet_50) {
-    check_profile("alveo", 2);
-    check_profile("zynq", 4);
+    check_profile("alveo", 16, 2);
+    check_profile("zynq", 8, 4);
 }

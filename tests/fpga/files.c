@@ -58,6 +58,8 @@ TEST(for_another_platform_or_target) {
     const image i = edited("snn_fpga_emulator", "snn_fpga_shell_02");
     i.bytes[AT_MODE] = 4;
     UNSUPPORTED(open_image(i, NULL), "XCL_EMULATION_MODE=hw_emu");
+    setenv("XCL_EMULATION_MODE", "hw_emu", 1);
+    UNSUPPORTED(open_image(edited("snn_fpga_emulator", "snn_fpga_shell_02"), NULL), "real card|hw_emu|unset");
 }
 
 TEST(inspection_checks_its_arguments) {

@@ -17,7 +17,7 @@ typedef struct image {
 
 /* Offsets in the header, from XRT's xclbin.h. */
 enum { AT_LENGTH = 304, AT_MODE = 332, AT_PLATFORM = 352, AT_UUID = 416, AT_SECTION_COUNT = 448, AT_SECTIONS = 456 };
-enum { BITSTREAM = 0, CONNECTIVITY = 7 };
+enum { BITSTREAM = 0, MEM_TOPOLOGY = 6, CONNECTIVITY = 7 };
 
 image read_image(const char *path);
 

@@ -22,6 +22,8 @@ check_command() {
     has stdout '^snn cannot use it: it is from a newer snn'
     head -c 9999 newer.xclbin >part.xclbin
     refuses 1 'part.xclbin: the xclbin is truncated' "$snn" xclbin part.xclbin
+    mkfifo pipe
+    refuses 1 'pipe: it is not an ordinary file' timeout 60 "$snn" xclbin pipe
     refuses 2 'expected one file' "$snn" xclbin
 
     run 0 "$snn" devices

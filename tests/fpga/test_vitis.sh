@@ -66,6 +66,12 @@ has stdout '^v\+\+ --link --target hw_emu .*/conv.xo .*/copy.xo$'
 has stdout '^emconfigutil --platform xilinx_u50_gen3x16_xdma_5_202210_1 --od .*/fpga/hw_emu$'
 grep -qx 'syn.top=snn_conv_v1_8_1024_512_256' build/fpga/conv.cfg || fail "the profile is not Zynq's"
 
+configure 1 -DSNN_FPGA_PLATFORM=board.xpfm
+has stderr 'SNN_FPGA_PLATFORM names'
+touch board.xpfm
+configure 0 -DSNN_FPGA_PLATFORM=board.xpfm
+grep -qxF "platform=$(pwd -P)/board.xpfm" build/fpga/conv.cfg || fail "the platform's file is not the working folder's"
+
 configure 1 -DSNN_FPGA_KERNELS=fft
 has stderr 'SNN_FPGA_KERNELS has "fft"'
 configure 1 -DSNN_FPGA_TARGET=sw_emu

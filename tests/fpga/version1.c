@@ -1,8 +1,8 @@
 /* Version 1 of the signatures, frozen: users have xclbins that took hours to build. If a test here fails, do not change
  * the test. Give the change a new version, and keep the host able to drive this one.
  *
- * Nothing here comes from kernels/hls. The kernels are held to these lists and meanings, and the host to the kernels by
- * the rest of the suite. */
+ * Nothing here comes from kernels/hls. The kernels are held to these lists and meanings, the host to the kernels by the
+ * rest of the suite, and each of its launches to version 1's limits by tools/emulator/contract.c. */
 #include <math.h>
 
 #include "fpga/fixture.h"
@@ -20,6 +20,13 @@
     PADDING "rows_taps columns_taps rows_tile_taps columns_tile_taps rows_stride columns_stride rows_dilation " \
             "columns_dilation "
 #define DEPTH "channels tile_channels filter_channel "
+#define COPY "*input_words *output_words *output_floats " TILES "turned "
+#define POOL                                                  \
+    "*input_words *output_words *output_floats " TILES WINDOW \
+    "average rows_counted_from columns_counted_from rows_counted_to columns_counted_to "
+#define MAP                                                                                                          \
+    "*input_words *other_words *residual_words *output_words *output_floats " TILES IMAGE("other") IMAGE("residual") \
+        BLEND "formula "
 
 /* Values that the cases share. All tensors lie in one buffer, with a different step for each axis. */
 #define TENSORS                                                                                                       \
@@ -53,16 +60,13 @@ static const frozen kernels[] = {
                     "input_column input_channel output_offset output_group output_column output_channel "
                     "residual_offset residual_group residual_column residual_channel " WEIGHTS BLEND DEPTH,
      " steps=16 batch=1 rows_outputs=1" ONE_TAP TENSORS},
-    {"pool",
-     "*input_words *output_words *output_floats " TILES WINDOW
-     "average rows_counted_from columns_counted_from rows_counted_to columns_counted_to ",
-     " steps=64 average=1 channels=1" NO_BLEND TENSORS},
-    {"map",
-     "*input_words *other_words *residual_words *output_words *output_floats " TILES IMAGE("other") IMAGE("residual")
-         BLEND "formula ",
-     " steps=32 formula=1 has_bias=0 channels=1" ONE_TAP TENSORS},
-    {"copy", "*input_words *output_words *output_floats " TILES "turned ",
-     " steps=32 turned=1 channels=1" NO_BLEND ONE_TAP TENSORS},
+    {"pool", POOL, " steps=64 average=1 channels=1" NO_BLEND TENSORS},
+    {"pool", POOL, " steps=64 average=0 channels=1" NO_BLEND TENSORS},
+    {"map", MAP, " steps=32 formula=1 has_bias=0 channels=1" ONE_TAP TENSORS},
+    {"map", MAP, " steps=32 formula=8 has_bias=0 channels=1" ONE_TAP TENSORS},
+    {"map", MAP, " steps=32 formula=9 has_bias=0 channels=1" ONE_TAP TENSORS},
+    {"copy", COPY, " steps=32 turned=1 channels=1" NO_BLEND ONE_TAP TENSORS},
+    {"copy", COPY, " steps=32 turned=0 channels=1" NO_BLEND ONE_TAP TENSORS},
 };
 
 enum { FLOATS = 12288 };
@@ -100,7 +104,7 @@ static bool is_counted(const frozen *k, const char *axis, int input) {
 
 static double window_sum(const frozen *k, const float *memory, position p) {
     const int columns = part(k, "columns", "taps"), width = (int)real(k, "tile_features");
-    double sum = 0, counted = 0;
+    double sum = 0, counted = 0, largest = -INFINITY;
     for (int tap = 0; tap < part(k, "rows", "taps") * columns; tap++) {
         position in = {p.batch, p.group, tap_input(k, "rows", p.row, tap / columns),
                        tap_input(k, "columns", p.column, tap % columns), 0};
@@ -114,22 +118,29 @@ static double window_sum(const frozen *k, const float *memory, position p) {
                                p.channel / width * part(k, "filter", "panel") +
                                p.channel % width * part(k, "filter", "feature");
             sum += memory[address(k, "input", in)] * (strstr(k->arguments, "*filter") ? memory[weight] : 1);
+            largest = fmax(largest, memory[address(k, "input", in)]);
         }
     }
-    return real(k, "average") ? sum / counted : sum;
+    return strcmp(k->role, "pool") != 0 ? sum : real(k, "average") ? sum / counted : largest;
 }
 
 static double expected(const frozen *k, const float *memory, position p) {
-    const double x =
-        real(k, "alpha") * (window_sum(k, memory, p) - (real(k, "formula") ? memory[address(k, "other", p)] : 0)) +
-        real(k, "has_bias") * memory[address(k, "bias", p)] +
-        real(k, "has_residual") * real(k, "beta") * memory[address(k, "residual", p)];
+    /* The other formulas, and the activations, have the public API's numbers, which are frozen too. */
+    enum { SUBTRACT = 1, ZERO = 8 };
+    const int formula = (int)real(k, "formula");
+    const double other = formula == SUBTRACT ? memory[address(k, "other", p)] : 0;
+    const double x = real(k, "alpha") * (formula == ZERO ? 0 : window_sum(k, memory, p) - other) +
+                     real(k, "has_bias") * memory[address(k, "bias", p)] +
+                     real(k, "has_residual") * real(k, "beta") * memory[address(k, "residual", p)];
     const double activations[] = {x, fmax(x, 0), fmin(fmax(x, 0.25), 0.75), x < 0 ? 0.25 * x : x};
     return activations[(int)real(k, "activation")];
 }
 
-static void set_arguments(const frozen *k, cl_kernel kernel, cl_mem buffer) {
+static cl_kernel ready_kernel(const frozen *k, cl_program program, cl_mem buffer) {
     char list[2048] = "", name[48], type[48];
+    snprintf(name, sizeof name, "snn_%s_v1_8_1024_512_256", k->role);
+    cl_kernel kernel = clCreateKernel(program, name, NULL);
+    CHECK(kernel);
     cl_uint count;
     WORKS(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
     for (cl_uint i = 0; i < count; i++) {
@@ -142,6 +153,7 @@ static void set_arguments(const frozen *k, cl_kernel kernel, cl_mem buffer) {
                       : clSetKernelArg(kernel, i, 4, &(float){(float)real(k, name)}));
     }
     assert_string_equal(list, k->arguments);
+    return kernel;
 }
 
 static void check_kernel(const void *data) {
@@ -150,14 +162,10 @@ static void check_kernel(const void *data) {
     rng r = {1};
     for (size_t i = 0; i < FLOATS; i++)
         before[i] = (float)random_signed(&r);
-    char name[64];
-    snprintf(name, sizeof name, "snn_%s_v1_8_1024_512_256", k->role);
     const bare_card card = open_bare_card();
     cl_program program = load_image(&card, built_image("zynq"), NULL);
-    cl_kernel kernel = clCreateKernel(program, name, NULL);
-    CHECK(kernel);
     cl_mem buffer = new_buffer(&card, sizeof before, before);
-    set_arguments(k, kernel, buffer);
+    cl_kernel kernel = ready_kernel(k, program, buffer);
     WORKS(clEnqueueTask(card.queue, kernel, NO_WAIT));
     WORKS(clEnqueueReadBuffer(card.queue, buffer, CL_TRUE, 0, sizeof after, after, NO_WAIT));
 
@@ -176,7 +184,34 @@ static void check_kernel(const void *data) {
 
 BEFORE_MAIN add_kernels(void) {
     for (size_t i = 0; i < COUNT_OF(kernels); i++)
-        add_test(check_kernel, &kernels[i], ISOLATED, "version1/%s", kernels[i].role);
+        add_test(check_kernel, &kernels[i], ISOLATED, "version1/%s.%zu", kernels[i].role, i);
+}
+
+TEST(the_emulator_refuses_what_version_1_does_not_allow) {
+    static const char *const breaches[][2] = {
+        {"conv", " steps=127"},
+        {"conv", " steps=128 activation=20"},
+        {"conv", " steps=64 rows_tile=200"},
+        {"conv", " steps=128 rows_stride=200"},
+        {"conv", " steps=64 tile_channels=200 tile_features=32 features=33"},
+        {"winograd", " steps=64 columns_tile=3"},
+        {"map", " steps=32 formula=10"},
+    };
+    const bare_card card = open_bare_card();
+    cl_program program = load_image(&card, built_image("zynq"), NULL);
+    cl_mem buffer = new_buffer(&card, 4, NULL);
+    for (size_t i = 0; i < COUNT_OF(breaches); i++) {
+        const frozen *sound = kernels;
+        while (strcmp(sound->role, breaches[i][0]) != 0)
+            sound++;
+        char values[2048];
+        snprintf(values, sizeof values, "%s%s", breaches[i][1], sound->values);
+        cl_kernel kernel = ready_kernel(&(frozen){sound->role, sound->arguments, values}, program, buffer);
+        GIVES(clEnqueueTask(card.queue, kernel, NO_WAIT), CL_INVALID_KERNEL_ARGS);
+        WORKS(clReleaseKernel(kernel));
+    }
+    WORKS(clReleaseMemObject(buffer) | clReleaseProgram(program));
+    close_bare_card(&card);
 }
 
 /* The host's tiles for a 3x3 window, against the rooms that the Zynq profile's name states. */

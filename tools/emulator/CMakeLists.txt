@@ -2,7 +2,7 @@
 set(folder ${PROJECT_BINARY_DIR}/lib/emulator)
 set(library ${PROJECT_SOURCE_DIR}/src)
 
-add_library(snn-emulator MODULE kernel.c memory.c platform.c program.c queue.c
+add_library(snn-emulator MODULE contract.c kernel.c memory.c platform.c program.c queue.c
     ${library}/backends/xclbin/container.c ${library}/backends/xclbin/metadata.c ${library}/core/error.c)
 set_target_properties(snn-emulator PROPERTIES C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${folder})
 # It has a last error of its own, which libsnn's must not replace.
@@ -19,16 +19,17 @@ foreach(target snn-emulator snn-pack-xclbin)
     snn_strict_warnings(${target})
 endforeach()
 
-file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/hls/*.c)
-foreach(profile alveo zynq)
+# Makes lib/emulator/PROFILE.xclbin, for a target in the caller's folder. The other arguments are profile.h's macros.
+function(snn_add_emulated_xclbin profile)
     set(payload snn-payload-${profile})
-    string(TOUPPER SNN_PROFILE_${profile} macro)
-    add_library(${payload} MODULE payload.c ${kernels})
+    set(folder ${PROJECT_BINARY_DIR}/lib/emulator)
+    file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/hls/*.c)
+    add_library(${payload} MODULE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/payload.c ${kernels})
     set_target_properties(${payload} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder})
     target_include_directories(${payload} PRIVATE ${PROJECT_SOURCE_DIR}/kernels)
-    target_compile_definitions(${payload} PRIVATE ${macro})
-    # The card rounds each product before it adds.
-    target_compile_options(${payload} PRIVATE -ffp-contract=off)
+    target_compile_definitions(${payload} PRIVATE ${ARGN})
+    # The card rounds each product before it adds. GCC would remark on passing aligned words by value.
+    target_compile_options(${payload} PRIVATE -ffp-contract=off -Wno-psabi)
     if(CMAKE_C_FLAGS MATCHES -fsanitize)
         # Inlining all the checks, and tracking variables through them, would take minutes.
         target_compile_options(${payload} PRIVATE -O1 -g1)
@@ -38,6 +39,8 @@ foreach(profile alveo zynq)
     add_custom_command(OUTPUT ${folder}/${profile}.xclbin
         COMMAND snn-pack-xclbin $<TARGET_FILE:${payload}> ${folder}/${profile}.xclbin
         DEPENDS snn-pack-xclbin ${payload} VERBATIM)
-endforeach()
+endfunction()
 
+snn_add_emulated_xclbin(alveo SNN_PROFILE_ALVEO)
+snn_add_emulated_xclbin(zynq SNN_PROFILE_ZYNQ)
 add_custom_target(emulator ALL DEPENDS snn-emulator ${folder}/alveo.xclbin ${folder}/zynq.xclbin)

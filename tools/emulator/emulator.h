@@ -130,6 +130,9 @@ cl_int place_buffer(cl_mem buffer, const bank_set *banks);
 /* The banks that all ports of the loaded xclbin reach: none if there is no xclbin. */
 bank_set common_banks(void);
 
+/* What a launch asks beyond its kernel's signature version; NULL if nothing. */
+const char *breach_of_contract(const container_kernel *kernel, const payload_value *values);
+
 /* Readies a buffer for a kernel, and gives its memory. */
 cl_int lend_buffer(cl_mem buffer, bool read_only, void **memory);
 

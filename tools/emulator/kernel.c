@@ -114,6 +114,9 @@ static cl_int enqueue_task(cl_command_queue queue, cl_kernel kernel, EVENTS) {
     for (size_t i = 0; i < kernel->declared->argument_count; i++)
         if (!kernel->set[i])
             return refuse(CL_INVALID_KERNEL_ARGS, "an argument is not set");
+    const char *breach = breach_of_contract(kernel->declared, kernel->values);
+    if (breach)
+        return refuse(CL_INVALID_KERNEL_ARGS, breach);
     struct _cl_event task = {.run = run_task, .kernel = kernel};
     memcpy(task.buffers, kernel->buffers, sizeof task.buffers);
     memcpy(task.values, kernel->values, sizeof task.values);

@@ -75,7 +75,18 @@ static bool is_other_board(const char *platform, const char *card_name) {
     return length && other && (length != other || strncmp(platform, card_name, length - 1) != 0);
 }
 
-static snn_status choose_card(const char *platform, const unsigned long *wanted, const device_record **chosen) {
+/* XRT shows either the real cards or Vitis's simulated one, as this variable says. */
+static snn_status check_target(const container *file) {
+    const char *mode = getenv("XCL_EMULATION_MODE");
+    if (strcmp(file->target, "hw") != 0 && (!mode || strcmp(mode, file->target) != 0))
+        return UNSUPPORTED("it was built for %s, which needs XCL_EMULATION_MODE=%s", file->target, file->target);
+    if (strcmp(file->target, "hw") == 0 && mode && strstr(mode, "_emu"))
+        return UNSUPPORTED("it was built for a real card, which XCL_EMULATION_MODE=%.20s hides: unset that", mode);
+    return SNN_OK;
+}
+
+static snn_status choose_card(const container *file, const unsigned long *wanted, const device_record **chosen) {
+    const char *platform = file->platform;
     const device_list *list = snni_cl_devices();
     unsigned long count = 0;
     *chosen = NULL;
@@ -92,6 +103,7 @@ static snn_status choose_card(const char *platform, const unsigned long *wanted,
         return SNN_OK;
     if (count)
         return FAIL(SNN_ERROR_NO_DEVICE, "there is no card %lu: the last is %lu", wanted ? *wanted : 0, count - 1);
+    TRY(check_target(file));
     return FAIL(SNN_ERROR_NO_DEVICE,
                 "there is no FPGA card: source XRT's setup.sh and see whether 'xrt-smi examine' lists one, or use "
                 "scripts/with-fpga-emulator.sh%s%s",
@@ -103,9 +115,7 @@ static snn_status explain_refusal(const container *file, const char *name, cl_in
         return FAIL(SNN_ERROR_DRIVER, "the card is held by another xclbin, which snn did not load");
     if (is_other_board(file->platform, name))
         return UNSUPPORTED("it was built for another platform, %s, and the card is %s", file->platform, name);
-    const char *mode = getenv("XCL_EMULATION_MODE");
-    if (strcmp(file->target, mode ? mode : "hw") != 0 && strcmp(file->target, "hw") != 0)
-        return UNSUPPORTED("it was built for %s, which needs XCL_EMULATION_MODE=%s", file->target, file->target);
+    TRY(check_target(file));
     return FAIL(SNN_ERROR_DRIVER,
                 "XRT would not load it (OpenCL error %d): the card may be held by another process's xclbin, or its "
                 "shell, %s, may not be that of the platform %s; dmesg tells which",
@@ -150,7 +160,7 @@ static snn_status set_up(card *c, container *file, span bytes, const unsigned lo
     const device_record *record;
     TRY(snni_container_parse(bytes, file));
     TRY(snni_find_kernels(file, &set));
-    TRY(choose_card(file->platform, number, &record));
+    TRY(choose_card(file, number, &record));
     snni_log(SNN_LOG_INFO, "loading %s on %s", path, record->name);
     pthread_mutex_lock(&loading);
     const snn_status status = load(c, file, &set, record->id);

@@ -197,5 +197,10 @@ snn_status snni_card_buffer_create(snn_device *device, void *memory, uint64_t si
     const snn_status status = settle((card *)device, native_buffer(*buffer));
     if (status != SNN_OK)
         snni_runtime_buffer_release(*buffer);
+    if (status == SNN_ERROR_OUT_OF_MEMORY)
+        return FAIL(status,
+                    "the card has no room for %" PRIu64 " bytes more: this xclbin reaches %" PRIu64
+                    " MiB of its memory, as SNN_FPGA_MEMORY set",
+                    size, device->info.memory_size >> 20);
     return status;
 }

@@ -33,8 +33,8 @@ static snn_status check_start(span file) {
 
 static snn_status read_stream(FILE *stream, span *file) {
     struct stat facts;
-    if (fstat(fileno(stream), &facts) != 0 || !S_ISREG(facts.st_mode))
-        return INVALID("it is not an ordinary file");
+    if (fstat(fileno(stream), &facts) != 0)
+        return INVALID("cannot read it: %s", strerror(errno));
     unsigned char start[sizeof CONTAINER_MAGIC];
     TRY(check_start((span){start, fread(start, 1, sizeof start, stream)}));
     unsigned char *bytes = (uint64_t)facts.st_size <= PTRDIFF_MAX ? malloc((size_t)facts.st_size + 1) : NULL;
@@ -47,6 +47,10 @@ static snn_status read_stream(FILE *stream, span *file) {
 
 snn_status snni_container_load(const char *path, span *file) {
     *file = (span){0};
+    /* Opening a pipe would wait for its writer. */
+    struct stat facts;
+    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
+        return INVALID("it is not an ordinary file");
     FILE *stream = fopen(path, "rbe");
     if (!stream)
         return INVALID("cannot open it: %s", strerror(errno));
