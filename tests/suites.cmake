@@ -31,9 +31,10 @@ set(card_api "events/*" "lifetime/*" "threads/*" "transfers/*")
 # emulated(NAME PROFILE PROGRAM [ARGUMENT]...): the test test.fpga.NAME, on the emulated card.
 function(emulated name profile program)
     add_test(test.fpga.${name} ${CMAKE_CURRENT_LIST_DIR}/../scripts/with-fpga-emulator.sh
+        env SNN_DEVICE=xclbin:${programs}/../lib/emulator/${profile}.xclbin
         ${programs}/snn-test-${program} --jobs ${cores} ${ARGN})
     set_tests_properties(test.fpga.${name} PROPERTIES LABELS fpga PROCESSORS ${cores} TIMEOUT 900
-        ENVIRONMENT "SNN_BUILD_DIR=${programs}/..;SNN_FPGA_PROFILE=${profile}")
+        ENVIRONMENT SNN_BUILD_DIR=${programs}/..)
 endfunction()
 
 if("$ENV{SNN_DEVICE}" MATCHES "^xclbin:")
@@ -67,13 +68,15 @@ suite(operators oclgrind_cpu ${simulated} "known_faults/*" "short_cuts/*")
 if(EXISTS ${programs}/snn-test-fpga)
     emulated(backend zynq fpga "!*xrt*")
     emulated(api alveo api ${card_api})
+    # The free sweeps cross every trait, and the rest only repeat them with one fixed.
+    set(crossed "*/any" "*/any.1" "*_f32_free" "known_faults/*" "empty/*" "non_finite/*" "!*/winograd_is_not_*")
     if(sanitized)
-        # The free sweeps cross every trait, and the rest only repeat them with one fixed.
-        emulated(operators.zynq zynq operators "*/any" "*/any.1" "*_f32_free" "known_faults/*" "empty/*" "non_finite/*"
-            "!*/winograd_is_not_*")
+        emulated(operators.zynq zynq operators ${crossed})
     else()
         emulated(operators.zynq zynq operators "!large/*")
-        emulated(tiles alveo fpga "tiles/*")
+        emulated(operators.tiny tiny-4 operators ${crossed})
+        emulated(tiles alveo fpga "tiles/*" "shapes/*" "arena/*")
+        emulated(tiles.tiny tiny-32 fpga "tiles/*" "arena/*")
         emulated(operators.alveo alveo operators)
         emulated(xrt_rules zynq fpga "rules/on_xrt/*")
         emulated(xrt zynq fpga "backend/xrt_*")

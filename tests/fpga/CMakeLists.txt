@@ -8,14 +8,17 @@ add_executable(snn-test-fpga ${sources} ${emulator}/conv-only.xclbin)
 
 # The smallest rooms that a profile may have, so that small cases take many tiles and steps. Buffers start each step
 # full of rubbish, since on a card a process gets the other half of a ping-pong pair.
-include(CheckCCompilerFlag)
-check_c_compiler_flag(-ftrivial-auto-var-init=pattern SNN_HAS_AUTO_VAR_INIT)
-foreach(lanes 4 32)
-    snn_add_emulated_xclbin(tiny-${lanes} LANES=${lanes} PATCH_WORDS=64 TILE_WORDS=64 FILTER_BLOCKS=16 SUM_DISTANCE=16)
-    target_compile_options(snn-payload-tiny-${lanes} PRIVATE
-        $<$<BOOL:${SNN_HAS_AUTO_VAR_INIT}>:-ftrivial-auto-var-init=pattern>)
-    target_sources(snn-test-fpga PRIVATE ${emulator}/tiny-${lanes}.xclbin)
-endforeach()
+if(NOT sanitized)
+    include(CheckCCompilerFlag)
+    check_c_compiler_flag(-ftrivial-auto-var-init=pattern SNN_HAS_AUTO_VAR_INIT)
+    foreach(lanes 4 32)
+        snn_add_emulated_xclbin(tiny-${lanes}
+            LANES=${lanes} PATCH_WORDS=64 TILE_WORDS=64 FILTER_BLOCKS=16 SUM_DISTANCE=16)
+        target_compile_options(snn-payload-tiny-${lanes} PRIVATE
+            $<$<BOOL:${SNN_HAS_AUTO_VAR_INIT}>:-ftrivial-auto-var-init=pattern>)
+        target_sources(snn-test-fpga PRIVATE ${emulator}/tiny-${lanes}.xclbin)
+    endforeach()
+endif()
 target_link_libraries(snn-test-fpga PRIVATE snn_test_support OpenCL::OpenCL)
 target_compile_definitions(snn-test-fpga PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(snn-test-fpga emulator)

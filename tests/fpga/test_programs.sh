@@ -31,6 +31,8 @@ check_command() {
     run 0 "$emulated" "$snn" devices
     has stdout '^\* xclbin:0 +accelerator .*emulator'
     run 0 "$emulated" env 'SNN_DEVICE=xclbin:my card.xclbin' "$snn" devices
+    SNN_FPGA_PROFILE=zynq run 0 "$emulated" printenv SNN_DEVICE
+    has stdout '^xclbin:/.*/zynq.xclbin$'
     run 7 "$emulated" sh -c 'exit 7'
     refuses 2 'expected a command' "$emulated"
     SNN_FPGA_PROFILE=versal refuses 2 'not alveo or zynq' "$emulated" true
