@@ -27,7 +27,7 @@ END
 configure() {
     rm -rf build
     run "$1" env "${@:3}" cmake -S "$root" -B build -G Ninja --toolchain "$root/cmake/toolchains/$2.cmake" \
-        -DCMAKE_BUILD_TYPE=Debug -DSNN_DOWNLOAD_MISSING_DEPS=OFF
+        -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-pipe -DSNN_DOWNLOAD_MISSING_DEPS=OFF
     # CMake wraps its messages.
     tr -s '\n ' ' ' <stderr >message
 }
@@ -72,6 +72,7 @@ else
     poky=aarch64-poky-linux target=cortexa53-crypto-poky-linux default=''
     flags='-mcpu=cortex-a53 -march=armv8-a+crc+crypto'
 fi
+flags+=' -fstack-protector-strong -Wformat -Wformat-security -Werror=format-security'
 sysroots=$PWD/sdk/sysroots
 write_compiler "$sysroots/x86_64-pokysdk-linux/usr/bin/$poky/$poky-" "$default"
 write_compiler "$sysroots/x86_64-pokysdk-linux/usr/bin/$poky-musl/$poky-musl-"
@@ -83,8 +84,8 @@ has message 'Neither SNN_SYSROOT_DIR nor SNN_POKY_ROOT is set'
 configure 1 arm-gcc-poky SNN_POKY_ROOT="$PWD/gcc"
 has message 'SNN_POKY_ROOT is .* not the sysroots folder'
 configure 0 arm-gcc-poky SNN_SYSROOT_DIR="$sysroots"
-run 0 grep -F -- "$flags" build/CMakeCache.txt
 builds_and_runs arm-gcc-poky -DSNN_POKY_ROOT="$sysroots"
+run 0 grep -F -- "$flags" build/compile_commands.json
 
 mkdir "$sysroots/other-poky-linux"
 configure 1 arm-gcc-poky SNN_POKY_ROOT="$PWD/sdk"
