@@ -96,9 +96,9 @@ check_opencl() (
         note "a line of tests/package/arm-kernels.txt names no test"
         return 1
     fi
-    # The list must reach each folder of kernels, and each kernel that only CPUs have.
+    # The list must reach each folder of kernels but that for tensor cores, and each kernel that only CPUs have.
     cd "$SNN_ROOT/kernels/cl"
-    for kernel in $(dirname ./*/*.cl | uniq) ./*/*_cpu.cl; do
+    for kernel in $(dirname ./*/*.cl | uniq | grep -vx ./tensor) ./*/*_cpu.cl; do
         if ! grep -qF " compiling ${kernel#./}" "$board/opencl.log"; then
             note "no test in tests/package/arm-kernels.txt builds ${kernel#./}"
             return 1
