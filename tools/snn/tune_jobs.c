@@ -140,7 +140,8 @@ static void conduct(campaign *c, const char *noun) {
            c->count, cli_now() - c->start, c->measured, c->wrong, path);
     fflush(stdout);
     if (complete < c->count && !c->failed)
-        cli_fail("%s; the same command carries on from here", interruption ? "interrupted" : "not all were finished");
+        cli_fail("%s; the same command %scarries on from here", interruption ? "interrupted" : "not all were finished",
+                 c->settings->again ? "without --again " : "");
     snn_tuning_set_callback(c->device, NULL, NULL);
 }
 

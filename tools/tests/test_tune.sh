@@ -80,7 +80,9 @@ refuses 1 'format 2, from a later release' env SNN_TUNING_DIR=copied "$snn" tune
 } >many.csv
 run 0 "$snn" tune many.csv --time 1
 has stdout '^[0-9]{1,3} of 2993 tuned'
-has stderr 'carries on from here'
+has stderr 'command carries on from here'
+run 0 "$snn" tune many.csv --time 1 --again
+has stderr 'command without --again carries on from here'
 
 export SNN_TUNING_DIR=$PWD/stopped
 "$snn" tune many.csv >"$scratch/stdout" 2>"$scratch/progress" &
