@@ -241,6 +241,13 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info property, size_t room, vo
     return code;
 }
 
+cl_int clGetProgramInfo(cl_program program, cl_program_info property, size_t room, void *value, size_t *size) {
+    const cl_int code = REAL(clGetProgramInfo)(program, property, room, value, size);
+    if (property == CL_PROGRAM_BINARIES && shim.after_giving_binary)
+        shim.after_giving_binary();
+    return code;
+}
+
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id, cl_kernel_work_group_info property, size_t room,
                                 void *value, size_t *size) {
     const cl_int code = REAL(clGetKernelWorkGroupInfo)(kernel, id, property, room, value, size);

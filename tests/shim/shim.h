@@ -47,6 +47,8 @@ typedef struct shim_state {
     cl_program defective;
     _Atomic(cl_program) last_launched;
 
+    void (*after_giving_binary)(void);
+
     /* Listed in place of the machine's devices. They can be opened, and no more. */
     const pretended_device *devices;
     cl_uint device_count;

@@ -1,7 +1,6 @@
 /* Describing and opening the bare CPU. */
 #include "backends/host/device.h"
 
-#include <ctype.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +8,7 @@
 
 #include "backends/host/host.h"
 #include "core/error.h"
+#include "core/settings.h"
 
 static uint32_t usable_cores(void) {
     cpu_set_t sets[8]; /* one holds 1024 cores, and Linux refuses a mask that is smaller than its own */
@@ -33,20 +33,6 @@ void snni_host_describe(snn_device_info *info) {
                               .driver = snn_version()};
 }
 
-/* 0 if the variable is unset or empty. */
-static snn_status threads_from_environment(uint32_t *threads) {
-    const char *setting = getenv("SNN_HOST_THREADS");
-    if (!setting || !*setting)
-        return SNN_OK;
-    char *end;
-    const unsigned long number = strtoul(setting, &end, 10);
-    if (!isdigit((unsigned char)*setting) || *end || number > MAX_HOST_THREADS)
-        return INVALID("SNN_HOST_THREADS is \"%.100s\"; it takes a number from 1 to %d, or 0 for one per usable core",
-                       setting, MAX_HOST_THREADS);
-    *threads = (uint32_t)number;
-    return SNN_OK;
-}
-
 /* The processor tells one host from another, and the library's version does not. ARM's may have only a part number. */
 void snni_host_identify(const snn_device *device, char identity[DEVICE_IDENTITY_SIZE]) {
     char line[256], model[128] = "unknown processor";
@@ -61,7 +47,7 @@ void snni_host_identify(const snn_device *device, char identity[DEVICE_IDENTITY_
 
 snn_status snni_host_open(uint32_t threads, snn_device **device) {
     if (!threads)
-        TRY(threads_from_environment(&threads));
+        TRY(snni_number_setting("SNN_HOST_THREADS", MAX_HOST_THREADS, "or 0 for one per usable core", &threads));
     host_device *made = calloc(1, sizeof *made);
     if (!made)
         return NO_HOST_MEMORY();

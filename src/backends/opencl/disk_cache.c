@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,10 +13,22 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "backends/opencl/cache_limit.h"
 #include "core/error.h"
 #include "core/folders.h"
+#include "core/settings.h"
 
-enum { LARGEST_ENTRY = 1 << 28 };
+enum { LARGEST_ENTRY = 1 << 28, USUAL_MEGABYTES = 1000 };
+
+snn_status snni_cache_open(disk_cache *cache, const char *cache_dir) {
+    cache->megabytes = USUAL_MEGABYTES;
+    TRY(snni_number_setting("SNN_CACHE_MEGABYTES", UINT32_MAX, "or 0 for no limit", &cache->megabytes));
+    return snni_cache_folder(cache_dir, &cache->folder);
+}
+
+void snni_cache_close(disk_cache *cache) {
+    free(cache->folder);
+}
 
 cache_key snni_cache_key(const char *const *texts, size_t count) {
     cache_key key = {0, 0};
@@ -52,11 +63,47 @@ static unsigned char *read_entry(FILE *file, cache_key key, size_t *size) {
     return NULL;
 }
 
-unsigned char *snni_cache_load(const char *folder, cache_key key, size_t *size) {
+/* An entry is code, which a processor's driver runs in this process. The group's bit also covers an access list. */
+static bool is_trusted(disk_cache *cache, int descriptor, const char *path) {
+    struct stat facts;
+    if (fstat(descriptor, &facts) != 0)
+        return false;
+    const bool foreign = facts.st_uid != 0 && facts.st_uid != geteuid();
+    if (!foreign && !(facts.st_mode & (S_IWGRP | S_IWOTH)))
+        return true;
+    if (!atomic_exchange(&cache->warned, true))
+        snni_log(SNN_LOG_WARNING,
+                 "%s is not trusted with compiled kernels, since %s; set SNN_CACHE_DIR to a folder of your own, or, if "
+                 "you trust what it holds, run %s on it",
+                 path, foreign ? "another user owns it" : "other users can write to it",
+                 foreign ? "chown -R root" : "chmod -R go-w");
+    return false;
+}
+
+/* -1 unless it is there and trusted. Entries are opened through this, so that no other folder can take its place. */
+static int open_folder(disk_cache *cache) {
+    const int folder = open(cache->folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0 || is_trusted(cache, folder, cache->folder))
+        return folder;
+    close(folder);
+    errno = EPERM;
+    return -1;
+}
+
+unsigned char *snni_cache_load(disk_cache *cache, cache_key key, size_t *size) {
     char path[PATH_MAX];
-    FILE *file = entry_path(path, folder, key, "") ? fopen(path, "rbe") : NULL;
-    if (!file)
+    const int folder = entry_path(path, cache->folder, key, "") ? open_folder(cache) : -1;
+    if (folder < 0)
         return NULL;
+    const int descriptor = openat(folder, basename(path), O_RDONLY | O_CLOEXEC);
+    close(folder);
+    if (descriptor < 0)
+        return NULL;
+    FILE *file = is_trusted(cache, descriptor, path) ? fdopen(descriptor, "rb") : NULL;
+    if (!file) {
+        close(descriptor);
+        return NULL;
+    }
     unsigned char *bytes = read_entry(file, key, size);
     fclose(file);
     if (!bytes)
@@ -64,24 +111,34 @@ unsigned char *snni_cache_load(const char *folder, cache_key key, size_t *size) 
     return bytes;
 }
 
+/* It closes the descriptor. */
 static bool write_entry(int descriptor, cache_key key, const unsigned char *bytes, size_t size) {
+    /* Readable by all, so that a folder that root fills can serve everyone. */
+    FILE *file = fchmod(descriptor, 0644) == 0 ? fdopen(descriptor, "wb") : NULL;
+    if (!file) {
+        close(descriptor);
+        return false;
+    }
     const uint64_t sum = checksum(key, bytes, size);
-    /* Readable by all, so that a folder that one user fills can serve others. */
-    const bool written = fchmod(descriptor, 0644) == 0 && write(descriptor, bytes, size) == (ssize_t)size &&
-                         write(descriptor, &sum, sizeof sum) == (ssize_t)sizeof sum;
-    return close(descriptor) == 0 && written;
+    const bool written = fwrite(bytes, size, 1, file) == 1 && fwrite(&sum, sizeof sum, 1, file) == 1;
+    return fclose(file) == 0 && written;
 }
 
-void snni_cache_store(const char *folder, cache_key key, const unsigned char *bytes, size_t size) {
+void snni_cache_store(disk_cache *cache, cache_key key, const unsigned char *bytes, size_t size) {
     char path[PATH_MAX], draft[PATH_MAX];
-    int descriptor = -1;
-    if (entry_path(path, folder, key, "") && entry_path(draft, folder, key, ".XXXXXX")) {
+    int folder = -1;
+    if (entry_path(path, cache->folder, key, "") && entry_path(draft, cache->folder, key, ".XXXXXX")) {
         snni_make_parents(path);
-        descriptor = mkostemp(draft, O_CLOEXEC);
+        folder = open_folder(cache);
     }
-    if (descriptor >= 0 && write_entry(descriptor, key, bytes, size) && rename(draft, path) == 0)
-        return;
-    snni_log(SNN_LOG_INFO, "a kernel cannot be cached in %s: %s", folder, strerror(errno));
+    const int descriptor = folder >= 0 ? mkostemp(draft, O_CLOEXEC) : -1;
+    if (descriptor < 0 || !write_entry(descriptor, key, bytes, size) || rename(draft, path) != 0) {
+        snni_log(SNN_LOG_INFO, "a kernel cannot be cached in %s: %s", cache->folder, strerror(errno));
+        if (descriptor >= 0)
+            unlink(draft);
+    }
     if (descriptor >= 0)
-        unlink(draft);
+        snni_cache_trim(cache->folder, folder, cache->megabytes ? cache->megabytes * UINT64_C(1000000) : UINT64_MAX);
+    if (folder >= 0)
+        close(folder);
 }

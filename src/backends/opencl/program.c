@@ -3,10 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backends/opencl/disk_cache.h"
 #include "backends/opencl/retarget.h"
 #include "backends/opencl/sources.h"
-#include "core/folders.h"
 
 typedef struct program_entry {
     struct program_entry *next;
@@ -17,7 +15,7 @@ typedef struct program_entry {
 
 snn_status snni_programs_open(program_cache *cache, const char *cache_dir) {
     pthread_mutex_init(&cache->lock, NULL);
-    return snni_cache_folder(cache_dir, &cache->folder);
+    return snni_cache_open(&cache->disk, cache_dir);
 }
 
 void snni_programs_close(program_cache *cache) {
@@ -30,7 +28,7 @@ void snni_programs_close(program_cache *cache) {
         free(entry);
     }
     pthread_mutex_destroy(&cache->lock);
-    free(cache->folder);
+    snni_cache_close(&cache->disk);
 }
 
 /* A program's binary for the device, with a NUL after it, which the caller frees; NULL if there is none to be had. A
@@ -116,7 +114,7 @@ static snn_status compile(const snn_device *device, const char *file, const char
     return strstr(options, SM_90A_OPTION) ? retarget(device, file, options, result) : SNN_OK;
 }
 
-static snn_status build(const char *folder, const snn_device *device, const char *file, const char *options,
+static snn_status build(disk_cache *disk, const snn_device *device, const char *file, const char *options,
                         cl_program *program) {
     char *source;
     TRY(snni_source_expand(file, &source));
@@ -125,13 +123,13 @@ static snn_status build(const char *folder, const snn_device *device, const char
     const cache_key key = snni_cache_key(texts, COUNT_OF(texts));
     size_t size;
     snn_status status = SNN_OK;
-    unsigned char *binary = folder ? snni_cache_load(folder, key, &size) : NULL;
+    unsigned char *binary = disk->folder ? snni_cache_load(disk, key, &size) : NULL;
     if (!binary || from_binary(device, file, binary, size, options, program) != SNN_OK) {
         free(binary);
         status = compile(device, file, source, options, program);
-        binary = status == SNN_OK && folder ? binary_of(*program, device, &size) : NULL;
+        binary = status == SNN_OK && disk->folder ? binary_of(*program, device, &size) : NULL;
         if (binary)
-            snni_cache_store(folder, key, binary, size);
+            snni_cache_store(disk, key, binary, size);
     }
     free(binary);
     free(source);
@@ -164,7 +162,7 @@ snn_status snni_program_get(program_cache *cache, const snn_device *device, cons
         return NO_HOST_MEMORY();
 
     pthread_mutex_lock(&entry->lock);
-    const snn_status status = entry->program ? SNN_OK : build(cache->folder, device, file, options, &entry->program);
+    const snn_status status = entry->program ? SNN_OK : build(&cache->disk, device, file, options, &entry->program);
     *program = entry->program;
     pthread_mutex_unlock(&entry->lock);
     return status;

@@ -3,11 +3,12 @@
 #define SNN_BACKENDS_OPENCL_PROGRAM_H
 
 #include "backends/cl_runtime/runtime.h"
+#include "backends/opencl/disk_cache.h"
 
 typedef struct program_cache {
     pthread_mutex_t lock; /* guards the list; each entry has its own for building */
     struct program_entry *entries;
-    char *folder; /* NULL: no disk cache */
+    disk_cache disk;
 } program_cache;
 
 /* `cache_dir` is as in snn_device_options. Close the cache even after a failure. */

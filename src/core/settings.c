@@ -1,0 +1,18 @@
+#include "core/settings.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "core/error.h"
+
+snn_status snni_number_setting(const char *variable, uint32_t most, const char *meaning, uint32_t *number) {
+    const char *text = secure_getenv(variable);
+    if (!text || !*text)
+        return SNN_OK;
+    char *end;
+    const unsigned long long value = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || *end || value > most)
+        return INVALID("%s is \"%.100s\"; it takes a number from 1 to %" PRIu32 ", %s", variable, text, most, meaning);
+    *number = (uint32_t)value;
+    return SNN_OK;
+}
