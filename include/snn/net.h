@@ -17,11 +17,12 @@ typedef struct snn_model_options {
     uint64_t struct_size; /**< Set by ::SNN_MODEL_OPTIONS_INIT. */
     /** Where external data files lie. NULL means the folder of the model's file; a model in memory then has none. */
     const char *data_folder;
+    const void *reserved; /**< NULL. */
 } snn_model_options;
 
 // clang-format off
 /** The defaults of ::snn_model_options. */
-#define SNN_MODEL_OPTIONS_INIT {sizeof(snn_model_options), NULL}
+#define SNN_MODEL_OPTIONS_INIT {sizeof(snn_model_options), NULL, NULL}
 // clang-format on
 
 /** Reads a model's file. A damaged one is invalid. One that needs what snn lacks is unsupported, and the message lists

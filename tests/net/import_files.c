@@ -194,6 +194,8 @@ TEST_WITH(ON_HOST, wrong_calls) {
     snn_model_options options = SNN_MODEL_OPTIONS_INIT;
     options.data_folder = "";
     INVALID(snn_model_parse(file.bytes, file.size, &options, &model), "data_folder is empty");
+    options = (snn_model_options){sizeof options, .reserved = &options};
+    INVALID(snn_model_parse(file.bytes, file.size, &options, &model), "options.reserved");
     CHECK(!model && !snn_model_input_count(NULL) && !snn_model_output_count(NULL));
     snn_model_retain(NULL);
     snn_model_release(NULL);

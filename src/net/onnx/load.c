@@ -104,6 +104,9 @@ static snn_status make_model(const char *path, const void *bytes, uint64_t size,
     snn_model_options ours = SNN_MODEL_OPTIONS_INIT;
     if (options)
         TRY(snni_struct_read(&ours, sizeof ours, options, "options"));
+    _Static_assert(sizeof ours == offsetof(snn_model_options, reserved) + sizeof ours.reserved,
+                   "a later field must not fall into padding, where struct_size would not tell of it");
+    TRY(CHECK_RESERVED("options", &ours, reserved));
     if (ours.data_folder && !*ours.data_folder)
         return INVALID("options.data_folder is empty");
     snn_model *model;
