@@ -49,7 +49,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    size_t producer;      /* The node that writes it; NO_VALUE for an input or a weight. */
+    size_t producer;      /* The node that writes it; NO_VALUE for an input, a weight or a dropped node's. */
     size_t readers;       /* How many inputs of nodes and outputs of the model it is. */
     model_tensor weight;  /* An initializer; else it has no type. */
     const char *bad_type; /* Unless NULL, the name of its declared type, which snn lacks. */
@@ -63,7 +63,7 @@ typedef struct {
 struct snn_model {
     atomic_size_t references;
     int64_t opset;
-    model_node *nodes; /* Each after those that write its inputs. */
+    model_node *nodes; /* Those that the outputs need, each after the ones that write its inputs. */
     model_value *values;
     model_port *inputs, *outputs;
     size_t node_count, value_count, input_count, output_count;

@@ -18,7 +18,7 @@ TEST(all_that_is_missing_is_listed_by_node) {
                           onnx_node("BatchNormalization", "x,x,x,x,x", "g", int_attribute("training_mode", 1)),
                           onnx_node("Cast", "x", "h", int_attribute("to", ONNX_STRING)), NODE("Abs", "small", "i"),
                           NODE("Ceil", "x", "j"), WITH("Relu", "x", int_attribute("slope", 1)), OUT("y"),
-                          OUT("indices"), OUT("mask"));
+                          NODE("Sum", "a,b,c,f,g,h,i,j", "sum"), OUT("sum"), OUT("indices"), OUT("mask"));
     UNSUPPORTED(
         parse_model(file, NULL),
         "'a' (LSTM): the operator|'b' (Relu): the operator, of the domain com.example|'c' (Conv): windows of more|"
@@ -30,6 +30,16 @@ TEST(all_that_is_missing_is_listed_by_node) {
 TEST(outputs_that_nothing_reads_are_not_missed) {
     CHECK_GRAPH("MaxPool", X, onnx_node("MaxPool", "x", "a,indices", ints_attribute("kernel_shape", "2,2")),
                 NODE("Dropout", "a", "y,mask"), OUT("y"));
+}
+
+TEST(nodes_that_no_output_needs_are_not_missed) {
+    const pb file =
+        MODEL(X, onnx_input("shape", ONNX_INT64, "1"),
+              onnx_node("MaxPool", "x", "y,indices", ints_attribute("kernel_shape", "2,2")),
+              NODE("Reshape", "indices,shape", "a"), NODE("NonZero", "a", "b"), NODE("Neg", "b", "c"), OUT("y"));
+    snn_net *net = compile(file, NULL);
+    assert_string_equal(steps_of(net), "MaxPool");
+    snn_net_release(net);
 }
 
 TEST(malformed_nodes_are_refused_at_load) {

@@ -77,7 +77,7 @@ snn_status snni_import_node(Snni__NodeProto *proto, model_storage *storage, exte
 /* graph.c: fills the model from its storage's message, with the nodes in the file's order. */
 snn_status snni_import_graph(snn_model *model, external_source *source);
 
-/* order.c: puts the nodes in running order, or refuses a cycle. */
+/* order.c: puts the nodes in running order and drops those that no output needs, or refuses a cycle. */
 snn_status snni_order_nodes(snn_model *model);
 
 /* A string of the file's, made fit for a terminal in place. An absent one is "". */

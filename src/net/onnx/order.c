@@ -34,6 +34,30 @@ static snn_status place(const snn_model *model, size_t first, visit *visits, mod
     return SNN_OK;
 }
 
+static bool is_needed(const snn_model *model, const model_node *node) {
+    for (size_t i = 0; i < node->output_count; i++)
+        if (node->outputs[i] != NO_VALUE && model->values[node->outputs[i]].readers)
+            return true;
+    return false;
+}
+
+/* People cut off the end of a model by naming other outputs. What it then does not need must not get it refused. */
+static void drop_unneeded(snn_model *model) {
+    size_t first = model->node_count;
+    for (size_t n = model->node_count; n-- > 0;) {
+        const model_node *node = &model->nodes[n];
+        if (is_needed(model, node)) {
+            model->nodes[--first] = *node;
+            continue;
+        }
+        for (size_t i = 0; i < node->input_count; i++)
+            if (node->inputs[i] != NO_VALUE)
+                model->values[node->inputs[i]].readers--;
+    }
+    model->nodes += first;
+    model->node_count -= first;
+}
+
 snn_status snni_order_nodes(snn_model *model) {
     model_node *sorted = snni_storage_take(model->storage, model->node_count, sizeof *sorted);
     visit *visits = calloc(model->node_count + 1, sizeof *visits);
@@ -45,9 +69,12 @@ snn_status snni_order_nodes(snn_model *model) {
     TRY(status);
 
     model->nodes = sorted;
+    drop_unneeded(model);
+    for (size_t i = 0; i < model->value_count; i++)
+        model->values[i].producer = NO_VALUE;
     for (size_t i = 0; i < model->node_count; i++)
-        for (size_t j = 0; j < sorted[i].output_count; j++)
-            if (sorted[i].outputs[j] != NO_VALUE)
-                model->values[sorted[i].outputs[j]].producer = i;
+        for (size_t j = 0; j < model->nodes[i].output_count; j++)
+            if (model->nodes[i].outputs[j] != NO_VALUE)
+                model->values[model->nodes[i].outputs[j]].producer = i;
     return SNN_OK;
 }

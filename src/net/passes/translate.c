@@ -93,11 +93,6 @@ static snn_status in_input(const graph *g, size_t index, snn_status status) {
 }
 
 static snn_status add_node(graph *g, const model_node *source) {
-    bool read = false;
-    for (size_t i = 0; i < source->output_count; i++)
-        read |= snni_is_read(g->model, source, i);
-    if (!read)
-        return SNN_OK;
     const onnx_operator *op = snni_find_operator(source);
     node n = {.g = g, .source = source, .opset = g->model->opset, .code = op->code};
     n.x = snni_input(&n, 0);
