@@ -65,7 +65,7 @@ struct snn_model {
     int64_t opset;
     model_node *nodes; /* Those that the outputs need, each after the ones that write its inputs. */
     model_value *values;
-    model_port *inputs, *outputs;
+    model_port *inputs, *outputs; /* The inputs' values are consecutive. */
     size_t node_count, value_count, input_count, output_count;
     struct model_storage *storage; /* The importer's: what all these point into. */
 };

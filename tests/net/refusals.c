@@ -27,6 +27,14 @@ TEST(all_that_is_missing_is_listed_by_node) {
         "'i' (Abs): the type int8|'j' (Ceil): the operator, but for constants|'y' (Relu): the attribute slope");
 }
 
+TEST(a_filter_of_three_axes_is_listed_wherever_it_comes_from) {
+    const pb cube = tensor_attribute("value", onnx_tensor(ONNX_FLOAT, "1,1,1,1,1", raw_data(ELEMENTS(float, 1))));
+    const pb file = MODEL(WEIGHT("unread", "1"), IN("x", "1,1,2,2,2"), IN("given", "1,1,1,1,1"),
+                          onnx_node("Constant", "", "cube", cube), NODE("Conv", "x,cube", "a"),
+                          NODE("ConvTranspose", "a,given", "y"), OUT("y"));
+    UNSUPPORTED(parse_model(file, NULL), "'a' (Conv): windows of more|'y' (ConvTranspose): windows of more");
+}
+
 TEST(outputs_that_nothing_reads_are_not_missed) {
     CHECK_GRAPH("MaxPool", X, onnx_node("MaxPool", "x", "a,indices", ints_attribute("kernel_shape", "2,2")),
                 NODE("Dropout", "a", "y,mask"), OUT("y"));

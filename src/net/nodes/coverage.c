@@ -70,12 +70,18 @@ static bool is(const model_node *source, const char *kind) {
     return strcmp(source->kind, kind) == 0;
 }
 
+/* A weight, or a Constant's tensor; else it has no type. */
+static const model_tensor *tensor_of(const snn_model *model, size_t value) {
+    const model_value *v = &model->values[value];
+    const model_node *writer = v->producer == NO_VALUE ? NULL : &model->nodes[v->producer];
+    const model_attribute *a = writer && is(writer, "Constant") ? snni_attribute(writer, "value") : NULL;
+    return a && a->kind == ATTRIBUTE_TENSOR ? &a->tensor : &v->weight;
+}
+
 /* As far as the model says; else 0. */
 static int64_t rank_of(const snn_model *model, size_t value) {
-    for (size_t i = 0; model->values[value].producer == NO_VALUE && i < model->input_count; i++)
-        if (model->inputs[i].value == value)
-            return model->inputs[i].port.rank;
-    return model->values[value].weight.tensor.rank;
+    const size_t input = model->input_count ? value - model->inputs[0].value : 0;
+    return input < model->input_count ? (int64_t)model->inputs[input].port.rank : tensor_of(model, value)->tensor.rank;
 }
 
 static bool is_set(const model_tensor *flag) {
@@ -85,12 +91,8 @@ static bool is_set(const model_tensor *flag) {
 }
 
 static bool trains(const snn_model *model, const model_node *source) {
-    if (is(source, "Dropout") && source->input_count == 3 && source->inputs[2] != NO_VALUE) {
-        const model_value *mode = &model->values[source->inputs[2]];
-        const model_node *writer = mode->producer == NO_VALUE ? NULL : &model->nodes[mode->producer];
-        const model_attribute *a = writer && is(writer, "Constant") ? snni_attribute(writer, "value") : NULL;
-        return is_set(a && a->kind == ATTRIBUTE_TENSOR ? &a->tensor : &mode->weight);
-    }
+    if (is(source, "Dropout") && source->input_count == 3 && source->inputs[2] != NO_VALUE)
+        return is_set(tensor_of(model, source->inputs[2]));
     bool training = snni_int(source, "training_mode", 0);
     for (size_t i = 1; is(source, "BatchNormalization") && i < source->output_count; i++)
         training |= snni_is_read(model, source, i);
