@@ -110,6 +110,12 @@ TEST(sizes_are_computed_as_integers) {
     GIVES(20, "1", JOIN(FLOATS("a", "2", 1.25F, -1.25F), NODE("Ceil", "a", "y")), "2", 2, -1);
 }
 
+TEST(a_cast_to_bool_folds) {
+    const pb to_bool = onnx_node("Cast", "a", "b", int_attribute("to", ONNX_BOOL));
+    GIVES(20, "1", JOIN(FLOATS("a", "5", 0, -0.0F, 0.25F, -3, 256), to_bool, TO_FLOAT("b")), "5", 0, 0, 1, 1, 1);
+    UNSUPPORTED(parse_model(MODEL(IN("a", "2"), to_bool, TO_FLOAT("b"), OUT("y")), NULL), "casts to bool, but for");
+}
+
 TEST(expand_as_pytorch_exports_it) {
     GIVES(20, "1,2",
           JOIN(LIST("wanted", "2,-1"), NODE("Shape", "wanted", "rank"),

@@ -112,6 +112,12 @@ snn_type snni_cast_target(int64_t to) {
 }
 
 snn_status snni_node_cast(const node *n, view *y) {
+    const int64_t to = snni_int(n->source, "to", 0);
+    if (to == CAST_TO_BOOL) {
+        node truth = *n;
+        truth.code = FORMULA_TRUTH;
+        return snni_node_formula(&truth, y);
+    }
     *y = n->x;
-    return snni_cast(n->g, y, snni_cast_target(snni_int(n->source, "to", 0)));
+    return snni_cast(n->g, y, snni_cast_target(to));
 }

@@ -101,10 +101,22 @@ translator snni_node_resize, snni_node_roi_align;
 translator snni_node_constant, snni_node_constant_of_shape, snni_node_shape, snni_node_size, snni_node_range,
     snni_node_formula, snni_node_reduce_prod;
 
-/* The codes of snni_node_formula(). */
-enum { FORMULA_EQUAL, FORMULA_LESS, FORMULA_GREATER, FORMULA_NOT, FORMULA_WHERE, FORMULA_MOD, FORMULA_CEIL };
+/* The codes of snni_node_formula(). Those up to FORMULA_NOT give bool. */
+enum {
+    FORMULA_EQUAL,
+    FORMULA_LESS,
+    FORMULA_GREATER,
+    FORMULA_TRUTH,
+    FORMULA_NOT,
+    FORMULA_WHERE,
+    FORMULA_MOD,
+    FORMULA_CEIL
+};
 
-/* The type that ONNX gives this number; SNN_TYPE_NONE for one that a Cast cannot reach. */
+/* ONNX's number for bool, to which a Cast only folds. */
+enum { CAST_TO_BOOL = 9 };
+
+/* The type that ONNX gives any other number; SNN_TYPE_NONE for one that a Cast cannot reach. */
 snn_type snni_cast_target(int64_t to);
 
 /* The axes that a reduction's node names. */

@@ -81,6 +81,8 @@ static double evaluate(const node *n, const double x[3]) {
         return x[0] < x[1];
     case FORMULA_GREATER:
         return x[0] > x[1];
+    case FORMULA_TRUTH:
+        return x[0] != 0;
     case FORMULA_NOT:
         return x[0] == 0;
     case FORMULA_WHERE:
