@@ -111,6 +111,14 @@ TEST(other_bad_nodes) {
     REFUSED("by 0", SCALAR("0", 0), NODE("Range", "0,0,0", "y"));
 }
 
+TEST(a_list_past_the_limit_is_unsupported) {
+    const pb many = JOIN(LIST("0", "0"), LIST("1", "1"), LIST("n", "1048577"), NODE("ConstantOfShape", "n", "a"));
+    const pb nodes[] = {NODE("Range", "0,n,1", "y"), NODE("Ceil", "a", "y"),
+                        WITH("ReduceProd", "a", int_attribute("noop_with_empty_axes", 1))};
+    for (size_t i = 0; i < COUNT_OF(nodes); i++)
+        check_refused(__LINE__, JOIN(many, nodes[i]), SNN_ERROR_UNSUPPORTED, "limit of 1048576");
+}
+
 TEST(a_huge_constant_is_not_computed) {
     const pb file = MODEL(LIST("s", "65536,65536,4096"), NODE("ConstantOfShape", "s", "a"), NODE("Exp", "a", "b"),
                           NODE("ReduceSum", "b", "y"), OUT("y"));

@@ -61,7 +61,7 @@ static snn_status read_list(graph *g, const view *v, snn_type type, void **value
     if (!is_constant(v))
         return UNSUPPORTED("a tensor that decides a shape or a setting is not known at compile time");
     if (count > LONGEST_LIST)
-        return INVALID("a list has %" PRId64 " numbers, more than %d", count, LONGEST_LIST);
+        return UNSUPPORTED("a list has %" PRId64 " numbers, which passes the limit of %d", count, LONGEST_LIST);
     *values = snni_scrap(g, (size_t)count, snn_type_size(type));
     return *values ? read_into(g, v, type, *values) : NO_HOST_MEMORY();
 }

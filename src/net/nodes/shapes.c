@@ -62,8 +62,11 @@ snn_status snni_node_range(const node *n, view *y) {
             return INVALID("input %zu must be one number that is known at compile time", i);
     }
     const double count = ceil((given[1] - given[0]) / given[2]);
-    if (!(count <= LONGEST_LIST) || given[2] == 0)
-        return INVALID("from %g to %g by %g is more than %d numbers", given[0], given[1], given[2], LONGEST_LIST);
+    if (isnan(count) || given[2] == 0)
+        return INVALID("there is no range from %g to %g by %g", given[0], given[1], given[2]);
+    if (count > LONGEST_LIST)
+        return UNSUPPORTED("from %g to %g by %g passes the limit of %d numbers", given[0], given[1], given[2],
+                           LONGEST_LIST);
     const view shape = {n->x.type, 1, .sizes = {(int64_t)fmax(count, 0)}};
     double *values = snni_scrap(n->g, (size_t)shape.sizes[0], sizeof *values);
     if (!values)
@@ -130,7 +133,7 @@ snn_status snni_node_reduce_prod(const node *n, view *y) {
     const view rows = snni_permute(n->x, rank, order);
     const int64_t count = snni_elements(&shape), each = snni_elements(&rows) / max64(count, 1);
     if (count > LONGEST_LIST)
-        return INVALID("the result has more than %d numbers", LONGEST_LIST);
+        return UNSUPPORTED("the result passes the limit of %d numbers", LONGEST_LIST);
     double *factors, *products = snni_scrap(n->g, (size_t)count, sizeof *products);
     if (!products)
         return NO_HOST_MEMORY();
