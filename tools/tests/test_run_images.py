@@ -100,6 +100,7 @@ class Preprocessing(CommandTest):
             for value in values:
                 self.refuses(f"{option} takes .* not '{value}'", "x.png", option, value, status=2)
         self.refuses("write 123.7/255", "x.png", "--mean", "123.7,116.3,103.5", status=2)
+        self.refuses("write 255/255", "x.png", "--mean", 0, "--std", 255, status=2)
         self.refuses("--resize takes crop, stretch or pad, not 'fit'", "x.png", "--resize", "fit", status=2)
 
 

@@ -49,18 +49,20 @@ static bool parse_channels(const char *option, const char *text, channel_values 
            !cli_wrong_usage("%s takes one number or three, such as 0.5 or 0.485,0.456,0.406, not '%s'", option, text);
 }
 
-static bool parse_mean(const char *text, channel_values *mean) {
-    if (!parse_channels("--mean", text, mean))
+/* A value above 1 is meant for samples up to 255, and would give wrong classes with no other sign. */
+static bool parse_shares(const char *option, const char *text, channel_values *shares) {
+    if (!parse_channels(option, text, shares))
         return false;
-    for (size_t i = 0; i < mean->count; i++)
-        if (mean->values[i] > 1)
+    for (size_t i = 0; i < shares->count; i++)
+        if (shares->values[i] > 1)
             return !cli_wrong_usage(
-                "--mean and --std are for samples from 0 to 1; for 0 to 255, write %g/255, and so on", mean->values[i]);
+                "--mean and --std are for samples from 0 to 1; for 0 to 255, write %g/255, and so on",
+                shares->values[i]);
     return true;
 }
 
 static bool parse_deviation(const char *text, channel_values *deviation) {
-    if (!parse_channels("--std", text, deviation))
+    if (!parse_shares("--std", text, deviation))
         return false;
     for (size_t i = 0; i < deviation->count; i++)
         if (deviation->values[i] <= 0)
@@ -98,7 +100,7 @@ static bool take_option(run_request *asked, int option) {
     case 's':
         return parse_size(optarg, &picture->width, &picture->height);
     case 'M':
-        return parse_mean(optarg, &picture->mean);
+        return parse_shares("--mean", optarg, &picture->mean);
     case 'S':
         return parse_deviation(optarg, &picture->deviation);
     case 'm':
