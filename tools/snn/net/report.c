@@ -17,7 +17,7 @@ bool labels_read(const char *path, label_list *labels) {
     if (!labels->text)
         return false;
     const char *first = labels->text + strspn(labels->text, " \t\r\n");
-    if (*first == '{' || (*first == '[' && strchr("\" \r\n", first[1])))
+    if (*first == '{' || (*first == '[' && strchr("\"' \r\n", first[1])))
         return !cli_fail("%s: it is JSON or a Python literal; labels are one name a line", path);
     labels->names = calloc(strlen(labels->text) / 2 + 1, sizeof *labels->names);
     if (!labels->names)
