@@ -3,7 +3,7 @@
 import numpy
 from PIL import Image, ImageOps
 
-from command import F16, RANDOM, U8, CommandTest, read, save_classifier, save_echo, write
+from command import F16, F32, I64, RANDOM, U8, CommandTest, node, read, save_classifier, save_echo, save_model, write
 
 MEAN, STD = numpy.array([0.485, 0.456, 0.406]), numpy.array([0.229, 0.224, 0.225])
 RAW = "--mean", "0", "--std", "1/255"
@@ -71,6 +71,13 @@ class Preprocessing(CommandTest):
         noise(2, 2)
         self.refuses("at its own size.*--size", "x.png")
         self.assertEqual(self.output("x.png", "--size", 3).shape, (1, 10))
+
+    def test_an_image_cannot_decide_a_shape(self):
+        save_model([node("ReduceMax", ["x"], ["most"], axes=[0, 2, 3], keepdims=0),
+                    node("Cast", ["most"], ["shape"], to=I64), node("ConstantOfShape", ["shape"], ["y"])],
+                   {"x": (F32, [1, 3, 2, 2])}, {"y": (F32, None)})
+        noise(2, 2)
+        self.refuses(r"\[1, 3, 2, 2\], which decides a shape", "x.png")
 
     def test_layouts(self):
         pixels = numpy.asarray(noise(7, 5))
