@@ -54,6 +54,13 @@ static bool move_views(const step *s, const view *from, const view *to, view mov
     return true;
 }
 
+static bool uses(const step *s, const block *b) {
+    for (slot i = 0; i < SLOT_COUNT; i++)
+        if (s->slots[i].block == b)
+            return true;
+    return false;
+}
+
 static void elide(graph *g, step *copy) {
     const view from = copy->slots[INPUT], to = copy->slots[OUTPUT];
     block *old = from.block, *home = to.block;
@@ -65,7 +72,7 @@ static void elide(graph *g, step *copy) {
         for (size_t n = old->first; n <= old->last; n++) {
             step *s = &g->steps[n];
             view moved[SLOT_COUNT];
-            if (s == copy || s->dead)
+            if (s == copy || s->dead || !uses(s, old))
                 continue;
             if (!move_views(s, &from, &to, moved))
                 return;
