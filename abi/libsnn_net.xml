@@ -326,12 +326,15 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='load.c' language='LANG_C11'>
-    <class-decl name='snn_model_options' size-in-bits='128' is-struct='yes' visibility='default' id='25755555'>
+    <class-decl name='snn_model_options' size-in-bits='192' is-struct='yes' visibility='default' id='25755555'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='data_folder' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='reserved' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='snn_model_options' type-id='25755555' id='93aecca2'/>
