@@ -6,6 +6,9 @@
 #include "net/network.h"
 #include "net/nodes/node.h"
 
+/* Less would be spent on preparing, with nothing measured. */
+enum { LEAST_SHARE_MS = 200 };
+
 typedef struct builder {
     graph *g;
     snn_net *net;
@@ -45,8 +48,9 @@ static snn_op_options options_for(builder *b, size_t index) {
     snn_op_options options = {.math = given->math, .flags = given->op_flags};
     if (options.flags & SNN_OP_TUNE) {
         const uint64_t spent = b->spent_ns / 1000000, limit = given->tune_milliseconds;
-        const uint64_t share =
-            spent < limit ? (limit - spent) / (b->products_left + !is_product(s) + b->repeats[index]) : 0;
+        const uint64_t left = spent < limit ? limit - spent : 0;
+        const uint64_t even = left / (b->products_left + !is_product(s) + b->repeats[index]);
+        const uint64_t share = even > LEAST_SHARE_MS ? even : left < LEAST_SHARE_MS ? left : LEAST_SHARE_MS;
         b->products_left -= is_product(s) && !b->repeats[index];
         options.tune_milliseconds = share < UINT32_MAX ? (uint32_t)share : UINT32_MAX;
         /* Without a share it takes what is stored, which includes its twin's results. */
