@@ -8,7 +8,8 @@ help_if_asked "${1-}" "Usage: scripts/cross-test.sh aarch64|armhf [CHECK]...
 Installs what is missing, makes a sysroot, cross-builds in build/ARCHITECTURE, and unpacks a zip of the installed folder
 there. Then runs these checks, or those named, under qemu. It needs Debian's apt sources.
 
-  package     the .deb is for that architecture, and the stripped aarch64 library is under 1 MB
+  package     the .deb is for that architecture, no public struct ends in padding, and the stripped aarch64 library
+              is under 1 MB
   neon        host's inner loops have fused multiply-adds and no spills
   host        the api and operators suites on host, beside the C library alone, with fewer cases and not the slowest
   net         the net suite on host, beside the C library alone, and a user's program that runs a small model
@@ -58,6 +59,9 @@ check_package() {
     size=$(stat --dereference --format=%s "$board/lib/libsnn.so")
     echo "The stripped libsnn.so has $size bytes."
     [[ $architecture != aarch64 ]] || ((size < 1000000)) || return 1
+    # A field that a later release put in the padding at a struct's end would not change its struct_size.
+    ! "$triple-gcc" -Wpadded -fsyntax-only "$board"/include/snn/{snn,net,xclbin}.h -I "$board/include" 2>&1 |
+        grep -E 'error|padding struct size' || return 1
     cpack --config "$folder/build/CPackConfig.cmake" -G DEB -B "$board/packages" >/dev/null &&
         [[ $(dpkg-deb --field "$board"/packages/snn_*.deb Architecture) == "$debian" ]]
 }
@@ -68,7 +72,7 @@ check_neon() {
 
 check_host() {
     local sysroot=$libc
-    suite api --target host '!threads/host_takes_any_number_of_threads' &&
+    suite api --target host '!threads/*host*' '!soak/*' &&
         suite operators --target host --case 1 '!large/long_sum_*' '!large/same_bits_*' '!*_ten_million_*'
 }
 

@@ -17,6 +17,7 @@ typedef struct snn_xclbin_info {
     const char *platform;  /**< What it was built for; "" if it does not say. */
     const char *uuid;      /**< In the usual 36 characters. */
     const char *target;    /**< "hw", "hw_emu" or "sw_emu". */
+    const void *reserved;  /**< NULL. */
 } snn_xclbin_info;
 
 /** Facts about one kernel. The strings are never NULL, and last as long as the handle. */
@@ -27,14 +28,15 @@ typedef struct snn_xclbin_kernel {
     const char *name;        /**< As Vitis knows it. */
     const char *role;        /**< What snn uses it for, such as "conv"; else "". */
     const char *profile;     /**< Its parallelism and tile sizes, for people; "" if this release cannot tell. */
+    const void *reserved;    /**< NULL. */
 } snn_xclbin_kernel;
 
 // clang-format off
 /** An empty ::snn_xclbin_info, ready to be filled. */
-#define SNN_XCLBIN_INFO_INIT {sizeof(snn_xclbin_info), 0, 0, "", "", ""}
+#define SNN_XCLBIN_INFO_INIT {sizeof(snn_xclbin_info), 0, 0, "", "", "", NULL}
 
 /** An empty ::snn_xclbin_kernel, ready to be filled. */
-#define SNN_XCLBIN_KERNEL_INIT {sizeof(snn_xclbin_kernel), 0, 0, "", "", ""}
+#define SNN_XCLBIN_KERNEL_INIT {sizeof(snn_xclbin_kernel), 0, 0, "", "", "", NULL}
 // clang-format on
 
 /** Reads any xclbin. A file that is missing, damaged or of another format is ::SNN_ERROR_INVALID. */

@@ -65,7 +65,7 @@ static snn_status get_info(const snn_xclbin *xclbin, snn_xclbin_info *info) {
     const container *c = &xclbin->contents;
     kernel_set set;
     const uint64_t memory_size = snni_find_kernels(c, &set) == SNN_OK ? set.memory_size : 0;
-    const snn_xclbin_info ours = {sizeof ours, c->kernel_count, memory_size, c->platform, c->uuid, c->target};
+    const snn_xclbin_info ours = {sizeof ours, c->kernel_count, memory_size, c->platform, c->uuid, c->target, NULL};
     return snni_struct_write(info, &ours, sizeof ours, "info");
 }
 
@@ -80,7 +80,8 @@ static snn_status get_kernel(const snn_xclbin *xclbin, size_t index, snn_xclbin_
     const container_kernel *found = &xclbin->contents.kernels[index];
     const kernel_texts *texts = &xclbin->texts[index];
     const snn_xclbin_kernel ours = {
-        sizeof ours, (uint32_t)found->argument_count, texts->id.version, found->name, texts->id.role, texts->profile};
+        sizeof ours, (uint32_t)found->argument_count, texts->id.version, found->name, texts->id.role, texts->profile,
+        NULL};
     return snni_struct_write(kernel, &ours, sizeof ours, "kernel");
 }
 
