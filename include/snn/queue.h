@@ -72,7 +72,8 @@ SNN_API snn_status snn_queue_barrier(snn_queue *queue, snn_event *const *wait, s
 SNN_API snn_status snn_queue_map(snn_queue *queue, snn_buffer *buffer, uint64_t offset, uint64_t size,
                                  snn_map_access access, void **memory);
 
-/** Ends a mapping. Later work on this queue sees what the caller wrote. */
+/** Ends a mapping. Later work on this queue sees what the caller wrote. If it fails, the memory may no longer be
+ * touched, and the call may be repeated. */
 SNN_API snn_status snn_queue_unmap(snn_queue *queue, snn_buffer *buffer, void *memory, snn_event *const *wait,
                                    size_t wait_count, snn_event **event);
 

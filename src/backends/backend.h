@@ -46,6 +46,7 @@ struct snn_buffer {
     bool read_only, write_only;  /* for kernels; set by the backend */
     _Atomic(snn_queue *) mapper; /* the queue that mapped it, retained */
     _Atomic(void *) mapping;
+    bool unmapping; /* a call that then failed has told the driver already */
 };
 
 struct snn_event {

@@ -6,6 +6,7 @@ void snni_buffer_init(snn_buffer *buffer, snn_device *device, uint64_t size) {
     atomic_init(&buffer->references, 1);
     atomic_init(&buffer->mapper, NULL);
     atomic_init(&buffer->mapping, NULL);
+    buffer->unmapping = false;
     snn_device_retain(device);
     buffer->device = device;
     buffer->size = size;

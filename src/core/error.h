@@ -2,7 +2,9 @@
 #ifndef SNN_CORE_ERROR_H
 #define SNN_CORE_ERROR_H
 
+#include <errno.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include <snn/status.h>
 
@@ -16,6 +18,13 @@ void snni_set_error(const char *format, ...) PRINTF_LIKE(1);
 #define INVALID(...) FAIL(SNN_ERROR_INVALID, __VA_ARGS__)
 #define UNSUPPORTED(...) FAIL(SNN_ERROR_UNSUPPORTED, __VA_ARGS__)
 #define NO_HOST_MEMORY() FAIL(SNN_ERROR_OUT_OF_MEMORY, "the host is out of memory")
+
+/* Fails with "`what`: REASON", after a call on a user's file has set errno. */
+static inline snn_status snni_file_error(const char *what) {
+    const int cause = errno;
+    snni_set_error("%s: %s", what, strerror(cause));
+    return cause == ENOMEM ? SNN_ERROR_OUT_OF_MEMORY : SNN_ERROR_INVALID;
+}
 
 /* Returns from the calling function if `call` fails. */
 #define TRY(call)                             \

@@ -114,8 +114,11 @@ static snn_status unmap_range(snn_queue *queue, snn_buffer *buffer, void *memory
 
     submission s;
     snn_status status = begin(&s, queue, order);
-    if (status == SNN_OK)
-        status = snni_submit_end(&s, queue->device->backend->unmap(&s, buffer, memory), order.event);
+    if (status == SNN_OK) {
+        const snn_status unmapped = buffer->unmapping ? SNN_OK : queue->device->backend->unmap(&s, buffer, memory);
+        status = snni_submit_end(&s, unmapped, order.event);
+        buffer->unmapping = unmapped == SNN_OK && status != SNN_OK;
+    }
     if (status == SNN_OK)
         snn_queue_release(atomic_exchange(&buffer->mapper, NULL));
     else

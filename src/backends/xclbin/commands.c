@@ -76,12 +76,11 @@ static snn_status hold(const binding *bindings, size_t count, pending **held) {
 /* Follows the command that `held` was made for, and passes on its status. */
 static snn_status track(submission *s, pending *held, snn_status status) {
     card *c = (card *)s->queue->device;
-    if (status == SNN_OK)
-        status = CL_CALL(EnqueueMarkerWithWaitList, native_queue(s->queue), 0, NULL, &held->marker);
-    if (status != SNN_OK) {
-        snni_cl.Finish(native_queue(s->queue));
+    /* With no marker, the command must end now. */
+    if (status != SNN_OK || snni_cl.EnqueueMarkerWithWaitList(native_queue(s->queue), 0, NULL, &held->marker)) {
+        const cl_int finished = snni_cl.Finish(native_queue(s->queue));
         release_pending(held);
-        return status;
+        return status != SNN_OK ? status : snni_cl_status("clFinish", finished);
     }
     reap(c, false);
     pthread_mutex_lock(&c->lock);
@@ -175,7 +174,11 @@ static snn_status settle(card *c, cl_mem memory) {
     pthread_mutex_unlock(&c->lock);
     TRY(status);
     TRY(CL_CALL(EnqueueMigrateMemObjects, c->setup_queue, 1, &memory, 0, 0, NULL, NULL));
-    return CL_CALL(Finish, c->setup_queue);
+    status = CL_CALL(Finish, c->setup_queue);
+    /* The caller will release the buffer, which the migration must not outlive. */
+    if (status != SNN_OK)
+        snni_cl.Finish(c->setup_queue);
+    return status;
 }
 
 enum { LARGEST_WORD = MOST_LANES * sizeof(float) };

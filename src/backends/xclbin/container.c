@@ -1,6 +1,5 @@
 #include "backends/xclbin/container.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +33,7 @@ static snn_status check_start(span file) {
 static snn_status read_stream(FILE *stream, span *file) {
     struct stat facts;
     if (fstat(fileno(stream), &facts) != 0)
-        return INVALID("cannot read it: %s", strerror(errno));
+        return snni_file_error("cannot read it");
     unsigned char start[sizeof CONTAINER_MAGIC];
     TRY(check_start((span){start, fread(start, 1, sizeof start, stream)}));
     unsigned char *bytes = (uint64_t)facts.st_size <= PTRDIFF_MAX ? malloc((size_t)facts.st_size + 1) : NULL;
@@ -42,7 +41,7 @@ static snn_status read_stream(FILE *stream, span *file) {
         return NO_HOST_MEMORY();
     rewind(stream);
     *file = (span){bytes, fread(bytes, 1, (size_t)facts.st_size, stream)};
-    return ferror(stream) ? INVALID("cannot read it: %s", strerror(errno)) : SNN_OK;
+    return ferror(stream) ? snni_file_error("cannot read it") : SNN_OK;
 }
 
 snn_status snni_container_load(const char *path, span *file) {
@@ -53,7 +52,7 @@ snn_status snni_container_load(const char *path, span *file) {
         return INVALID("it is not an ordinary file");
     FILE *stream = fopen(path, "rbe");
     if (!stream)
-        return INVALID("cannot open it: %s", strerror(errno));
+        return snni_file_error("cannot open it");
     const snn_status status = read_stream(stream, file);
     fclose(stream);
     return status;

@@ -115,7 +115,7 @@ static snn_status read_open(int file, int64_t offset, int64_t size, model_storag
     for (int64_t done = 0; done < size;) {
         const ssize_t got = TEMP_FAILURE_RETRY(pread(file, bytes + done, (size_t)(size - done), offset + done));
         if (got <= 0)
-            return INVALID("cannot read it: %s", got ? strerror(errno) : "it has shrunk");
+            return got ? snni_file_error("cannot read it") : INVALID("cannot read it: it has shrunk");
         done += got;
     }
     return SNN_OK;
@@ -128,7 +128,7 @@ static snn_status read_file(const extent *e, int64_t size, model_storage *storag
     /* Opening a pipe would else wait for a writer. */
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
     if (file < 0)
-        return INVALID("cannot open it: %s", strerror(errno));
+        return snni_file_error("cannot open it");
     const snn_status status = read_open(file, e->offset, size, storage, source, data);
     close(file);
     return status;

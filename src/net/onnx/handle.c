@@ -66,19 +66,19 @@ size_t snn_model_output_count(const snn_model *model) {
     return model ? model->output_count : 0;
 }
 
-static snn_status get_port(const model_port *ports, size_t count, const char *noun, size_t index,
-                           snn_model_port *port) {
+static snn_status get_port(const snn_model *model, bool is_input, size_t index, snn_model_port *port) {
+    REQUIRE(model);
+    const size_t count = is_input ? model->input_count : model->output_count;
     if (index >= count)
-        return INVALID("index is %zu, but the model has %zu %s%s", index, count, noun, count == 1 ? "" : "s");
-    return snni_struct_write(port, &ports[index].port, sizeof *port, "port");
+        return INVALID("index is %zu, but the model has %zu %s%s", index, count, is_input ? "input" : "output",
+                       count == 1 ? "" : "s");
+    return snni_struct_write(port, &(is_input ? model->inputs : model->outputs)[index].port, sizeof *port, "port");
 }
 
 snn_status snn_model_get_input(const snn_model *model, size_t index, snn_model_port *port) {
-    REQUIRE(model);
-    return get_port(model->inputs, model->input_count, "input", index, port);
+    return snni_within(__func__, get_port(model, true, index, port));
 }
 
 snn_status snn_model_get_output(const snn_model *model, size_t index, snn_model_port *port) {
-    REQUIRE(model);
-    return get_port(model->outputs, model->output_count, "output", index, port);
+    return snni_within(__func__, get_port(model, false, index, port));
 }

@@ -1,5 +1,4 @@
 /* From a file or from bytes to a checked model. */
-#include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +22,7 @@ static snn_status read_stream(FILE *stream, contents *file) {
         file->bytes = larger;
         file->size += fread(larger + file->size, 1, (size_t)room - file->size, stream);
         if (ferror(stream))
-            return INVALID("cannot read it: %s", strerror(errno));
+            return snni_file_error("cannot read it");
         TRY(snni_check_signature(larger, file->size));
         if (expected > MOST_FILE_BYTES || file->size > MOST_FILE_BYTES)
             return UNSUPPORTED(
@@ -44,7 +43,7 @@ static snn_status unpack(const void *bytes, uint64_t size, snn_model *model) {
 static snn_status unpack_file(const char *path, snn_model *model) {
     FILE *stream = fopen(path, "rbe");
     if (!stream)
-        return INVALID("cannot open it: %s", strerror(errno));
+        return snni_file_error("cannot open it");
     contents file = {0};
     snn_status status = read_stream(stream, &file);
     fclose(stream);
