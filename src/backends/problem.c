@@ -20,7 +20,7 @@ resize_tap snni_resize_tap(const problem *p, int axis, int64_t output) {
 int64_t snni_view_elements(const view *v) {
     int64_t elements = 1;
     for (int axis = 0; axis < v->rank; axis++)
-        elements *= v->sizes[axis];
+        elements = size_mul(elements, v->sizes[axis]);
     return elements;
 }
 
