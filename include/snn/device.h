@@ -34,12 +34,14 @@ typedef struct snn_device_options {
     /** Folder for tuning results, or "" to neither read nor store any. NULL takes `SNN_TUNING_DIR`, else
      * `$XDG_DATA_HOME/snn`, else `~/.local/share/snn`. The string is copied. */
     const char *tuning_dir;
-    const void *reserved; /**< NULL. */
+    /** OpenCL devices only: work of more operations than this is split among launches, so that no watchdog kills it.
+     * 0 takes `SNN_LAUNCH_LIMIT`, else what suits the device. `UINT64_MAX` splits nothing. */
+    uint64_t launch_limit;
 } snn_device_options;
 
 // clang-format off
 /** The defaults of ::snn_device_options. */
-#define SNN_DEVICE_OPTIONS_INIT {sizeof(snn_device_options), SNN_KERNEL_STYLE_AUTO, 0, NULL, NULL, NULL}
+#define SNN_DEVICE_OPTIONS_INIT {sizeof(snn_device_options), SNN_KERNEL_STYLE_AUTO, 0, NULL, NULL, 0}
 // clang-format on
 
 /** Facts about a device. The strings are never NULL. */

@@ -54,8 +54,6 @@ snn_status snni_device_options_read(const snn_device_options *theirs, snn_device
     *ours = (snn_device_options)SNN_DEVICE_OPTIONS_INIT;
     if (theirs)
         TRY(snni_struct_read(ours, sizeof *ours, theirs, "options"));
-    if (ours->reserved)
-        return INVALID("options.reserved must be NULL");
     if ((unsigned)ours->kernel_style > SNN_KERNEL_STYLE_GPU)
         return INVALID("options.kernel_style is %d, which is not a style", (int)ours->kernel_style);
     if (ours->host_threads > MAX_HOST_THREADS)

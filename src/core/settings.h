@@ -5,6 +5,6 @@
 #include <snn/status.h>
 
 /* Leaves `number` alone if the variable is unset or empty. `meaning` ends the message about a bad value. */
-snn_status snni_number_setting(const char *variable, uint32_t most, const char *meaning, uint32_t *number);
+snn_status snni_number_setting(const char *variable, uint64_t most, const char *meaning, uint64_t *number);
 
 #endif

@@ -17,7 +17,6 @@ TEST(bad_device_options) {
     OPEN_REFUSES(struct_size = UINT64_MAX, "struct_size");
     OPEN_REFUSES(kernel_style = 3, "kernel_style is 3");
     OPEN_REFUSES(host_threads = 1025, "host_threads is 1025");
-    OPEN_REFUSES(reserved = selector, "reserved");
     INVALID(snn_device_open(selector, NULL, NULL), "device is NULL");
 }
 

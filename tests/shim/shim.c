@@ -57,6 +57,10 @@ static cl_int count_event(cl_int code, const cl_event *event) {
         return code ? code : REAL(name)(UNWRAP arguments); \
     }
 
+#define QUERY(name, type)                                                               \
+    CALL(name, (type object, cl_uint property, size_t room, void *value, size_t *size), \
+         (object, property, room, value, size), CL_SUCCESS)
+
 #define ENQUEUE(name, parameters, arguments, verdict)                                              \
     cl_int name(UNWRAP parameters, cl_uint waits, const cl_event *wait, cl_event *event) {         \
         cl_int code = take_fault(#name);                                                           \
@@ -136,6 +140,8 @@ CALL(clBuildProgram,
      (p, n, ids, options, notify, data), admit_build(options))
 CALL(clSetKernelArg, (cl_kernel k, cl_uint index, size_t size, const void *value), (k, index, size, value),
      count(&shim.arguments_set, true))
+QUERY(clGetEventInfo, cl_event)
+QUERY(clGetEventProfilingInfo, cl_event)
 CALL(clFlush, (cl_command_queue q), (q), CL_SUCCESS)
 CALL(clFinish, (cl_command_queue q), (q), count(&shim.blocking_calls, true))
 CALL(clWaitForEvents, (cl_uint n, const cl_event *events), (n, events), count(&shim.blocking_calls, true))
@@ -185,6 +191,9 @@ cl_int clEnqueueReadBuffer(cl_command_queue q, cl_mem m, cl_bool blocks, size_t 
 
 void *clEnqueueMapBuffer(cl_command_queue q, cl_mem m, cl_bool blocks, cl_map_flags flags, size_t at, size_t size,
                          cl_uint waits, const cl_event *wait, cl_event *event, cl_int *error) {
+    *error = take_fault(__func__);
+    if (*error)
+        return NULL;
     count(&shim.blocking_calls, blocks);
     void *memory = REAL(clEnqueueMapBuffer)(q, m, blocks, flags, at, size, waits, wait, event, error);
     if (memory && event)
@@ -216,8 +225,15 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info property, size_t room, vo
         *(cl_uint *)value = shim.refusing_nvidia;
         return CL_SUCCESS;
     }
+    if (property == CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV && shim.refusing_nvidia) {
+        if (shim.timeout == WILL_NOT_SAY)
+            return CL_INVALID_VALUE;
+        *(cl_bool *)value = shim.timeout == HAS_WATCHDOG;
+        return CL_SUCCESS;
+    }
     const pretended_device *device = pretended(id);
-    const cl_int code = REAL(clGetDeviceInfo)(device ? understudy : id, property, room, value, size);
+    cl_int code = take_fault(__func__);
+    code = code ? code : REAL(clGetDeviceInfo)(device ? understudy : id, property, room, value, size);
     if (code != CL_SUCCESS || !value)
         return code;
     if (property == CL_DEVICE_NAME && device)
@@ -242,7 +258,8 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info property, size_t room, vo
 }
 
 cl_int clGetProgramInfo(cl_program program, cl_program_info property, size_t room, void *value, size_t *size) {
-    const cl_int code = REAL(clGetProgramInfo)(program, property, room, value, size);
+    cl_int code = take_fault(__func__);
+    code = code ? code : REAL(clGetProgramInfo)(program, property, room, value, size);
     if (property == CL_PROGRAM_BINARIES && shim.after_giving_binary)
         shim.after_giving_binary();
     return code;
@@ -250,7 +267,8 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info property, size_t roo
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id id, cl_kernel_work_group_info property, size_t room,
                                 void *value, size_t *size) {
-    const cl_int code = REAL(clGetKernelWorkGroupInfo)(kernel, id, property, room, value, size);
+    cl_int code = take_fault(__func__);
+    code = code ? code : REAL(clGetKernelWorkGroupInfo)(kernel, id, property, room, value, size);
     if (code == CL_SUCCESS && value && property == CL_KERNEL_WORK_GROUP_SIZE && shim.kernel_group_limit)
         *(size_t *)value = shim.kernel_group_limit;
     return code;

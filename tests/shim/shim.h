@@ -25,7 +25,7 @@ typedef struct shim_state {
     atomic_int compilations, builds, launches, blocking_calls, arguments_set;
 
     /* One call answers `fault`: the one that follows `calls_to_spare` others, among those named `faulty_call`, or among
-     * all that create, build, set an argument, enqueue or wait if that is NULL. Then `fault` is cleared. */
+     * all that create, build, set an argument, enqueue, wait or query if that is NULL. Then `fault` is cleared. */
     cl_int fault;
     const char *faulty_call;
     int calls_to_spare;
@@ -39,6 +39,7 @@ typedef struct shim_state {
     /* Unless this is 0, the devices are NVIDIA's of that compute capability, whose driver builds only the portable form
      * of a kernel. */
     cl_uint refusing_nvidia;
+    enum { WILL_NOT_SAY, HAS_WATCHDOG, HAS_NO_WATCHDOG } timeout;
     bool refusing_builds; /* of any form */
     cl_int refusal;       /* the answer to such a build, if not CL_BUILD_PROGRAM_FAILURE */
 

@@ -3,6 +3,7 @@
  * CPU_STYLE  1 if each work-item is a work-group and has a long job; 0 if work-items are many and small.
  * ON_CPU     1 if the device is a processor, whatever the style.
  * WIDE       1 if arithmetic is in double, else it is in float.
+ * IN_PIECES  Defined if the work-groups are shared among several launches, each with a global offset.
  * NVIDIA     The major compute capability of a device that takes inline PTX, else 0. */
 #ifndef BASE_H
 #define BASE_H
@@ -10,6 +11,12 @@
 #include "common/shapes.h"
 
 #define INLINE static inline __attribute__((always_inline))
+
+/* OpenCL adds the offset to a global index, but not to a group's. */
+#ifdef IN_PIECES
+#undef get_group_id
+#define get_group_id(axis) (get_global_id(axis) / get_local_size(axis))
+#endif
 
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)

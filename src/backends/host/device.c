@@ -46,8 +46,10 @@ void snni_host_identify(const snn_device *device, char identity[DEVICE_IDENTITY_
 }
 
 snn_status snni_host_open(uint32_t threads, snn_device **device) {
-    if (!threads)
-        TRY(snni_number_setting("SNN_HOST_THREADS", MAX_HOST_THREADS, "or 0 for one per usable core", &threads));
+    uint64_t wanted = threads;
+    if (!wanted)
+        TRY(snni_number_setting("SNN_HOST_THREADS", MAX_HOST_THREADS, "or 0 for one per usable core", &wanted));
+    threads = (uint32_t)wanted;
     host_device *made = calloc(1, sizeof *made);
     if (!made)
         return NO_HOST_MEMORY();

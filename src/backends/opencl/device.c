@@ -10,6 +10,7 @@
 
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/opencl.h"
+#include "backends/opencl/watchdog.h"
 #include "core/handles.h"
 
 static void release_device(snn_device *device) {
@@ -72,7 +73,7 @@ static snn_status set_up(opencl_device *device, cl_context context, cl_device_id
     /* No warnings, since some compilers count them on the program's stderr. */
     snprintf(device->defines, sizeof device->defines, "-cl-std=CL1.2 -w -DCPU_STYLE=%d -DON_CPU=%d", device->cpu_style,
              cpu);
-    return SNN_OK;
+    return snni_set_launch_limit(device, options->launch_limit);
 }
 
 snn_status snni_opencl_open(cl_context context, cl_device_id id, const snn_device_options *options,

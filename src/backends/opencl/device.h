@@ -14,6 +14,7 @@ typedef struct opencl_device {
     int vector_width;      /* floats in a vector register, for the CPU kernels: 4, 8 or 16 */
     size_t max_group_size; /* work-items in a work-group of one dimension */
     uint64_t local_memory; /* bytes that a work-group may use */
+    uint64_t launch_limit; /* see watchdog.h */
     char defines[96];      /* build options for every kernel; see kernels/cl/common/base.h */
     /* Of kernels with mma and with wgmma, that leave some of `local_memory` free and that do not. Negative once one has
      * been built. */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "backends/opencl/device.h"
+#include "backends/opencl/watchdog.h"
 
 enum { MAX_STAGES = 6, USUAL_GROUP_SIZE = 128 };
 
@@ -22,6 +23,7 @@ typedef struct stage {
     cl_kernel kernel;
     cl_mem table;
     size_t global_size, group_size;
+    size_t piece_size; /* the most work-items in one launch */
     place buffers[MAX_STAGE_BUFFERS];
     held_argument held[MAX_STAGE_BUFFERS];
     size_t buffer_count;
@@ -131,7 +133,7 @@ static snn_status upload_table(const snn_device *device, const stage_spec *spec,
                    (const void *)&made->table);
 }
 
-snn_status snni_stage_add(table_plan *p, const stage_spec *spec) {
+snn_status snni_stage_add(table_plan *p, const stage_spec *given) {
     stage_list *list = p->state;
     if (!list) {
         p->state = list = calloc(1, sizeof *list);
@@ -140,6 +142,10 @@ snn_status snni_stage_add(table_plan *p, const stage_spec *spec) {
         pthread_mutex_init(&list->lock, NULL);
     }
     opencl_device *device = (opencl_device *)p->device;
+    const int64_t launches = given->whole ? 1 : snni_launches_needed(device, p->problem);
+    stage_spec changed = *given, *spec = &changed;
+    if (launches > 1)
+        snni_stage_define(spec, "IN_PIECES", 1);
     stage *made = &list->stages[list->count];
     TRY(create_kernel(device, spec, p->problem->wide, &made->kernel));
     list->count++;
@@ -149,6 +155,7 @@ snn_status snni_stage_add(table_plan *p, const stage_spec *spec) {
         made->held[i] = unknown_argument;
     made->packs = spec->packs;
     TRY(choose_sizes(device, spec, made));
+    made->piece_size = (size_t)ceil_div((int64_t)(made->global_size / made->group_size), launches) * made->group_size;
     if (spec->table)
         TRY(upload_table(p->device, spec, made));
     return CL_CALL(SetKernelArg, made->kernel, 0, spec->shape_size, spec->shape);
@@ -168,10 +175,17 @@ static snn_status launch(stage *next, submission *s, const binding args[SLOT_COU
             TRY(CL_CALL(SetKernelArg, next->kernel, 2 + 2 * i, sizeof wanted.offset, &wanted.offset));
         next->held[i] = wanted;
     }
-    cl_event *event;
-    TRY(snni_runtime_command(s, &event));
-    return CL_CALL(EnqueueNDRangeKernel, native_queue(s->queue), next->kernel, 1, NULL, &next->global_size,
-                   &next->group_size, 0, NULL, event);
+    for (size_t done = 0, size; done < next->global_size; done += size) {
+        size = next->global_size - done < next->piece_size ? next->global_size - done : next->piece_size;
+        cl_event *event;
+        TRY(snni_runtime_command(s, &event));
+        TRY(CL_CALL(EnqueueNDRangeKernel, native_queue(s->queue), next->kernel, 1, done ? &done : NULL, &size,
+                    &next->group_size, 0, NULL, event));
+        /* A watchdog times all that the driver hands over at once. */
+        if (size < next->global_size)
+            TRY(snni_runtime_queue_flush(s->queue));
+    }
+    return SNN_OK;
 }
 
 snn_status snni_stages_launch(table_plan *p, submission *s, const binding args[SLOT_COUNT], bool packing) {

@@ -138,8 +138,11 @@ static snn_status add_product(table_plan *p, const product *job, const tensor_ti
                                         .steps = (int)d->steps,
                                         .split_steps = (int)d->split_steps,
                                         .split_step = (int)partial_size(job)};
-    stage_spec spec = {
-        .file = "tensor/product_tensor.cl", .shape = &shape, .shape_size = sizeof shape, .items = d->work_groups};
+    stage_spec spec = {.file = "tensor/product_tensor.cl",
+                       .shape = &shape,
+                       .shape_size = sizeof shape,
+                       .items = d->work_groups,
+                       .whole = true};
     snni_tile_stage(&spec, device, t, p->problem);
     snni_stage_define(&spec, "PIECES", t->depth_bytes / PIECE_BYTES);
     snni_stage_define(&spec, "SHIFTS", t->shifts);

@@ -1,0 +1,71 @@
+#include "backends/opencl/watchdog.h"
+
+#include <math.h>
+
+#include <CL/cl_ext.h>
+
+#include "core/settings.h"
+
+/* A compute unit that manages only 10^9 operations a second is then done in a quarter of one. */
+#define LIMIT_FOR_EACH_UNIT (UINT64_C(1) << 28)
+
+/* Moving an element counts as this many multiply-adds. */
+enum { ELEMENT_COST = 16 };
+
+/* Only NVIDIA's driver says. Other GPUs' drivers reset a busy device, with or without a display. */
+static bool has_watchdog(const opencl_device *device) {
+    cl_bool timeout = device->runtime.base.info.kind == SNN_DEVICE_GPU;
+    if (device->nvidia)
+        snni_cl.GetDeviceInfo(device->runtime.record.id, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, sizeof timeout, &timeout,
+                              NULL);
+    return timeout;
+}
+
+snn_status snni_set_launch_limit(opencl_device *device, uint64_t option) {
+    if (!option)
+        TRY(snni_number_setting("SNN_LAUNCH_LIMIT", UINT64_MAX, "or 0 to suit the device", &option));
+    const uint64_t units = device->runtime.base.info.compute_units;
+    device->launch_limit = option                 ? option
+                           : has_watchdog(device) ? LIMIT_FOR_EACH_UNIT * (units ? units : 1)
+                                                  : UINT64_MAX;
+    return SNN_OK;
+}
+
+static double elements_of(const problem *p, slot i) {
+    return p->tensors[i].type == SNN_TYPE_NONE ? 0 : (double)snni_view_elements(&p->tensors[i]);
+}
+
+/* Those of a window's taps that can be on the image. */
+static double taps_of(const problem *p, slot image) {
+    const int64_t *sizes = p->tensors[image].sizes;
+    return (double)min64(p->rows.taps, sizes[AXIS_H]) * (double)min64(p->columns.taps, sizes[AXIS_W]);
+}
+
+static double arithmetic_of(const problem *p) {
+    const double outputs = elements_of(p, SLOT_OUTPUT), window = (double)p->rows.taps * (double)p->columns.taps;
+    switch (p->kind) {
+    case PROBLEM_CONV:
+        return outputs * window * (double)p->tensors[SLOT_FILTER].sizes[FILTER_C];
+    case PROBLEM_FILTER_GRADIENT:
+        return elements_of(p, SLOT_OTHER) * window * (double)p->tensors[SLOT_OUTPUT].sizes[FILTER_C];
+    case PROBLEM_MATMUL:
+        return outputs * (double)p->tensors[SLOT_INPUT].sizes[MATRIX_COLUMN];
+    case PROBLEM_POOL:
+        return outputs * taps_of(p, SLOT_INPUT);
+    case PROBLEM_POOL_GRADIENT:
+        return elements_of(p, SLOT_OTHER) * taps_of(p, SLOT_OUTPUT);
+    case PROBLEM_LRN:
+        return outputs * (double)(p->lrn.before + p->lrn.after);
+    case PROBLEM_ROI_ALIGN:
+        return outputs * ELEMENT_COST * (p->roi.samples ? (double)p->roi.samples * p->roi.samples : 4);
+    default:
+        return 0;
+    }
+}
+
+int64_t snni_launches_needed(const opencl_device *device, const problem *p) {
+    double operations = arithmetic_of(p);
+    for (slot i = 0; i < SLOT_WORKSPACE; i++)
+        operations += ELEMENT_COST * elements_of(p, i);
+    return (int64_t)fmin(fmax(ceil(operations / (double)device->launch_limit), 1), UINT32_MAX);
+}
