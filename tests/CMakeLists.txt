@@ -47,12 +47,14 @@ endforeach()
 target_compile_definitions(snn-test-docs PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # The shim calls the real library through dlsym alone, and must depend on it all the same.
-add_library(snn-test-shim MODULE shim/shim.c)
-target_include_directories(snn-test-shim PRIVATE .)
-target_compile_definitions(snn-test-shim PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_compile_options(snn-test-shim PRIVATE -Wall -Wextra)
-target_link_options(snn-test-shim PRIVATE LINKER:--no-as-needed)
-target_link_libraries(snn-test-shim PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+foreach(name shim hollow)
+    add_library(snn-test-${name} MODULE shim/${name}.c)
+    target_include_directories(snn-test-${name} PRIVATE .)
+    target_compile_definitions(snn-test-${name} PRIVATE CL_TARGET_OPENCL_VERSION=120)
+    target_compile_options(snn-test-${name} PRIVATE -Wall -Wextra)
+    target_link_options(snn-test-${name} PRIVATE LINKER:--no-as-needed)
+    target_link_libraries(snn-test-${name} PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+endforeach()
 
 # A locale with a decimal comma, which few machines have installed.
 set(locale ${PROJECT_BINARY_DIR}/lib/test-locales/de_DE)
@@ -81,6 +83,7 @@ if(NOT sanitized)
         ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn>)
 endif()
 
+add_subdirectory(faults)
 add_subdirectory(fuzz)
 if(TARGET emulator)
     add_subdirectory(fpga)

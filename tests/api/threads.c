@@ -4,7 +4,7 @@
 #include "harness/gradient.h"
 #include "harness/layer.h"
 
-enum { THREADS = 4, ROUNDS = 40 };
+enum { THREADS = 8, ROUNDS = 20 };
 
 static void in_threads(void *(*body)(void *), layer layers[THREADS]) {
     pthread_t threads[THREADS];
@@ -62,6 +62,16 @@ TEST(many_operators_on_one_queue) {
 
 TEST(one_operator_on_one_queue) {
     check_sharing(standard_conv(SNN_ALGORITHM_WINOGRAD_2X2), true, true);
+}
+
+TEST_WITH(ON_HOST, many_queues_share_the_threads_of_host) {
+    const test_case c = activation_case(snn_tensor_1d(SNN_F32, 40000), (snn_activation){.kind = SNN_ACTIVATION_GELU});
+    layer l = make_layer(c);
+    snn_op_info info = SNN_OP_INFO_INIT;
+    OK(snn_op_get_info(l.op, &info));
+    CHECK(info_of(test_device()).compute_units == 1 || !strstr(info.description, " 1 thread"));
+    free_layer(&l);
+    check_sharing(c, true, false);
 }
 
 static void *create_and_run(void *data) {

@@ -1,6 +1,7 @@
 #include "harness/sweep.h"
 
 #include "harness/card.h"
+#include "harness/extremes.h"
 #include "harness/trial.h"
 
 /* A sweep takes the variants `first`, `first + step` and so on, so that several processes can share the builds. */
@@ -33,7 +34,7 @@ static effort chosen_effort(const sweep *s) {
     return settings.long_run ? (effort){60, 40000000} : (effort){12, 6000000};
 }
 
-static test_case draw_numbered(const recipe *wanted, int number, int64_t work) {
+test_case draw_numbered(const recipe *wanted, int number, int64_t work) {
     rng r = {settings.seed};
     for (const char *letter = current_test_name(); *letter; letter++)
         r.state = random_bits(&r) + (uint64_t)*letter;
@@ -130,4 +131,6 @@ void add_unrationed(const char *operator_name, recipe wanted, uint32_t parts) {
         wanted.type = types[i];
         add_all_variants(operator_name, labels[i], UNRATIONED, wanted, parts);
     }
+    wanted.type = SNN_F32;
+    add_extremes(operator_name, snn_algorithm_name(wanted.algorithm), wanted);
 }

@@ -16,4 +16,7 @@ void add_one_variant(const char *operator_name, const char *label, unsigned flag
  * one type for each case, and "mixed" one for each tensor. */
 void add_unrationed(const char *operator_name, recipe wanted, uint32_t parts);
 
+/* The current test's case of that number. */
+test_case draw_numbered(const recipe *wanted, int number, int64_t work);
+
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "harness/axes.h"
+#include "harness/extremes.h"
 #include "harness/sweep.h"
 #include "harness/types.h"
 
@@ -51,6 +52,8 @@ void add_sweep_set(const sweep_set *set, const ration *rations, size_t count) {
             add_free(set, kind, type);
         if (!set->any_type)
             add_free(set, kind, MIXED_TYPES);
+        add_extremes(set->name, set->kinds[kind],
+                     (recipe){.draw = set->draw, .kind = kind, .type = SNN_F32, .option = FREE});
     }
 }
 

@@ -8,61 +8,6 @@ static void arm(shim_state *shim, const char *call, int calls_to_spare, cl_int f
     shim->fault = fault;
 }
 
-/* Takes a convolution from opening the device to reading the output, and stops at the first failure. */
-static snn_status whole_job(const char *selector) {
-    const test_case c = standard_conv(SNN_ALGORITHM_WINOGRAD_2X2);
-    enum { SLICE = 16384 };
-    snn_device *device = NULL;
-    snn_queue *queue = NULL;
-    snn_buffer *buffer = NULL;
-    snn_op *op = NULL;
-    snn_event *filled = NULL, *ran = NULL;
-    float value;
-    snn_status s = snn_device_open(selector, NULL, &device);
-    s = s ? s : snn_queue_create(device, NULL, &queue);
-    s = s ? s : snn_buffer_create(device, 2 * SLICE, &buffer);
-    s = s ? s : snn_conv2d_create(device, &c.params.conv, &op);
-    const snn_arg args[] = {snn_arg_at(SNN_ARG_FILTER, buffer, 0), snn_arg_at(SNN_ARG_BIAS, buffer, 0),
-                            snn_arg_at(SNN_ARG_INPUT, buffer, 0), snn_arg_at(SNN_ARG_RESIDUAL, buffer, 0),
-                            snn_arg_at(SNN_ARG_OUTPUT, buffer, SLICE)};
-    s = s ? s : snn_queue_fill(queue, buffer, 0, &(float){1}, sizeof(float), SLICE, NULL, 0, &filled);
-    s = s ? s : snn_op_set_constant(op, queue, &args[0], NO_EVENTS);
-    s = s ? s : snn_op_set_constant(op, queue, &args[1], NO_EVENTS);
-    s = s ? s : snn_op_run(op, queue, &args[2], 3, &filled, 1, &ran);
-    s = s ? s : snn_queue_read(queue, buffer, SLICE, &value, sizeof value, NO_EVENTS);
-    s = s ? s : snn_queue_finish(queue);
-    /* A corner has four taps of 16 channels, the bias and the residual. */
-    CHECK(s != SNN_OK || (value > 65.99F && value < 66.01F));
-    snn_event_release(filled);
-    snn_event_release(ran);
-    snn_op_release(op);
-    snn_buffer_release(buffer);
-    snn_queue_release(queue);
-    snn_device_release(device);
-    return s;
-}
-
-TEST_WITH(ISOLATED | ON_OPENCL, any_call_may_run_out_of_memory_and_nothing_leaks) {
-    shim_state *shim = use_shim();
-    snn_device *device = open_target(NULL);
-    char selector[32];
-    snprintf(selector, sizeof selector, "%s", info_of(device).selector);
-    snn_device_release(device);
-    OK(whole_job(selector));
-    int failures = 0;
-    for (int spared = 0; !shim->fault; spared++) {
-        set_context("call %d fails\n", spared + 1);
-        arm(shim, NULL, spared, CL_OUT_OF_HOST_MEMORY);
-        /* A cached kernel that does not load is compiled instead. */
-        const snn_status status = whole_job(selector);
-        if (status != SNN_OK)
-            FAILS(status, SNN_ERROR_OUT_OF_MEMORY, "CL_OUT_OF_HOST_MEMORY");
-        failures += status != SNN_OK;
-        check_all_released(shim);
-    }
-    CHECK(failures >= 15);
-}
-
 static void check_failed_launches(shim_state *shim, test_case c) {
     layer l = open_layer(NULL, c);
     const int launches = shim->launches;

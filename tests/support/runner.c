@@ -40,7 +40,9 @@ void add_file_test(test_function *function, unsigned flags, const char *file, co
 }
 
 static bool conditions_hold(unsigned flags) {
-    const unsigned unmet = (target_is_host() ? ON_OPENCL : ON_HOST) |
+    const char *library = getenv("SNN_OPENCL_LIBRARY");
+    const bool builds = !target_is_host() && !target_xclbin() && !(library && strstr(library, "snn-test-hollow"));
+    const unsigned unmet = (builds ? WITHOUT_BUILDS : 0) | (target_is_host() ? ON_OPENCL : ON_HOST) |
                            (target_is_oclgrind() ? ON_HARDWARE : ON_OCLGRIND) | (settings.long_run ? 0 : WHEN_LONG) |
                            (builds_are_rationed() && !target_is_gpu() ? UNRATIONED : 0) |
                            (settings.style == SNN_KERNEL_STYLE_GPU || target_is_gpu() ? 0 : ON_GPU_STYLE);

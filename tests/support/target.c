@@ -162,7 +162,8 @@ static snn_device *checked(snn_device *device) {
     const snn_device_info info = info_of(device);
     if (!is_target(&info))
         FAIL("the target is %s, but the device is %s (%s)", settings.target, info.name, info.platform);
-    snprintf(device_name, sizeof device_name, "%s (%s)", info.name, info.selector);
+    if (!*device_name)
+        snprintf(device_name, sizeof device_name, "%s (%s)", info.name, info.selector);
     return device;
 }
 

@@ -20,14 +20,15 @@
 
 /* When and how a test runs. One whose conditions do not hold is left out of the run. */
 enum {
-    ON_OPENCL = 1,      /* not on `host` */
-    ON_HOST = 2,        /* only on `host` */
-    ON_OCLGRIND = 4,    /* only under Oclgrind */
-    ON_HARDWARE = 8,    /* not under Oclgrind, which would take too long */
-    WHEN_LONG = 16,     /* only with --long */
-    ISOLATED = 32,      /* in a process that has not yet called the library */
-    ON_GPU_STYLE = 128, /* only where the GPU style runs */
-    UNRATIONED = 64,    /* only on a GPU, or where builds are not rationed */
+    ON_OPENCL = 1,        /* not on `host` */
+    ON_HOST = 2,          /* only on `host` */
+    ON_OCLGRIND = 4,      /* only under Oclgrind */
+    ON_HARDWARE = 8,      /* not under Oclgrind, which would take too long */
+    WHEN_LONG = 16,       /* only with --long */
+    ISOLATED = 32,        /* in a process that has not yet called the library */
+    ON_GPU_STYLE = 128,   /* only where the GPU style runs */
+    UNRATIONED = 64,      /* only on a GPU, or where builds are not rationed */
+    WITHOUT_BUILDS = 256, /* only where a plan builds no kernel: `host`, a card, or the hollow driver */
 };
 
 typedef void test_function(const void *data);

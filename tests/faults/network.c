@@ -1,0 +1,48 @@
+/* A job for libsnn_net's calls. */
+#include "faults/faults.h"
+#include "net/graphs.h"
+#include "support/runner.h"
+
+/* It has nodes that fold, nodes that fuse, and one that a card leaves to `host`. */
+static pb small_model(void) {
+    return MODEL(IN("x", "1,4,3,3"), conv_node("x", "c", 4, 4, 3), batch_norm_node("c", "n", 4), NODE("Relu", "n", "r"),
+                 NODE("Shape", "x", "s"), NODE("Reshape", "r,s", "v"), NODE("Softmax", "v", "y"), OUT("y"));
+}
+
+static void network(const char *selector, const snn_device_options *options) {
+    static example right;
+    static char *path;
+    if (!path) {
+        right = make_example(small_model(), 1);
+        path = strdup(save_file("model.onnx", small_model()));
+        close_target();
+    }
+    enum { BYTES = 36 * sizeof(float) };
+    snn_device *device;
+    snn_queue *queue;
+    snn_model *model;
+    snn_net *net;
+    snn_net_arg input = {0}, output = {0};
+    array got = {right.outputs[0].tensor, allocate(BYTES, 1)};
+    STEP(snn_device_open(selector, options, &device));
+    STEP(snn_queue_create(device, NULL, &queue));
+    STEP(snn_model_load(path, NULL, &model));
+    STEP(snn_net_compile(model, device, NULL, &net));
+    STEP(snn_buffer_create(device, BYTES, &input.buffer));
+    STEP(snn_buffer_create(device, BYTES, &output.buffer));
+    STEP(snn_queue_write(queue, input.buffer, 0, right.inputs[0].data, BYTES, NO_EVENTS));
+    STEP(snn_net_run(net, queue, &input, 1, &output, 1, NO_EVENTS));
+    STEP(snn_queue_read(queue, output.buffer, 0, got.data, BYTES, NO_EVENTS));
+    STEP(snn_queue_finish(queue));
+    check_outputs(&right, &got, 1e-4);
+    snn_buffer_release(input.buffer);
+    snn_buffer_release(output.buffer);
+    snn_net_release(net);
+    snn_model_release(model);
+    snn_queue_release(queue);
+    snn_device_release(device);
+}
+
+BEFORE_MAIN add_jobs(void) {
+    add_job("network", network);
+}
