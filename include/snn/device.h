@@ -83,7 +83,8 @@ SNN_API snn_status snn_device_describe(size_t index, snn_device_info *info);
  * | `xclbin:PATH`, `xclbin:N:PATH` | An FPGA, loaded with that file: the first card of its board, or card N |
  * | anything else | The first device whose name holds the text, in any case |
  *
- * A card is listed as `xclbin:N`, and opens only with a file. Only `auto` falls back.
+ * A card is listed as `xclbin:N`, and opens only with a file. Only `auto` falls back, also past a device that does not
+ * open. After a failure, snn_last_error() has what `snn doctor` would find wrong with the drivers, and the mend.
  * Each call gives a device of its own: buffers, queues, events and operators work with the
  * handle that made them.
  *

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "backends/cl_runtime/discovery.h"
+#include "backends/cl_runtime/trouble.h"
 #include "backends/host/host.h"
 #include "backends/opencl/opencl.h"
 #include "backends/xclbin/xclbin.h"
@@ -14,21 +15,25 @@
 #define OPENCL_PREFIX "opencl:"
 #define XCLBIN_PREFIX "xclbin:"
 
+/* A bit for each index of the list. */
+typedef uint64_t device_set;
+_Static_assert(MAX_DEVICES <= 64, "a device_set is too small");
+
 /* The index of the best OpenCL device of a kind, or `list->count` if there is none. */
-static size_t find_kind(const device_list *list, snn_device_kind kind) {
+static size_t find_kind(const device_list *list, snn_device_kind kind, device_set passed_over) {
     size_t best = list->count;
     for (size_t i = 0; i < list->count; i++) {
         const snn_device_info *info = &list->devices[i].info;
-        if (info->kind == kind &&
+        if (info->kind == kind && !(passed_over >> i & 1) &&
             (best == list->count || info->unified_memory < list->devices[best].info.unified_memory))
             best = i;
     }
     return best;
 }
 
-static size_t default_index(const device_list *list) {
-    const size_t gpu = find_kind(list, SNN_DEVICE_GPU);
-    return gpu < list->count ? gpu : find_kind(list, SNN_DEVICE_CPU);
+static size_t default_index(const device_list *list, device_set passed_over) {
+    const size_t gpu = find_kind(list, SNN_DEVICE_GPU, passed_over);
+    return gpu < list->count ? gpu : find_kind(list, SNN_DEVICE_CPU, passed_over);
 }
 
 static snn_device_info describe(const device_list *list, size_t index) {
@@ -37,7 +42,7 @@ static snn_device_info describe(const device_list *list, size_t index) {
         info = list->devices[index].info;
     else
         snni_host_describe(&info);
-    info.is_default = index == default_index(list);
+    info.is_default = index == default_index(list, 0);
     return info;
 }
 
@@ -48,17 +53,38 @@ static snn_status no_match(const device_list *list, const char *selector) {
         const size_t used = strlen(found);
         snprintf(found + used, sizeof found - used, "%s (%s), ", info->selector, info->name);
     }
+    const char *trouble = snni_cl_trouble();
     return FAIL(SNN_ERROR_NO_DEVICE, "no device matches \"%.100s\"; this machine has %shost%s%s", selector, found,
-                *list->trouble ? "; " : "", list->trouble);
+                *trouble ? "; " : "", trouble);
 }
 
-static size_t choose_automatically(const device_list *list) {
+static snn_status open_listed(const device_record *record, const snn_device_options *options, snn_device **device) {
+    if (is_card(record))
+        return INVALID("%s is an FPGA, which needs a file: open %s:PATH", record->name, record->selector);
+    const snn_status status = snni_opencl_open(NULL, record->id, options, device);
+    if (status != SNN_OK && *snni_cl_trouble())
+        snni_set_error("%s; %s", snn_last_error(), snni_cl_trouble());
+    return status;
+}
+
+static snn_status open_best(const snn_device_options *options, snn_device **device) {
+    const device_list *list = snni_cl_devices();
+    device_set failed = 0;
+    for (size_t index; (index = default_index(list, failed)) < list->count; failed |= (device_set)1 << index) {
+        const device_record *record = &list->devices[index];
+        const snn_status status = open_listed(record, options, device);
+        /* After a fork the fault is the program's, and not the device's. */
+        if (status == SNN_OK || snni_cl_inherited())
+            return status;
+        snni_log(SNN_LOG_WARNING, "%s (%s) is passed over: %s", record->selector, record->name, snn_last_error());
+    }
     static atomic_bool told;
-    const size_t index = default_index(list);
-    if (index == list->count && !atomic_exchange(&told, true))
-        snni_log(SNN_LOG_WARNING, "using host, since %s",
-                 *list->trouble ? list->trouble : "no OpenCL device is a GPU or a CPU");
-    return index;
+    if (!atomic_exchange(&told, true)) {
+        const char *why = failed ? "no OpenCL device opens" : list->count ? "no OpenCL device is a GPU or a CPU" : "";
+        const char *trouble = failed ? "" : snni_cl_trouble();
+        snni_log(SNN_LOG_WARNING, "using host, since %s%s%s", why, *why && *trouble ? "; " : "", trouble);
+    }
+    return snni_host_open(options->host_threads, device);
 }
 
 static snn_status find_numbered(const device_list *list, const char *selector, size_t *index) {
@@ -72,13 +98,9 @@ static snn_status find_numbered(const device_list *list, const char *selector, s
 }
 
 static snn_status find(const device_list *list, const char *selector, size_t *index) {
-    if (strcasecmp(selector, "auto") == 0) {
-        *index = choose_automatically(list);
-        return SNN_OK;
-    }
     const bool gpu = strcasecmp(selector, "gpu") == 0;
     if (gpu || strcasecmp(selector, "cpu") == 0) {
-        *index = find_kind(list, gpu ? SNN_DEVICE_GPU : SNN_DEVICE_CPU);
+        *index = find_kind(list, gpu ? SNN_DEVICE_GPU : SNN_DEVICE_CPU, 0);
         return *index < list->count ? SNN_OK : no_match(list, selector);
     }
     if (strncasecmp(selector, OPENCL_PREFIX, strlen(OPENCL_PREFIX)) == 0)
@@ -93,16 +115,15 @@ static snn_status open_selected(const char *selector, const snn_device_options *
     /* Asking for `host` loads no driver, so it works where one is broken. */
     if (strcasecmp(selector, "host") == 0) {
         TRY(snni_host_open(options->host_threads, device));
+    } else if (strcasecmp(selector, "auto") == 0) {
+        TRY(open_best(options, device));
     } else if (strncasecmp(selector, XCLBIN_PREFIX, strlen(XCLBIN_PREFIX)) == 0) {
         TRY(snni_xclbin_open(selector + strlen(XCLBIN_PREFIX), device));
     } else {
         const device_list *list = snni_cl_devices();
         size_t index;
         TRY(find(list, selector, &index));
-        if (index < list->count && is_card(&list->devices[index]))
-            return INVALID("%s is an FPGA, which needs a file: open %s:PATH", list->devices[index].name,
-                           list->devices[index].selector);
-        TRY(index < list->count ? snni_opencl_open(NULL, list->devices[index].id, options, device)
+        TRY(index < list->count ? open_listed(&list->devices[index], options, device)
                                 : snni_host_open(options->host_threads, device));
     }
     return snni_device_init(device, options);

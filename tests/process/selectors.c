@@ -127,7 +127,7 @@ TEST_WITH(ISOLATED | ON_HOST, a_library_that_is_not_opencl) {
 TEST_WITH(ISOLATED | ON_HOST, no_driver) {
     unsetenv("OCL_ICD_FILENAMES");
     setenv("OCL_ICD_VENDORS", scratch_folder(), 1);
-    check_falls_to_host("no OpenCL driver|pocl-opencl-icd");
+    check_falls_to_host("no OpenCL driver is registered|mend: ");
 }
 
 TEST_WITH(ISOLATED | ON_OPENCL, a_driver_with_no_device) {

@@ -4,12 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backends/cl_runtime/trouble.h"
 #include "core/arith.h"
 
-enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, LONGEST_TEXT = 4096 };
+enum { MAX_PLATFORMS = 16, LONGEST_TEXT = 4096 };
 
 static device_record records[MAX_DEVICES];
-static device_list list = {0, records, ""};
+static device_list list = {0, records};
 
 /* Some drivers pad their names with spaces. */
 static void copy_trimmed(char to[DEVICE_TEXT_SIZE], const char *from) {
@@ -82,8 +83,15 @@ static void add_to_list(device_record *record) {
 static void list_platform(cl_platform_id platform) {
     cl_device_id ids[MAX_DEVICES];
     cl_uint count = 0;
-    if (snni_cl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) != CL_SUCCESS)
+    const cl_int code = snni_cl.GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count);
+    if (code == CL_DEVICE_NOT_FOUND)
         return;
+    if (snni_cl_status("clGetDeviceIDs", code) != SNN_OK) {
+        char name[DEVICE_TEXT_SIZE] = "";
+        snni_cl.GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+        snni_log(SNN_LOG_WARNING, "the OpenCL platform \"%s\" is left out: %s", name, snn_last_error());
+        return;
+    }
     for (cl_uint i = 0; i < count && list.count < MAX_DEVICES && i < MAX_DEVICES; i++) {
         device_record *record = &records[list.count];
         if (read_facts(ids[i], record) == SNN_OK)
@@ -94,20 +102,14 @@ static void list_platform(cl_platform_id platform) {
 }
 
 static void discover(void) {
-    const char *failure = snni_cl_load();
-    if (failure) {
-        list.trouble = failure;
+    if (!snni_cl_may_be_called())
         return;
-    }
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
     if (snni_cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
         count = 0;
     for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
         list_platform(platforms[i]);
-    if (list.count == 0)
-        list.trouble = count ? "the OpenCL drivers list no device"
-                             : "no OpenCL driver is registered: install your GPU's, or pocl-opencl-icd for the CPU";
 }
 
 const device_list *snni_cl_devices(void) {

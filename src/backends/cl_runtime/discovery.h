@@ -9,7 +9,7 @@
 
 #include "backends/cl_runtime/loader.h"
 
-enum { DEVICE_TEXT_SIZE = 256 };
+enum { DEVICE_TEXT_SIZE = 256, MAX_DEVICES = 64 };
 
 /* A device's facts, and the strings that they point to: it must not be moved. */
 typedef struct device_record {
@@ -27,7 +27,6 @@ static inline bool is_card(const device_record *record) {
 typedef struct device_list {
     size_t count;
     const device_record *devices;
-    const char *trouble; /* why there is no device, or "" */
 } device_list;
 
 /* Asks the drivers once. The list lasts as long as the process. */

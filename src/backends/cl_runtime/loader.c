@@ -1,34 +1,21 @@
 #include "backends/cl_runtime/loader.h"
 
 #include <dlfcn.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/handles.h"
 
 opencl_functions snni_cl;
 
-static char load_failure[384];
+static loader_facts loader;
 static unsigned fork_count_at_load;
-
-static void *find_function(void *library, const char *path, const char *name) {
-    void *function = dlsym(library, name);
-    if (!function && !*load_failure)
-        snprintf(load_failure, sizeof load_failure, "%.250s has no %s, so it is not OpenCL 1.2", path, name);
-    return function;
-}
 
 static void load(void) {
     fork_count_at_load = snni_fork_count();
-    const char *setting = secure_getenv("SNN_OPENCL_LIBRARY");
-    const char *path = setting && *setting ? setting : "libOpenCL.so.1";
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        snprintf(load_failure, sizeof load_failure, "the OpenCL library cannot be loaded (%.300s)", dlerror());
+    void *library = snni_survey_loader(&loader);
+    if (!library)
         return;
-    }
-#define FIND(name) *(void **)&snni_cl.name = find_function(library, path, "cl" #name);
+#define FIND(name) *(void **)&snni_cl.name = dlsym(library, "cl" #name);
     CL_FUNCTIONS(FIND)
 #undef FIND
 }
@@ -36,11 +23,19 @@ static void load(void) {
 const char *snni_cl_load(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
-    return *load_failure ? load_failure : NULL;
+    return *loader.failure ? loader.failure : NULL;
+}
+
+const loader_facts *snni_cl_loader(void) {
+    return &loader;
+}
+
+bool snni_cl_inherited(void) {
+    return snni_fork_count() != fork_count_at_load;
 }
 
 snn_status snni_cl_check_process(void) {
-    if (snni_fork_count() == fork_count_at_load)
+    if (!snni_cl_inherited())
         return SNN_OK;
     return FAIL(SNN_ERROR_DEVICE_LOST, "OpenCL was in use before a fork, and only the parent can use it: fork before "
                                        "listing or opening devices, or use host");

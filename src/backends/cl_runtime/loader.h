@@ -4,6 +4,7 @@
 
 #include <CL/cl.h>
 
+#include "backends/cl_runtime/setup/survey.h"
 #include "core/error.h"
 
 // clang-format off
@@ -32,7 +33,13 @@ extern opencl_functions snni_cl;
 /* Opens the library, once for the process, and never closes it. Gives NULL, or why it cannot be used. */
 const char *snni_cl_load(void);
 
-/* Fails in the child of a process that had opened the library: a driver's threads do not survive a fork. */
+/* Valid once snni_cl_load() has been called. */
+const loader_facts *snni_cl_loader(void);
+
+/* Whether this is the child of a process that had opened the library: a driver's threads do not survive a fork. */
+bool snni_cl_inherited(void);
+
+/* Fails in such a child. */
 snn_status snni_cl_check_process(void);
 
 /* The status that an error code from the function `name` stands for, with the message set. Never SNN_OK. */

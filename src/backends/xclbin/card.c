@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/cl_runtime/trouble.h"
 #include "backends/xclbin/xclbin.h"
 
 /* XRT's limit, less a page so that a size fits in 32 bits even after rounding. */
@@ -104,10 +105,11 @@ static snn_status choose_card(const container *file, const unsigned long *wanted
     if (count)
         return FAIL(SNN_ERROR_NO_DEVICE, "there is no card %lu: the last is %lu", wanted ? *wanted : 0, count - 1);
     TRY(check_target(file));
+    const char *trouble = snni_cl_trouble();
     return FAIL(SNN_ERROR_NO_DEVICE,
                 "there is no FPGA card: source XRT's setup.sh and see whether 'xrt-smi examine' lists one, or use "
                 "scripts/with-fpga-emulator.sh%s%s",
-                *list->trouble ? "; " : "", list->trouble);
+                *trouble ? "; " : "", trouble);
 }
 
 static snn_status explain_refusal(const container *file, const char *name, cl_int code) {
