@@ -3,6 +3,7 @@
 #define SNN_TOOLS_COMMANDS_H
 
 int command_devices(int argc, char **argv);
+int command_doctor(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_tune(int argc, char **argv);
 int command_xclbin(int argc, char **argv);

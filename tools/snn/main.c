@@ -13,6 +13,7 @@ static const struct {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"devices", "List the devices, and mark the one that would be used", command_devices},
+    {"doctor", "Check the drivers and the devices, and say how to mend what is wrong", command_doctor},
     {"run", "Run an ONNX model on arrays or images", command_run},
     {"tune", "Measure the ways to run a model or a list of layers, and store the fastest", command_tune},
     {"xclbin", "Describe an FPGA's xclbin, and say whether snn can use it", command_xclbin},

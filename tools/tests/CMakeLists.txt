@@ -11,6 +11,7 @@ endforeach()
 
 snn_add_program_test(tools.command bash ${CMAKE_CURRENT_SOURCE_DIR}/test_command.sh
     $<TARGET_FILE:snn_command> ${PROJECT_VERSION} ${CMAKE_COMMAND})
+add_subdirectory(doctor)
 snn_add_program_test(tools.tune bash ${CMAKE_CURRENT_SOURCE_DIR}/test_tune.sh $<TARGET_FILE:snn_command>)
 snn_add_program_test(tools.chart bash ${CMAKE_CURRENT_SOURCE_DIR}/test_chart.sh ${PROJECT_SOURCE_DIR})
 snn_add_program_test(tools.scripts bash ${CMAKE_CURRENT_SOURCE_DIR}/test_scripts.sh ${PROJECT_SOURCE_DIR})

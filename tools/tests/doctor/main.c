@@ -1,0 +1,29 @@
+/* `snn doctor` and `snn devices`, for a machine whose /dev, /sys, /usr and /opt are in the folder "machine". */
+#include "cli/cli.h"
+#include "shim/shim.h"
+#include "snn/commands.h"
+
+#include <dlfcn.h>
+#include <linux/capability.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+int main(int argc, char **argv) {
+    /* Permissions bind root only once it has given up its capabilities. */
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {{0}};
+    if (argc < 2 || syscall(SYS_capset, &header, none) != 0)
+        return CLI_USAGE;
+    /* What the shim, as SNN_OPENCL_LIBRARY, is to do wrong. */
+    const char *fault = getenv("SHIM_FAULT");
+    if (fault) {
+        shim_state *shim = dlsym(dlopen(getenv("SNN_OPENCL_LIBRARY"), RTLD_NOW), "shim");
+        shim->defect = strcmp(fault, "element") == 0 ? ONE_WRONG_ELEMENT
+                       : strcmp(fault, "idle") == 0  ? DOES_NOTHING
+                                                     : 0;
+        shim->refusing_builds = strcmp(fault, "builds") == 0;
+    }
+    return cli_finish((strcmp(argv[1], "doctor") == 0 ? command_doctor : command_devices)(argc - 1, argv + 1));
+}
