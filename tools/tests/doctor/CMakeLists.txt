@@ -20,10 +20,10 @@ foreach(target doctor_test_command doctor_test_driver doctor_test_loader)
     target_link_libraries(${target} PRIVATE snn_opencl_headers ${CMAKE_DL_LIBS})
 endforeach()
 
-set(subjects setup drivers devices)
-# XRT leaks.
+set(subjects setup)
+# A leak check at each child's exit is slow, and XRT leaks.
 if(NOT CMAKE_C_FLAGS MATCHES -fsanitize)
-    list(APPEND subjects xrt)
+    list(APPEND subjects drivers devices xrt)
 endif()
 foreach(subject IN LISTS subjects)
     snn_add_program_test(tools.doctor_${subject} bash ${CMAKE_CURRENT_SOURCE_DIR}/test_${subject}.sh

@@ -75,8 +75,8 @@ has stdout 'host will be used'
 
 new_machine
 register hangs-in-devices
-doctor 1 --timeout 3
-has stdout '^Fault: .*libhangs-in-devices.so, .* hung for 3 s in clGetDeviceIDs$'
+doctor 1 --timeout 2
+has stdout '^Fault: .*libhangs-in-devices.so, .* hung for 2 s in clGetDeviceIDs$'
 has stdout 'Programs will hang'
 mend mv
 doctor 0
@@ -88,8 +88,8 @@ has stdout '^Fault: opencl:0 crashed \(Segmentation fault\) while opening the de
 has stdout '^1 fault found. Programs will crash'
 new_machine
 register hangs-in-context
-SNN_DEVICE=host doctor 1 --timeout 3
-has stdout '^Fault: opencl:0 hung for 3 s while opening the device$'
+SNN_DEVICE=host doctor 1 --timeout 2
+has stdout '^Fault: opencl:0 hung for 2 s while opening the device$'
 
 new_machine
 install_driver lib/libcrashes-in-loading.so

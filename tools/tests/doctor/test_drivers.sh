@@ -11,7 +11,7 @@ nvidia_container() {
     mkdir machine/usr/lib/i386-linux-gnu
     printf '\177ELF%b' "\\$((3 - $(getconf LONG_BIT) / 32))" >machine/usr/lib/i386-linux-gnu/libnvidia-opencl.so.1
 }
-unregistered='no OpenCL driver is registered for an NVIDIA GPU: .*x86_64.*/libnvidia-opencl.so.1 is installed, but no ICD'
+unregistered='no OpenCL driver is registered for an NVIDIA GPU: .*x86_64.*/libnvidia-opencl.so.1 is installed'
 
 nvidia_container
 finds Fault "$unregistered" 'as root, run .*/nvidia.icd'
@@ -36,7 +36,7 @@ register_pocl
 ln -s libcrashes-in-loading.so lib/libnvidia-opencl.so.1
 install_driver lib/libcrashes-in-loading.so
 LD_LIBRARY_PATH=/absent::$PWD/lib SNN_DEVICE=gpu devices 1
-has stderr 'no device matches "gpu"; this machine has opencl:0 .*/lib/libnvidia-opencl.so.1 is installed, but no ICD'
+has stderr 'no device matches "gpu"; this machine has opencl:0 .*/lib/libnvidia-opencl.so.1 is installed'
 
 new_machine
 touch machine/dev/nvidia{ctl,0}
