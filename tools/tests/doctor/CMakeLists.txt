@@ -6,6 +6,7 @@ add_executable(doctor_test_command main.c ../../snn/devices.c ${library}/backend
 target_include_directories(doctor_test_command PRIVATE ${library} ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(doctor_test_command PRIVATE MACHINE_ROOT="machine")
 target_link_libraries(doctor_test_command PRIVATE snn_doctor snn::snn_static snn_cli)
+add_dependencies(doctor_test_command doctor_test_driver doctor_test_loader snn-test-shim)
 
 add_library(doctor_test_driver MODULE driver.c)
 add_library(doctor_test_loader MODULE loader.c)
