@@ -121,11 +121,6 @@
     <elf-symbol name='snn_xclbin_release' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_xclbin_retain' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='version.c' language='LANG_C11'>
-    <function-decl name='snn_version' mangled-name='snn_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_version@@SNN_1.0'>
-      <return type-id='80f4b756'/>
-    </function-decl>
-  </abi-instr>
   <abi-instr address-size='64' path='interop.c' language='LANG_C11'>
     <enum-decl name='snn_status' id='da76edf4'>
       <underlying-type type-id='9cac1fee'/>
@@ -249,7 +244,7 @@
         <var-decl name='tuning_dir' type-id='80f4b756' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='reserved' type-id='eaa32e2f' visibility='default'/>
+        <var-decl name='launch_limit' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='__uint32_t' type-id='f0981eeb' id='62f1140c'/>
@@ -265,10 +260,8 @@
     <qualified-type-def type-id='a91d151d' const='yes' id='46f3230d'/>
     <pointer-type-def type-id='46f3230d' size-in-bits='64' id='d7c05665'/>
     <pointer-type-def type-id='f892e3e9' size-in-bits='64' id='123c8bf9'/>
-    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
     <class-decl name='_cl_context' is-struct='yes' visibility='default' is-declaration-only='yes' id='69ce525e'/>
     <class-decl name='_cl_device_id' is-struct='yes' visibility='default' is-declaration-only='yes' id='21769945'/>
-    <type-decl name='void' id='48b5725f'/>
     <function-decl name='snn_opencl_adopt_device' mangled-name='snn_opencl_adopt_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_adopt_device@@SNN_1.0'>
       <parameter type-id='99772d97' name='context'/>
       <parameter type-id='dc0b631e' name='id'/>
@@ -278,7 +271,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='inspect.c' language='LANG_C11'>
-    <class-decl name='snn_xclbin_info' size-in-bits='384' is-struct='yes' visibility='default' id='ad7180d8'>
+    <class-decl name='snn_xclbin_info' size-in-bits='448' is-struct='yes' visibility='default' id='ad7180d8'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
       </data-member>
@@ -297,8 +290,11 @@
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='target' type-id='80f4b756' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='reserved' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='snn_xclbin_kernel' size-in-bits='320' is-struct='yes' visibility='default' id='ad639609'>
+    <class-decl name='snn_xclbin_kernel' size-in-bits='384' is-struct='yes' visibility='default' id='ad639609'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
       </data-member>
@@ -317,6 +313,9 @@
       <data-member access='public' layout-offset-in-bits='256'>
         <var-decl name='profile' type-id='80f4b756' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='reserved' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='size_t' type-id='f0981eec' id='b59d7dce'/>
     <typedef-decl name='snn_xclbin' type-id='97f99db3' id='628eaa46'/>
@@ -328,6 +327,8 @@
     <pointer-type-def type-id='d2c7e643' size-in-bits='64' id='39afb74b'/>
     <pointer-type-def type-id='33b2269f' size-in-bits='64' id='0ce0f88e'/>
     <pointer-type-def type-id='50716ed2' size-in-bits='64' id='8727d731'/>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <type-decl name='void' id='48b5725f'/>
     <class-decl name='snn_xclbin' is-struct='yes' visibility='default' is-declaration-only='yes' id='97f99db3'/>
     <function-decl name='snn_xclbin_read' mangled-name='snn_xclbin_read' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_xclbin_read@@SNN_1.0'>
       <parameter type-id='80f4b756' name='path'/>
@@ -768,6 +769,11 @@
       <return type-id='715fd6c0'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='version.c' language='LANG_C11'>
+    <function-decl name='snn_version' mangled-name='snn_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_version@@SNN_1.0'>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='activation.c' language='LANG_C11'>
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
     <enum-decl name='snn_activation_kind' id='4ba98635'>
@@ -946,6 +952,7 @@
     <pointer-type-def type-id='442760bd' size-in-bits='64' id='e0fd0db5'/>
     <pointer-type-def type-id='2bc77229' size-in-bits='64' id='fe1dbe52'/>
     <pointer-type-def type-id='fe1dbe52' size-in-bits='64' id='80d2d6e8'/>
+    <class-decl name='snn_op' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a959a54'/>
     <function-decl name='snn_activation_name' mangled-name='snn_activation_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_activation_name@@SNN_1.0'>
       <parameter type-id='fdea8761' name='kind'/>
       <return type-id='80f4b756'/>
@@ -968,7 +975,6 @@
       <parameter type-id='80d2d6e8' name='op'/>
       <return type-id='715fd6c0'/>
     </function-decl>
-    <class-decl name='snn_op' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a959a54'/>
   </abi-instr>
   <abi-instr address-size='64' path='batch_norm.c' language='LANG_C11'>
     <enum-decl name='snn_layout' id='39875c14'>

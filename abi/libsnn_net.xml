@@ -216,6 +216,7 @@
     <class-decl name='snn_op' is-struct='yes' visibility='default' is-declaration-only='yes' id='1a959a54'/>
     <type-decl name='void' id='48b5725f'/>
     <class-decl name='snn_model' is-struct='yes' visibility='default' is-declaration-only='yes' id='463682c8'/>
+    <class-decl name='snn_net' is-struct='yes' visibility='default' is-declaration-only='yes' id='7a34e02e'/>
     <function-decl name='snn_net_compile' mangled-name='snn_net_compile' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_net_compile@@SNN_NET_1.0'>
       <parameter type-id='8e8344a3' name='model'/>
       <parameter type-id='f892e3e9' name='device'/>
@@ -254,7 +255,6 @@
       <parameter type-id='b806c854' name='net'/>
       <return type-id='48b5725f'/>
     </function-decl>
-    <class-decl name='snn_net' is-struct='yes' visibility='default' is-declaration-only='yes' id='7a34e02e'/>
     <function-type size-in-bits='64' id='215275df'>
       <parameter type-id='1268ad2d'/>
       <parameter type-id='eaa32e2f'/>
