@@ -70,7 +70,7 @@ suite(faults host)
 suite(faults pocl_cpu "!tuning/*" "!several_steps/allocations")
 suite(api pocl_cpu)
 suite(process pocl_cpu)
-suite(process oclgrind_gpu "oclgrind/*" "driver_faults/small_device_*")
+suite(process oclgrind_gpu "oclgrind/*" "weak_devices/small_*")
 # Oclgrind is there for races and stray accesses, which the sweeps, "*/*/*", reach best. Winograd's variants are those of
 # matmul, at 16 or 36 times the simulation, and the activations differ only in their arithmetic.
 set(simulated "*/*/*" "empty/*" "index/*" "!conv2d*/winograd*.[234]" "!conv2d*/matmul/scalar.[234]"
@@ -118,11 +118,15 @@ function(limited name target)
 endfunction()
 
 set(direct "*/direct/*f32*" "*/direct/strided" "*/direct/max_vector" "*/direct/relu")
-set(patterns ${direct} "*/tiled/vector.1" "*/winograd_2x2/vector.1" "*/depthwise/vector" "*/matvec/vector")
+set(patterns ${direct} "*/tiled/vector.1" "*/winograd_2x2/vector.1" "*/depthwise/vector" "*/matvec/vector"
+    "conv2d/tensor_core/bf16_one_3x3")
 limited(in_pieces oclgrind_gpu SNN_LAUNCH_LIMIT=3000)
 set(patterns ${direct})
 limited(small_device oclgrind_gpu OCLGRIND_MAX_WGSIZE=64 OCLGRIND_LOCAL_MEM_SIZE=16384)
 limited(tiny_device oclgrind_gpu OCLGRIND_MAX_WGSIZE=1 OCLGRIND_LOCAL_MEM_SIZE=1024)
+set(patterns ${direct} "pad/direct/constant_f16*" "!*i64*" "!*f64*")
+limited(embedded_device oclgrind_gpu SNN_OPENCL_LIBRARY=${programs}/../lib/libsnn-test-shim.so SNN_TEST_NO_LONG=1
+    SNN_TEST_LAUNCHABLE=32)
 suite(operators pocl_cpu "!conv2d*/winograd*/scalar.[234]")
 suite(docs pocl_cpu)
 # What is fused does not depend on the device, and each mix is a kernel.

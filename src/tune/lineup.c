@@ -115,7 +115,7 @@ static plan_basis basis_of(const lineup *all, const entrant *chosen) {
 
 static snn_status plan_choice(snn_device *device, problem *p, lineup *all, plan **result, plan_basis *basis) {
     snn_status status = UNSUPPORTED("every plan gave a wrong result when it was tuned on %s", device->info.name);
-    for (entrant *e; status == SNN_ERROR_UNSUPPORTED && (e = snni_lineup_choose(all, SNN_ALGORITHM_AUTO));) {
+    for (entrant *e; snni_another_may_do(status) && (e = snni_lineup_choose(all, SNN_ALGORITHM_AUTO));) {
         *basis = basis_of(all, e);
         p->request.algorithm = e->offer.algorithm;
         p->request.variant = e->offer.variant;

@@ -1,43 +1,8 @@
 /* Extreme numbers and NULL, for the calls that make no operator. harness/extremes.c has those that do. */
-#include "support/extremes.h"
-
 #include "harness/layer.h"
+#include "support/extreme_calls.h"
 
-enum { ROUNDS = 20000, SIZE = 256, LARGEST_STRUCT = 16384 };
-
-static rng r;
-
-#define MAYBE(pointer) (one_in(&r, 8) ? NULL : (pointer))
-
-/* Half are small, so that some calls are right. */
-static uint64_t number(void) {
-    return (uint64_t)(one_in(&r, 2) ? between(&r, 0, SIZE / 8 + 1) * 8 : extreme(&r));
-}
-
-static uint32_t enumerator(void) {
-    return (uint32_t)(one_in(&r, 2) ? between(&r, 0, 8) : extreme(&r));
-}
-
-/* A refusal names the call, or the operator. */
-#define TRIED(function, ...) judge(#function, function(__VA_ARGS__))
-
-static bool judge(const char *function, snn_status status) {
-    const bool named = strstr(snn_last_error(), function) || strstr(snn_last_error(), "activation: ");
-    if (status == SNN_ERROR_DEVICE_LOST || status == SNN_ERROR_DRIVER || (status && !named))
-        FAIL("%s: %s: %s", function, snn_status_name(status), snn_last_error());
-    return status == SNN_OK;
-}
-
-/* Gives a sound struct a size that is right, too short, longer or absurd. It has room for any that may be read. */
-#define RESIZED(type, init) ((type *)resized(&(type)init, sizeof(type)))
-
-static void *resized(const void *sound, size_t size) {
-    static uint64_t room[LARGEST_STRUCT / 8];
-    memset(room, 0, sizeof room);
-    memcpy(room, sound, size);
-    room[0] = one_in(&r, 2) ? size + (uint64_t)between(&r, -1, 1) * 8 : number();
-    return MAYBE(room);
-}
+enum { ROUNDS = 20000, SIZE = 256 };
 
 static bool fits(uint64_t offset, uint64_t size) {
     return offset <= SIZE && size <= SIZE - offset;
@@ -140,6 +105,7 @@ static void try_queries(const layer *l, snn_event *event) {
     uint64_t start, end;
     size_t count;
     int complete;
+    const char *path;
     TRIED(snn_device_count, MAYBE(&count));
     TRIED(snn_device_describe, (size_t)extreme(&r), RESIZED(snn_device_info, SNN_DEVICE_INFO_INIT));
     TRIED(snn_device_get_info, MAYBE(l->t.device), RESIZED(snn_device_info, SNN_DEVICE_INFO_INIT));
@@ -152,6 +118,7 @@ static void try_queries(const layer *l, snn_event *event) {
     TRIED(snn_event_get_times, MAYBE(event), MAYBE(&start), MAYBE(&end));
     TRIED(snn_queue_flush, MAYBE(l->t.queue));
     TRIED(snn_queue_finish, MAYBE(l->t.queue));
+    TRIED(snn_tuning_check_file, MAYBE(l->t.device), MAYBE(&path));
     TRIED(snn_tuning_set_callback, MAYBE(l->t.device), NULL, NULL);
     CHECK(*snn_status_name(enumerator()) && *snn_type_name(enumerator()) && *snn_algorithm_name(enumerator()) &&
           *snn_activation_name(enumerator()) && snn_type_size(enumerator()) <= 8);

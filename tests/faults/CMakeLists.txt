@@ -1,5 +1,6 @@
 # The libraries' objects are linked in, so that the linker can wrap their calls.
-add_executable(snn-test-faults allocations.c faults.c operators.c ../process/process.c $<TARGET_OBJECTS:snn_objects>)
+add_executable(snn-test-faults allocations.c discovery.c faults.c operators.c ../process/process.c
+    $<TARGET_OBJECTS:snn_objects>)
 target_link_libraries(snn-test-faults PRIVATE snn_test_support ${CMAKE_DL_LIBS})
 add_dependencies(snn-test-faults snn-test-shim)
 foreach(call malloc calloc realloc reallocarray posix_memalign strdup asprintf vasprintf open_memstream fopen64 fdopen

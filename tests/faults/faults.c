@@ -16,6 +16,11 @@ bool allocation_fails(void) {
     return true;
 }
 
+bool fail_allocation(int number) {
+    in_step = number > 0;
+    return atomic_exchange(&allocations_to_fault, number) > 0;
+}
+
 void begin_step(void) {
     in_step = true;
 }

@@ -21,6 +21,9 @@ typedef void job_function(const char *selector, const snn_device_options *option
 /* Registers "NAME/allocations" and "NAME/opencl_calls". Call it from a BEFORE_MAIN function. */
 void add_job(const char *name, job_function *job);
 
+/* Makes that allocation fail, counting from 1; 0 makes none. Gives whether an earlier such fault was still to come. */
+bool fail_allocation(int number);
+
 /* Whether the allocation that is asked for must fail; it then sets errno. For allocations.c. */
 bool allocation_fails(void);
 

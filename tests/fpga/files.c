@@ -1,5 +1,6 @@
 /* Files that cannot be used, each with a message of its own. */
 #include "fpga/fixture.h"
+#include "support/extreme_calls.h"
 
 static image cut(size_t size) {
     image i = built_image("zynq");
@@ -74,6 +75,13 @@ TEST(inspection_checks_its_arguments) {
     snn_xclbin_release(xclbin);
     INVALID(snn_xclbin_get_kernel(xclbin, 7, &kernel), "index is 7|7 kernels");
     INVALID(snn_xclbin_get_info(xclbin, NULL), "info");
+    r.state = settings.seed;
+    for (int round = 0; round < 2000; round++) {
+        const size_t index = one_in(&r, 2) ? enumerator() : (size_t)extreme(&r);
+        TRIED(snn_xclbin_get_info, MAYBE(xclbin), RESIZED(snn_xclbin_info, SNN_XCLBIN_INFO_INIT));
+        if (TRIED(snn_xclbin_get_kernel, MAYBE(xclbin), index, RESIZED(snn_xclbin_kernel, SNN_XCLBIN_KERNEL_INIT)))
+            CHECK(index < 7);
+    }
     snn_xclbin_release(xclbin);
 }
 

@@ -1,5 +1,4 @@
-/* Drivers that fail, and devices with little room. */
-#include "harness/gradient.h"
+/* Drivers that fail. */
 #include "process/process.h"
 
 static void arm(shim_state *shim, const char *call, int calls_to_spare, cl_int fault) {
@@ -71,6 +70,37 @@ TEST_WITH(ISOLATED | ON_OPENCL, a_failed_build_names_the_kernel_and_may_be_retri
     check_all_released(shim);
 }
 
+static void check_next_plan(shim_state *shim, const char *call, cl_int fault, const char *words) {
+    static log_record log;
+    snn_device_options options = SNN_DEVICE_OPTIONS_INIT;
+    options.cache_dir = "";
+    const test_case c = standard_conv(SNN_ALGORITHM_AUTO);
+    record_log(&log);
+    arm(shim, call, 0, fault);
+    check_on_new_device(&options, c);
+    assert_int_equal(shim->fault, CL_SUCCESS);
+    assert_int_equal(log.counts[SNN_LOG_WARNING], 1);
+    CHECK(strstr(log.last[SNN_LOG_WARNING], words));
+}
+
+TEST_WITH(ISOLATED | ON_OPENCL, a_plan_whose_kernel_is_refused_gives_way_to_the_next) {
+    shim_state *shim = use_shim();
+    check_next_plan(shim, "clBuildProgram", CL_OUT_OF_RESOURCES, "clBuildProgram failed with CL_OUT_OF_RESOURCES");
+    check_next_plan(shim, "clBuildProgram", CL_BUILD_PROGRAM_FAILURE, "CL_BUILD_PROGRAM_FAILURE");
+    check_next_plan(shim, "clCreateKernel", CL_OUT_OF_RESOURCES, "clCreateKernel failed with CL_OUT_OF_RESOURCES");
+    check_all_released(shim);
+}
+
+TEST_WITH(ISOLATED | ON_OPENCL, a_forced_plan_whose_kernel_is_refused_is_not_replaced) {
+    shim_state *shim = use_shim();
+    test_case c = standard_conv(SNN_ALGORITHM_TILED);
+    c.params.conv.options.variant = 1;
+    snn_device *device = test_device();
+    snn_op *op;
+    arm(shim, "clCreateKernel", 0, CL_OUT_OF_RESOURCES);
+    FAILS(c.type->create(device, &c, &op), SNN_ERROR_DRIVER, "CL_OUT_OF_RESOURCES");
+}
+
 static void check_loss(shim_state *shim, const char *call, cl_int fault) {
     static log_record log;
     layer l = open_layer(NULL, standard_activation());
@@ -111,70 +141,4 @@ TEST_WITH(ISOLATED | ON_OPENCL, a_lost_device_is_logged_once_and_stays_lost) {
     check_loss(shim, "clEnqueueNDRangeKernel", CL_DEVICE_NOT_AVAILABLE);
     check_on_new_device(NULL, standard_activation());
     check_all_released(shim);
-}
-
-TEST_WITH(ISOLATED | ON_OPENCL, the_largest_buffer_is_honoured) {
-    shim_state *shim = use_shim();
-    /* Room for each tensor and its guard bytes, but not for a filter that Winograd has transformed. */
-    shim->largest_buffer = 24576;
-    snn_buffer *buffer;
-    FAILS(snn_buffer_create(test_device(), 24577, &buffer), SNN_ERROR_OUT_OF_MEMORY, "largest buffer|24576");
-    const test_case c = standard_conv(SNN_ALGORITHM_WINOGRAD_4X4);
-    snn_op *op;
-    UNSUPPORTED(c.type->create(test_device(), &c, &op), "largest buffer");
-    check_on_new_device(NULL, standard_conv(SNN_ALGORITHM_AUTO));
-}
-
-TEST_WITH(ISOLATED | ON_OPENCL, a_device_with_no_f64_refuses_to_compute_in_it) {
-    shim_state *shim = use_shim();
-    shim->no_f64 = true;
-    test_case c = standard_activation();
-    c.params.activation.output = snn_tensor_1d(SNN_F64, 256);
-    snn_op *op;
-    UNSUPPORTED(c.type->create(test_device(), &c, &op), "f64");
-    assert_int_equal(shim->builds, 0);
-    c.params.activation.output.type = SNN_F16;
-    check_case(&c);
-}
-
-/* Every operator still runs, in smaller work-groups or by another algorithm. Oclgrind builds the many kernels that are
- * tried fastest. */
-static void check_small_device(const char *refusal) {
-    snn_device_options options = SNN_DEVICE_OPTIONS_INIT;
-    options.kernel_style = SNN_KERNEL_STYLE_GPU;
-    check_on_new_device(&options, conv_case(F32(1, 4, 4, 32), F32(1, 1, 32, 64)));
-    check_on_new_device(&options, depthwise_case(F32(1, 6, 6, 16), F32(3, 3, 16, 1)));
-    check_on_new_device(&options, pool_case(F32(1, 16, 16, 4), SNN_POOL_AVERAGE, 0, 0));
-    check_on_new_device(&options, standard_activation());
-    check_on_new_device(&options, stepped_conv(SNN_ALGORITHM_AUTO));
-    check_on_new_device(&options, matmul_case(snn_tensor_2d(SNN_F32, 1, 64), snn_tensor_2d(SNN_F32, 64, 32)));
-    check_on_new_device(&options, gradient_of(conv_case(F32(1, 8, 8, 16), F32(1, 1, 16, 16)), SNN_ARG_FILTER));
-    check_on_new_device(&options, gradient_of(conv_case(F32(1, 16, 16, 1), F32(1, 1, 1, 8)), SNN_ARG_BIAS));
-    check_on_new_device(&options, gradient_of(pool_case(F32(1, 8, 8, 4), SNN_POOL_MAX, 0, 0), SNN_ARG_INPUT));
-
-    snn_device *device = open_target(&options);
-    test_case c = standard_conv(SNN_ALGORITHM_TILED);
-    c.params.conv.options.variant = 1;
-    snn_op *op;
-    UNSUPPORTED(c.type->create(device, &c, &op), refusal);
-    snn_device_release(device);
-}
-
-TEST_WITH(ISOLATED | ON_OCLGRIND, small_device_whose_kernels_allow_less_than_it_does) {
-    shim_state *shim = use_shim();
-    shim->kernel_group_limit = 48;
-    check_small_device("work-groups|48");
-    shim->kernel_group_limit = 1;
-    check_small_device("work-groups");
-    check_all_released(shim);
-}
-
-TEST_WITH(ISOLATED | ON_OCLGRIND, small_device_whose_first_dimension_allows_less_than_the_total) {
-    use_shim()->dimension_limit = 16;
-    check_small_device("work-groups|16");
-}
-
-TEST_WITH(ISOLATED | ON_OCLGRIND, small_device_with_little_local_memory) {
-    setenv("OCLGRIND_LOCAL_MEM_SIZE", "1024", 1);
-    check_small_device("local memory|1024");
 }

@@ -3,6 +3,7 @@
 
 #include "harness/gradient.h"
 #include "process/process.h"
+#include "support/extreme_calls.h"
 
 #define CL_OK(call) assert_int_equal(call, CL_SUCCESS)
 
@@ -194,6 +195,43 @@ TEST_WITH(ON_OPENCL, foreign_missing_and_out_of_order_objects_are_refused) {
     CL_OK(clReleaseMemObject(memory));
     CL_OK(clReleaseCommandQueue(other_queue));
     CL_OK(clReleaseContext(other));
+}
+
+TEST_WITH(ON_OPENCL, extreme_arguments_get_a_status) {
+    r.state = settings.seed;
+    cl_context context = target_context(), given_context;
+    cl_device_id id = target_id(), given_id;
+    snn_buffer *ours = filled_buffer(64, 0);
+    snn_event *done;
+    OK(snn_queue_barrier(test_queue(), NULL, 0, &done));
+    for (int round = 0; round < 500; round++) {
+        cl_command_queue native_queue = NULL;
+        cl_mem memory = NULL;
+        cl_event native_event = NULL;
+        TRIED(snn_opencl_get_device, MAYBE(test_device()), MAYBE(&given_context), MAYBE(&given_id));
+        TRIED(snn_opencl_get_queue, MAYBE(test_queue()), MAYBE(&native_queue));
+        TRIED(snn_opencl_get_buffer, MAYBE(ours), MAYBE(&memory));
+        TRIED(snn_opencl_get_event, MAYBE(done), MAYBE(&native_event));
+        snn_device_options *options = RESIZED(snn_device_options, SNN_DEVICE_OPTIONS_INIT);
+        if (options) {
+            options->kernel_style = enumerator();
+            options->launch_limit = number();
+        }
+        snn_device *device = NULL;
+        snn_queue *queue = NULL;
+        snn_buffer *buffer = NULL;
+        snn_event *event = NULL;
+        CHECK(TRIED(snn_opencl_adopt_device, MAYBE(context), MAYBE(id), options, MAYBE(&device)) == (device != NULL));
+        CHECK(TRIED(snn_opencl_adopt_queue, device, native_queue, MAYBE(&queue)) == (queue != NULL));
+        CHECK(TRIED(snn_opencl_adopt_buffer, device, memory, MAYBE(&buffer)) == (buffer != NULL));
+        CHECK(TRIED(snn_opencl_adopt_event, device, native_event, MAYBE(&event)) == (event != NULL));
+        snn_device_retain(device), snn_queue_retain(queue), snn_buffer_retain(buffer), snn_event_retain(event);
+        for (int reference = 0; reference < 2; reference++)
+            snn_device_release(device), snn_queue_release(queue), snn_buffer_release(buffer), snn_event_release(event);
+    }
+    check_bytes(ours, 0, 64, 0);
+    snn_event_release(done);
+    snn_buffer_release(ours);
 }
 
 TEST_WITH(ON_HOST, host_has_no_opencl_objects) {

@@ -132,7 +132,7 @@ TEST_WITH(ISOLATED | ON_HOST, no_driver) {
 
 TEST_WITH(ISOLATED | ON_OPENCL, a_driver_with_no_device) {
     pretend(0);
-    check_falls_to_host("list no device");
+    check_falls_to_host("lists no device");
 }
 
 TEST_WITH(ISOLATED | ON_OPENCL, an_accelerator_is_not_taken_automatically) {

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <CL/cl_ext.h>
@@ -11,8 +12,11 @@ shim_state shim;
 
 static void *real_library;
 
-__attribute__((constructor)) static void open_real_library(void) {
+__attribute__((constructor)) static void start(void) {
     real_library = dlopen("libOpenCL.so.1", RTLD_NOW);
+    const char *launchable = getenv("SNN_TEST_LAUNCHABLE");
+    shim.launchable = launchable ? strtoul(launchable, NULL, 10) : 0;
+    shim.no_long = getenv("SNN_TEST_NO_LONG") != NULL;
 }
 
 #define REAL(name) ((__typeof__(&(name)))dlsym(real_library, #name))
@@ -88,6 +92,8 @@ static cl_int admit_launch(size_t group_size) {
         return CL_INVALID_WORK_GROUP_SIZE;
     if (shim.dimension_limit && group_size > shim.dimension_limit)
         return CL_INVALID_WORK_ITEM_SIZE;
+    if (shim.launchable && group_size > shim.launchable)
+        return CL_OUT_OF_RESOURCES;
     return count(&shim.launches, true);
 }
 
@@ -100,6 +106,17 @@ static cl_int admit_build(const char *options) {
 /* Not an error that means "out of memory": snn must never ask. */
 static cl_int admit_buffer(size_t size) {
     return shim.largest_buffer && size > shim.largest_buffer ? CL_INVALID_OPERATION : CL_SUCCESS;
+}
+
+#define BAN(name) "#undef " name "\n#define " name " @\n"
+#define BAN_VECTORS(name) BAN(name) BAN(name "2") BAN(name "4") BAN(name "8") BAN(name "16")
+
+/* snn's source, after a preface that makes each use of a 64-bit integer an error. */
+static const char **without_long(const char *source, const char *both[2]) {
+    both[0] = BAN_VECTORS("long") BAN_VECTORS("ulong") BAN_VECTORS("convert_long") BAN_VECTORS("convert_ulong")
+        BAN("upsample") BAN("LONG_MAX");
+    both[1] = source;
+    return both;
 }
 
 /* The device behind all the pretended ones. */
@@ -123,12 +140,13 @@ CREATE(cl_context, clCreateContext, CONTEXTS,
         void (*notify)(const char *, const void *, size_t, void *), void *data),
        (p, n, pretended(*ids) ? &understudy : ids, notify, data), CL_SUCCESS)
 CREATE(cl_command_queue, clCreateCommandQueue, QUEUES, (cl_context c, cl_device_id id, cl_command_queue_properties p),
-       (c, id, p), CL_SUCCESS)
+       (c, pretended(id) ? understudy : id, p), CL_SUCCESS)
 CREATE(cl_mem, clCreateBuffer, BUFFERS, (cl_context c, cl_mem_flags flags, size_t size, void *memory),
        (c, flags, size, memory), admit_buffer(size))
 CREATE(cl_program, clCreateProgramWithSource, PROGRAMS,
        (cl_context c, cl_uint n, const char **texts, const size_t *sizes),
-       (c, n, texts, sizes), count(&shim.compilations, true))
+       (c, shim.no_long ? 2 : n, shim.no_long ? without_long(*texts, (const char *[2]){0}) : texts, sizes),
+       count(&shim.compilations, true))
 CREATE(cl_program, clCreateProgramWithBinary, PROGRAMS,
        (cl_context c, cl_uint n, const cl_device_id *ids, const size_t *sizes, const unsigned char **bytes, cl_int *ok),
        (c, n, ids, sizes, bytes, ok), CL_SUCCESS)
@@ -142,6 +160,7 @@ CALL(clSetKernelArg, (cl_kernel k, cl_uint index, size_t size, const void *value
      count(&shim.arguments_set, true))
 QUERY(clGetEventInfo, cl_event)
 QUERY(clGetEventProfilingInfo, cl_event)
+CALL(clGetPlatformIDs, (cl_uint room, cl_platform_id *ids, cl_uint *found), (room, ids, found), CL_SUCCESS)
 CALL(clFlush, (cl_command_queue q), (q), CL_SUCCESS)
 CALL(clFinish, (cl_command_queue q), (q), count(&shim.blocking_calls, true))
 CALL(clWaitForEvents, (cl_uint n, const cl_event *events), (n, events), count(&shim.blocking_calls, true))
@@ -202,8 +221,9 @@ void *clEnqueueMapBuffer(cl_command_queue q, cl_mem m, cl_bool blocks, cl_map_fl
 }
 
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *ids, cl_uint *found) {
-    if (!shim.devices)
-        return REAL(clGetDeviceIDs)(platform, type, room, ids, found);
+    const cl_int fault = take_fault(__func__);
+    if (fault || !shim.devices)
+        return fault ? fault : REAL(clGetDeviceIDs)(platform, type, room, ids, found);
     /* The first platform that has a device lists them all. */
     if (understudy || REAL(clGetDeviceIDs)(platform, type, 1, &understudy, NULL) != CL_SUCCESS || !shim.device_count)
         return CL_DEVICE_NOT_FOUND;
@@ -214,7 +234,8 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room
 }
 
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info property, size_t room, void *value, size_t *size) {
-    const cl_int code = REAL(clGetPlatformInfo)(platform, property, room, value, size);
+    cl_int code = take_fault(__func__);
+    code = code ? code : REAL(clGetPlatformInfo)(platform, property, room, value, size);
     if (code == CL_SUCCESS && value && property == CL_PLATFORM_NAME && shim.refusing_nvidia)
         strncpy(value, "NVIDIA CUDA", room);
     return code;
@@ -250,8 +271,10 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info property, size_t room, vo
         strncpy(value, shim.driver_version, room - 1);
     if (property == CL_DEVICE_MAX_MEM_ALLOC_SIZE && shim.largest_buffer)
         *(cl_ulong *)value = shim.largest_buffer;
-    if (property == CL_DEVICE_DOUBLE_FP_CONFIG && shim.no_f64)
+    if (property == CL_DEVICE_DOUBLE_FP_CONFIG && (shim.no_f64 || shim.no_long))
         *(cl_device_fp_config *)value = 0;
+    if (property == CL_DEVICE_PROFILE && shim.no_long)
+        strncpy(value, "EMBEDDED_PROFILE", room);
     if (property == CL_DEVICE_MAX_WORK_ITEM_SIZES && shim.dimension_limit)
         *(size_t *)value = shim.dimension_limit;
     return code;

@@ -35,6 +35,11 @@ typedef struct shim_state {
     cl_ulong largest_buffer;
     const char *driver_version;
     bool no_f64;
+    bool no_long; /* the embedded profile, whose compiler refuses 64-bit integers; also set by SNN_TEST_NO_LONG */
+
+    /* Unless this is 0, a launch of larger work-groups lacks resources, though no query says so. Also set by
+     * SNN_TEST_LAUNCHABLE. */
+    size_t launchable;
 
     /* Unless this is 0, the devices are NVIDIA's of that compute capability, whose driver builds only the portable form
      * of a kernel. */

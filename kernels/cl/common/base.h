@@ -4,6 +4,8 @@
  * ON_CPU     1 if the device is a processor, whatever the style.
  * WIDE       1 if arithmetic is in double, else it is in float.
  * IN_PIECES  Defined if the work-groups are shared among several launches, each with a global offset.
+ * TRIED      Defined if the kernel gets a trial launch.
+ * NO_LONG    Defined if the device has no 64-bit integers. Then no buffer but one of indices has 8-byte elements.
  * NVIDIA     The major compute capability of a device that takes inline PTX, else 0. */
 #ifndef BASE_H
 #define BASE_H
@@ -17,6 +19,28 @@
 #undef get_group_id
 #define get_group_id(axis) (get_global_id(axis) / get_local_size(axis))
 #endif
+
+/* Every kernel starts with this. A trial launch has no buffers, and is the only kind with two dimensions. */
+#ifdef TRIED
+#define RETURN_IF_TRIAL     \
+    if (get_work_dim() > 1) \
+    return
+#else
+#define RETURN_IF_TRIAL
+#endif
+
+#ifdef NO_LONG
+#define WIDEST int
+#define WIDEST_MAX INT_MAX
+typedef uint unsigned_widest;
+#define high_product(a, b) mul_hi(a, b)
+#else
+#define WIDEST long
+#define WIDEST_MAX LONG_MAX
+typedef ulong unsigned_widest;
+#define high_product(a, b) (uint)((ulong)(a) * (b) >> 32)
+#endif
+typedef WIDEST widest;
 
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
@@ -53,11 +77,11 @@
 typedef REAL real;
 
 /* Each buffer is two arguments, since the run-time offset need not suit a sub-buffer. */
-#define BUFFER(name) global uchar *name##_memory, ulong name##_offset
+#define BUFFER(name) global uchar *name##_memory, unsigned_widest name##_offset
 #define MEMORY(type, name) ((global type *)(name##_memory + name##_offset))
 
 INLINE int quotient(int n, divisor by) {
-    return ((uint)n + (uint)((ulong)(uint)n * by.factor >> 32)) >> by.shift;
+    return ((uint)n + high_product((uint)n, by.factor)) >> by.shift;
 }
 
 /* Unsigned, since a position in the padding may wrap; it is never read. */

@@ -27,9 +27,14 @@ INLINE void multiply_step(const int rows, const real values[ROWS], global const 
             sums[i][v] += values[i] * weight[v];
 }
 
-/* Where part `index` starts when `total` is cut into `parts`, with the larger ones spread evenly. */
+/* Where part `index` starts when `total` is cut into `parts`, whose sizes differ by at most one. The larger ones are
+ * spread evenly where that cannot overflow. */
 INLINE int part_start(int total, int parts, int index) {
+#ifdef NO_LONG
+    return total / parts * index + min(index, total % parts);
+#else
     return (long)total * index / parts;
+#endif
 }
 
 #endif

@@ -1,6 +1,6 @@
 /* Conversion between any two types, with a scale and a bias.
  *
- * EXACT  1 if both types are integers and there is no scale or bias, so that values pass through long. */
+ * EXACT  1 if both types are integers and there is no scale or bias, so that values pass through the widest. */
 #include "map/halves.h"
 
 #define U8 5
@@ -8,7 +8,7 @@
 #define I64 7
 
 #if EXACT
-#define ITEM long
+#define ITEM WIDEST
 #else
 #define ITEM REAL
 #endif
@@ -30,17 +30,17 @@ typedef VECTOR_OF(ITEM) pack;
 #define INTEGERS_AT(type, name, e, index) ((global name##_##type *)((global type *)(e).at + (index)))->value
 
 /* Defines load_NAME() and store_NAME() for `n` neighbours, on top of those called `floats`. */
-#define DEFINE_ANY_ACCESS(name, n, floats)                                                              \
+#define DEFINE_ANY_ACCESS(name, n, floats, i64)                                                         \
     typedef STORED(uchar, n) name##_uchar;                                                              \
     typedef STORED(int, n) name##_int;                                                                  \
-    typedef STORED(long, n) name##_long;                                                                \
+    typedef STORED(i64, n) name##_long;                                                                 \
     INLINE name load_##name(elements e, int index) {                                                    \
         if (HAS_TYPE(e, U8))                                                                            \
             return JOIN(convert_, JOIN(ITEM, n))(INTEGERS_AT(uchar, name, e, index));                   \
         if (HAS_TYPE(e, I32))                                                                           \
             return JOIN(convert_, JOIN(ITEM, n))(INTEGERS_AT(int, name, e, index));                     \
         if (HAS_TYPE(e, I64))                                                                           \
-            return JOIN(convert_, JOIN(ITEM, n))(INTEGERS_AT(long, name, e, index));                    \
+            return JOIN(convert_, JOIN(ITEM, n))(INTEGERS_AT(i64, name, e, index));                     \
         return JOIN(convert_, JOIN(ITEM, n))(load_##floats(e, index));                                  \
     }                                                                                                   \
     INLINE void store_##name(elements e, int index, name value) {                                       \
@@ -49,13 +49,13 @@ typedef VECTOR_OF(ITEM) pack;
         else if (output_TYPE == I32)                                                                    \
             INTEGERS_AT(int, name, e, index) = SATURATED(int, n, value, -0x1p31F, 0x1p31F, INT_MAX);    \
         else if (output_TYPE == I64)                                                                    \
-            INTEGERS_AT(long, name, e, index) = SATURATED(long, n, value, -0x1p63F, 0x1p63F, LONG_MAX); \
+            INTEGERS_AT(i64, name, e, index) = SATURATED(i64, n, value, -0x1p63F, 0x1p63F, WIDEST_MAX); \
         else                                                                                            \
             store_##floats(e, index, JOIN(convert_, JOIN(REAL, n))(value));                             \
     }
-#define DEFINE_PACK_ACCESS(n) DEFINE_ANY_ACCESS(pack, n, vector)
+#define DEFINE_PACK_ACCESS(n) DEFINE_ANY_ACCESS(pack, n, vector, WIDEST)
 
-DEFINE_ANY_ACCESS(item, , real)
+DEFINE_ANY_ACCESS(item, , real, WIDEST)
 DEFINE_PACK_ACCESS(WIDTH)
 
 #include "map/cursor.h"
@@ -80,6 +80,7 @@ INLINE vec rounded(vec x, bool truncate) {
 #endif
 
 kernel void convert(const convert_shape s, BUFFER(input), BUFFER(output), BUFFER(scale), BUFFER(bias)) {
+    RETURN_IF_TRIAL;
     if (get_global_id(0) >= s.sweep.items)
         return;
     run r;

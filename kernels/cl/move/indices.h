@@ -5,14 +5,22 @@
 #include "common/base.h"
 #include "move/shapes.h"
 
-INLINE long load_index(const global uchar *indices, bool is_long, int at) {
+INLINE widest load_index(const global uchar *indices, bool is_long, int at) {
+#ifdef NO_LONG
+    if (!is_long)
+        return ((const global int *)indices)[at];
+    /* What an int cannot hold is beyond every axis. */
+    const int2 halves = ((const global int2 *)indices)[at];
+    return halves.y == halves.x >> 31 ? halves.x : INT_MIN;
+#else
     return is_long ? ((const global long *)indices)[at] : ((const global int *)indices)[at];
+#endif
 }
 
 /* The place on an axis that an index means, or -1 if it is out of range. */
-INLINE int position_of(long index, int size) {
-    const long position = index < 0 ? index + size : index;
-    return (ulong)position < (ulong)size ? (int)position : -1;
+INLINE int position_of(widest index, int size) {
+    const widest position = index < 0 ? index + size : index;
+    return (unsigned_widest)position < (unsigned_widest)size ? (int)position : -1;
 }
 
 #define NO_TARGET INT_MIN
@@ -28,7 +36,7 @@ INLINE int target_of(const targets_shape *s, const global uchar *indices, int up
     for (int axis = 0; axis < SWEEP_RANK; axis++) {
         if (axis == s->count)
             break;
-        const long index = load_index(indices, s->long_indices, update * s->update_step + axis * s->index_step);
+        const widest index = load_index(indices, s->long_indices, update * s->update_step + axis * s->index_step);
         const int position = position_of(index, s->sizes[axis]);
         if (position < 0)
             return NO_TARGET;

@@ -47,9 +47,14 @@ INLINE source source_of_line(const pad_shape *s, int line) {
 }
 
 kernel void pad(const pad_shape s, BUFFER(input), BUFFER(output)) {
+    RETURN_IF_TRIAL;
     if (get_global_id(0) >= s.sweep.items)
         return;
-    const item constant_bits = (item)upsample(s.high, s.low);
+#if BYTES == 8
+    const item constant_bits = upsample(s.high, s.low);
+#else
+    const item constant_bits = (item)s.low;
+#endif
     run r;
     EACH_RUN (r, &s.sweep, get_global_id(0)) {
         const cursor output = open_to_write(OPERAND(s, output), r);

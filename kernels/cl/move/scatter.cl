@@ -33,10 +33,11 @@ INLINE void apply(const scatter_shape *s, operand output, operand other, run r, 
 
 /* On a processor, slices that share a cache line mostly share a worker. */
 INLINE int worker_of(int target, int workers) {
-    return (ulong)(((uint)target >> (CPU_STYLE ? 6 : 0)) * 0x9E3779B1U) * (uint)workers >> 32;
+    return high_product(((uint)target >> (CPU_STYLE ? 6 : 0)) * 0x9E3779B1U, (uint)workers);
 }
 
 kernel void scatter(const scatter_shape s, BUFFER(output), BUFFER(other), BUFFER(indices)) {
+    RETURN_IF_TRIAL;
     const int worker = (uint)get_global_id(0) / s.sweep.items, part = (uint)get_global_id(0) % s.sweep.items;
     if (worker >= s.workers)
         return;

@@ -29,6 +29,7 @@ INLINE int side_of(int left, int usual) {
 }
 
 kernel void transpose_cpu(const transpose_shape s, BUFFER(input), BUFFER(output)) {
+    RETURN_IF_TRIAL;
     const tile t = find_tile(&s, get_global_id(0));
     const int width = side_of(s.width - t.x, s.tile_x), height = side_of(s.height - t.y, s.tile_y);
 #if WIDTH > 1
@@ -42,7 +43,7 @@ kernel void transpose_cpu(const transpose_shape s, BUFFER(input), BUFFER(output)
 #else
     /* The inner loop runs along the longer side. */
     const bool wide = width >= height;
-    const long input_step = wide ? s.input.x : s.input.y, output_step = wide ? s.output.x : s.output.y;
+    const widest input_step = wide ? s.input.x : s.input.y, output_step = wide ? s.output.x : s.output.y;
     for (int line = 0; line < min(width, height); line++) {
         const global item *from = MEMORY(item, input) + (t.input + line * (wide ? s.input.y : s.input.x));
         global item *to = MEMORY(item, output) + (t.output + line * (wide ? s.output.y : s.output.x));

@@ -79,6 +79,7 @@ INLINE vec pool_bin(const roi_shape *s, elements image, side down, side across, 
 }
 
 kernel void roi_align(const roi_shape s, BUFFER(input), BUFFER(output), BUFFER(boxes), BUFFER(indices)) {
+    RETURN_IF_TRIAL;
     const sample_shape *sample = &s.sample;
     walk at;
     if (!find_walk(sample->walk, get_global_id(0), &at))
@@ -86,7 +87,7 @@ kernel void roi_align(const roi_shape s, BUFFER(input), BUFFER(output), BUFFER(b
     const int n = at.n / sample->planes, plane = at.n % sample->planes;
     const elements box = shifted(ELEMENTS(boxes), n * s.box_step);
     const side across = side_of(&s, box, 0, sample->walk.columns), down = side_of(&s, box, 1, sample->walk.rows);
-    const long index = load_index(MEMORY(uchar, indices), s.long_indices, n * s.index_step);
+    const widest index = load_index(MEMORY(uchar, indices), s.long_indices, n * s.index_step);
     const bool valid = index >= 0 && index < s.batch && across.samples && down.samples;
     const elements image = shifted(ELEMENTS(input), valid ? (int)index * sample->input.n + plane * sample->input.c : 0);
     EACH_COLUMN (x, at) {

@@ -1,6 +1,6 @@
 /* Convolution as an implicit matrix product on tensor cores. The headers of this folder explain the other parameters.
  *
- * A tile is pixels by one panel of features, over one split of the depth. A work-group takes every get_num_groups()-th
+ * A tile is pixels by one panel of features, over one split of the depth. A work-group takes every TILE_STRIDE-th
  * tile, and its copies run ahead from each into the next, so that memory stays busy while sums are stored. The filter
  * is packed so that a work-item ends with runs of WIDTH neighbouring features, which it stores from its registers.
  *
@@ -12,6 +12,13 @@
 #include "conv/epilogue.h"
 #include "tensor/multiply.h"
 #include "tensor/windows.h"
+
+/* Work that is shared among launches has a work-group for each tile. */
+#ifdef IN_PIECES
+#define TILE_STRIDE(s) (s)->tiles
+#else
+#define TILE_STRIDE(s) get_num_groups(0)
+#endif
 
 #define TILE_PIXELS (TILE_ROWS - SHIFTS + 1)
 #define INPUT_COPIES (TILE_ROWS / ROWS_AT_ONCE)
@@ -60,7 +67,7 @@ INLINE bool feed_has_more(const shape *s, feed *f) {
     if (f->steps > 0 || f->number >= (uint)s->tiles)
         return f->steps > 0;
     const tile t = find_tile(s, f->number);
-    f->number += get_num_groups(0);
+    f->number += TILE_STRIDE(s);
     f->steps = t.steps;
     UNROLLED (int i = 0; i < INPUT_COPIES; i++) {
         const int pixel = min(t.first_pixel + (int)(COPIER / PIECES) + i * ROWS_AT_ONCE, s->last_read);
@@ -157,12 +164,13 @@ INLINE void finish_tile(const shape *s, sink all, tile t, const accumulators *su
 
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void product_tensor(const shape s, BUFFER(input),
                                                                               BUFFER(filter), SINK_BUFFERS) {
+    RETURN_IF_TRIAL;
     DECLARE_PIPELINE(p);
     feed f = {.input = ELEMENTS(input), .filter = MEMORY(piece, filter), .number = get_group_id(0)};
     if (!start_pipeline(&s, &p, &f))
         return;
 #pragma unroll 1
-    for (uint number = get_group_id(0); number < (uint)s.tiles; number += get_num_groups(0)) {
+    for (uint number = get_group_id(0); number < (uint)s.tiles; number += TILE_STRIDE(&s)) {
         const tile t = find_tile(&s, number);
         accumulators sums;
         multiply_tile(&s, &p, &f, t.steps, &sums);

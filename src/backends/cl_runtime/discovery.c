@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <CL/cl_ext.h>
+
 #include "backends/cl_runtime/trouble.h"
 #include "core/arith.h"
 
@@ -106,8 +108,13 @@ static void discover(void) {
         return;
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
-    if (snni_cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
-        count = 0;
+    const cl_int code = snni_cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    if (code == CL_PLATFORM_NOT_FOUND_KHR)
+        return;
+    if (snni_cl_status("clGetPlatformIDs", code) != SNN_OK) {
+        snni_log(SNN_LOG_WARNING, "every OpenCL platform is left out: %s", snn_last_error());
+        return;
+    }
     for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
         list_platform(platforms[i]);
 }

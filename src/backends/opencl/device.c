@@ -9,12 +9,15 @@
 #include <snn/opencl.h>
 
 #include "backends/opencl/algorithms.h"
+#include "backends/opencl/fit.h"
 #include "backends/opencl/opencl.h"
 #include "backends/opencl/watchdog.h"
 #include "core/handles.h"
 
 static void release_device(snn_device *device) {
     opencl_device *ours = (opencl_device *)device;
+    if (ours->trials)
+        snni_cl.ReleaseCommandQueue(ours->trials);
     snni_programs_close(&ours->programs);
     snni_runtime_close(&ours->runtime);
     free(ours);
@@ -48,6 +51,21 @@ static snn_status read_limits(opencl_device *device) {
     return CL_QUERY(GetDeviceInfo, id, CL_DEVICE_LOCAL_MEM_SIZE, device->local_memory);
 }
 
+/* The embedded profile makes 64-bit integers optional. Without them a kernel takes offsets of 32 bits. */
+static snn_status read_profile(opencl_device *device) {
+    cl_device_id id = device->runtime.record.id;
+    char text[16384] = "";
+    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_PROFILE, text));
+    const bool embedded = strcmp(text, "EMBEDDED_PROFILE") == 0;
+    if (embedded)
+        TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_EXTENSIONS, text));
+    device->has_long = !embedded || strstr(text, "cles_khr_int64");
+    snn_device_info *info = &device->runtime.base.info;
+    if (!device->has_long && info->max_buffer_size > UINT32_MAX)
+        info->max_buffer_size = UINT32_MAX;
+    return SNN_OK;
+}
+
 /* The major version of an NVIDIA device's instruction set, if its driver takes inline PTX; else 0. */
 static cl_uint nvidia_generation(const device_record *record) {
     cl_uint major = 0;
@@ -61,6 +79,7 @@ static snn_status set_up(opencl_device *device, cl_context context, cl_device_id
     TRY(snni_programs_open(&device->programs, options->cache_dir));
     TRY(snni_runtime_open(&device->runtime, context, id));
     TRY(read_limits(device));
+    TRY(read_profile(device));
     const device_record *record = &device->runtime.record;
     const bool cpu = record->info.kind == SNN_DEVICE_CPU;
     device->runtime.base.backend = &opencl_backend;
@@ -70,9 +89,10 @@ static snn_status set_up(opencl_device *device, cl_context context, cl_device_id
     TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_TYPE, type));
     device->rehearses = !device->cpu_style && type & CL_DEVICE_TYPE_CPU;
     device->nvidia = nvidia_generation(record);
+    TRY(snni_prepare_trials(device));
     /* No warnings, since some compilers count them on the program's stderr. */
-    snprintf(device->defines, sizeof device->defines, "-cl-std=CL1.2 -w -DCPU_STYLE=%d -DON_CPU=%d", device->cpu_style,
-             cpu);
+    snprintf(device->defines, sizeof device->defines, "-cl-std=CL1.2 -w -DCPU_STYLE=%d -DON_CPU=%d%s%s",
+             device->cpu_style, cpu, device->trials ? " -DTRIED" : "", device->has_long ? "" : " -DNO_LONG");
     return snni_set_launch_limit(device, options->launch_limit);
 }
 

@@ -9,7 +9,7 @@ typedef struct opencl_device {
     runtime_device runtime;
     bool cpu_style;
     bool rehearses; /* the GPU style on a processor, which is there to be tested */
-    bool has_double;
+    bool has_double, has_long;
     cl_uint nvidia;        /* the major compute capability, on NVIDIA's driver; else 0 */
     int vector_width;      /* floats in a vector register, for the CPU kernels: 4, 8 or 16 */
     size_t max_group_size; /* work-items in a work-group of one dimension */
@@ -19,6 +19,7 @@ typedef struct opencl_device {
     /* Of kernels with mma and with wgmma, that leave some of `local_memory` free and that do not. Negative once one has
      * been built. */
     atomic_int refusals[2][2];
+    cl_command_queue trials; /* see fit.h; NULL on a device that needs none */
     program_cache programs;
 } opencl_device;
 
@@ -28,7 +29,7 @@ static inline const opencl_device *opencl_of(const snn_device *device) {
 
 /* Or stands in for them. */
 static inline bool has_tensor_cores(const opencl_device *device) {
-    return device->rehearses || (!device->cpu_style && device->nvidia >= 8);
+    return (device->rehearses && device->has_long) || (!device->cpu_style && device->nvidia >= 8);
 }
 
 #endif

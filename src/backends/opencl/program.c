@@ -63,6 +63,14 @@ static char *build_log(cl_program program, cl_device_id id) {
     return log;
 }
 
+/* A log from its first error on: some compilers warn at length before it, whatever they are asked. */
+static const char *from_first_error(const char *log) {
+    const char *start = strstr(log, "error");
+    while (start && start > log && start[-1] != '\n')
+        start--;
+    return start ? start : log;
+}
+
 /* Builds a new program, and releases it on failure. */
 static snn_status finish(const snn_device *device, const char *file, const char *options, cl_program program,
                          cl_program *result) {
@@ -74,7 +82,7 @@ static snn_status finish(const snn_device *device, const char *file, const char 
     if (status == SNN_OK) {
         *result = program;
     } else {
-        snni_set_error("%s: %s: %.600s", file, snn_last_error(), log ? log : "");
+        snni_set_error("%s: %s: %.600s", file, snn_last_error(), log ? from_first_error(log) : "");
         snni_cl.ReleaseProgram(program);
     }
     free(log);

@@ -6,9 +6,10 @@
 #include <string.h>
 
 #include "backends/opencl/device.h"
+#include "backends/opencl/fit.h"
 #include "backends/opencl/watchdog.h"
 
-enum { MAX_STAGES = 6, USUAL_GROUP_SIZE = 128 };
+enum { MAX_STAGES = 6 };
 
 /* What a kernel's pair of arguments was last set to. A kernel keeps its arguments, so a run sets only those that
  * change. */
@@ -27,7 +28,7 @@ typedef struct stage {
     place buffers[MAX_STAGE_BUFFERS];
     held_argument held[MAX_STAGE_BUFFERS];
     size_t buffer_count;
-    bool packs;
+    bool packs, has_long;
 } stage;
 
 typedef struct stage_list {
@@ -96,26 +97,8 @@ static snn_status create_kernel(opencl_device *device, const stage_spec *spec, b
     return snni_cl_status("clCreateKernel", code);
 }
 
-/* A kernel's own limits, which only the compiler knows, may be below the device's. */
 static snn_status choose_sizes(const opencl_device *device, const stage_spec *spec, stage *made) {
-    cl_device_id id = device->runtime.record.id;
-    size_t most;
-    cl_ulong local_memory;
-    TRY(CL_CALL(GetKernelWorkGroupInfo, made->kernel, id, CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL));
-    TRY(CL_CALL(GetKernelWorkGroupInfo, made->kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory,
-                NULL));
-    /* NVIDIA's driver answers 256 for every kernel, but compiles one that states its size so that it fits. */
-    if (most > device->max_group_size || (device->nvidia && spec->group_size && most == 256))
-        most = device->max_group_size;
-    if (spec->group_size > most)
-        return UNSUPPORTED("%s needs work-groups of %zu, and the device allows it %zu", spec->file, spec->group_size,
-                           most);
-    if (local_memory > device->local_memory && !spec->nvidia_only)
-        return UNSUPPORTED("%s needs %" PRIu64 " bytes of local memory, and the device has %" PRIu64, spec->file,
-                           (uint64_t)local_memory, device->local_memory);
-
-    const size_t usual = device->cpu_style ? 1 : most < USUAL_GROUP_SIZE ? most : USUAL_GROUP_SIZE;
-    made->group_size = spec->group_size ? spec->group_size : usual;
+    TRY(snni_fit_group(device, spec, made->kernel, &made->group_size));
     const int64_t size = (int64_t)made->group_size;
     const int64_t global_size = spec->group_size ? size_mul(spec->items, size) : round_up(spec->items, size);
     if (global_size > UINT32_MAX)
@@ -124,13 +107,22 @@ static snn_status choose_sizes(const opencl_device *device, const stage_spec *sp
     return SNN_OK;
 }
 
+static snn_status set_memory(const stage *s, cl_uint buffer, cl_mem memory) {
+    return CL_CALL(SetKernelArg, s->kernel, 1 + 2 * buffer, sizeof(cl_mem), (const void *)&memory);
+}
+
+static snn_status set_offset(const stage *s, cl_uint buffer, cl_ulong offset) {
+    const cl_uint narrow = (cl_uint)offset;
+    return s->has_long ? CL_CALL(SetKernelArg, s->kernel, 2 + 2 * buffer, sizeof offset, &offset)
+                       : CL_CALL(SetKernelArg, s->kernel, 2 + 2 * buffer, sizeof narrow, &narrow);
+}
+
 static snn_status upload_table(const snn_device *device, const stage_spec *spec, stage *made) {
     cl_int code;
     made->table = snni_cl.CreateBuffer(native_context(device), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
                                        spec->table_size, (void *)spec->table, &code);
     TRY(snni_cl_status("clCreateBuffer", code));
-    return CL_CALL(SetKernelArg, made->kernel, (cl_uint)(1 + 2 * spec->buffer_count), sizeof(cl_mem),
-                   (const void *)&made->table);
+    return set_memory(made, (cl_uint)spec->buffer_count, made->table);
 }
 
 snn_status snni_stage_add(table_plan *p, const stage_spec *given) {
@@ -142,7 +134,7 @@ snn_status snni_stage_add(table_plan *p, const stage_spec *given) {
         pthread_mutex_init(&list->lock, NULL);
     }
     opencl_device *device = (opencl_device *)p->device;
-    const int64_t launches = given->whole ? 1 : snni_launches_needed(device, p->problem);
+    const int64_t launches = snni_launches_needed(device, p->problem);
     stage_spec changed = *given, *spec = &changed;
     if (launches > 1)
         snni_stage_define(spec, "IN_PIECES", 1);
@@ -151,14 +143,19 @@ snn_status snni_stage_add(table_plan *p, const stage_spec *given) {
     list->count++;
     memcpy(made->buffers, spec->buffers, sizeof made->buffers);
     made->buffer_count = spec->buffer_count;
-    for (size_t i = 0; i < made->buffer_count; i++)
-        made->held[i] = unknown_argument;
     made->packs = spec->packs;
-    TRY(choose_sizes(device, spec, made));
-    made->piece_size = (size_t)ceil_div((int64_t)(made->global_size / made->group_size), launches) * made->group_size;
+    made->has_long = device->has_long;
+    TRY(CL_CALL(SetKernelArg, made->kernel, 0, spec->shape_size, spec->shape));
+    /* As `held` says. */
+    for (cl_uint i = 0; i < made->buffer_count; i++) {
+        TRY(set_memory(made, i, NULL));
+        TRY(set_offset(made, i, 0));
+    }
     if (spec->table)
         TRY(upload_table(p->device, spec, made));
-    return CL_CALL(SetKernelArg, made->kernel, 0, spec->shape_size, spec->shape);
+    TRY(choose_sizes(device, spec, made));
+    made->piece_size = (size_t)ceil_div((int64_t)(made->global_size / made->group_size), launches) * made->group_size;
+    return SNN_OK;
 }
 
 static snn_status launch(stage *next, submission *s, const binding args[SLOT_COUNT]) {
@@ -170,9 +167,9 @@ static snn_status launch(stage *next, submission *s, const binding args[SLOT_COU
                                       bound.buffer ? bound.offset + next->buffers[i].offset : 0};
         next->held[i] = unknown_argument; /* should a call fail */
         if (wanted.serial != held.serial)
-            TRY(CL_CALL(SetKernelArg, next->kernel, 1 + 2 * i, sizeof(cl_mem), (const void *)&memory));
+            TRY(set_memory(next, i, memory));
         if (wanted.offset != held.offset)
-            TRY(CL_CALL(SetKernelArg, next->kernel, 2 + 2 * i, sizeof wanted.offset, &wanted.offset));
+            TRY(set_offset(next, i, wanted.offset));
         next->held[i] = wanted;
     }
     for (size_t done = 0, size; done < next->global_size; done += size) {

@@ -25,7 +25,6 @@ typedef struct stage_spec {
     int64_t items;     /* work-groups if `group_size` is set, else work-items */
     size_t group_size; /* 0 if the kernel takes any */
     bool nvidia_only;  /* has no portable form, and may use more local memory than the driver reports */
-    bool whole;        /* its work-groups share the work by their number, so it cannot be split among launches */
     bool packs;        /* packs the filter from SLOT_FILTER to SLOT_OUTPUT, and is no part of a run */
 } stage_spec;
 

@@ -25,7 +25,7 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     list[1] = (candidate){.config[CONFIG_SORTED] = 1, .cost = SORT_FROM, .scratch_size = 2 * keys_size(p)};
     snni_name_candidate(&list[0], "hashed updates");
     snni_name_candidate(&list[1], "sorted updates");
-    return opencl_of(device)->cpu_style ? 1 : 2;
+    return opencl_of(device)->cpu_style || !opencl_of(device)->has_long ? 1 : 2;
 }
 
 static targets_shape targets_of(const problem *p) {

@@ -2,6 +2,7 @@
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/conv/splits.h"
 #include "backends/opencl/tensor/product_tiles.h"
+#include "backends/opencl/watchdog.h"
 #include "backends/refusal.h"
 
 enum { CONFIG_TILE, CONFIG_SPLITS, CONFIG_LOOPING };
@@ -141,8 +142,7 @@ static snn_status add_product(table_plan *p, const product *job, const tensor_ti
     stage_spec spec = {.file = "tensor/product_tensor.cl",
                        .shape = &shape,
                        .shape_size = sizeof shape,
-                       .items = d->work_groups,
-                       .whole = true};
+                       .items = snni_launches_needed(device, p->problem) > 1 ? d->tiles : d->work_groups};
     snni_tile_stage(&spec, device, t, p->problem);
     snni_stage_define(&spec, "PIECES", t->depth_bytes / PIECE_BYTES);
     snni_stage_define(&spec, "SHIFTS", t->shifts);

@@ -1,0 +1,54 @@
+#include "backends/opencl/fit.h"
+
+enum { USUAL_GROUP_SIZE = 128 };
+
+snn_status snni_prepare_trials(opencl_device *device) {
+    /* A processor has nothing to run out of, and NVIDIA's compiler fits a kernel to its work-group. */
+    if (device->runtime.base.info.kind == SNN_DEVICE_CPU || device->nvidia)
+        return SNN_OK;
+    cl_int code;
+    device->trials = snni_cl.CreateCommandQueue(device->runtime.context, device->runtime.record.id, 0, &code);
+    return snni_cl_status("clCreateCommandQueue", code);
+}
+
+/* A kernel's own limits, which only the compiler knows, may be below the device's. */
+static snn_status check_limits(const opencl_device *device, const stage_spec *spec, cl_kernel kernel, size_t *most) {
+    cl_device_id id = device->runtime.record.id;
+    cl_ulong local_memory;
+    TRY(CL_CALL(GetKernelWorkGroupInfo, kernel, id, CL_KERNEL_WORK_GROUP_SIZE, sizeof *most, most, NULL));
+    TRY(CL_CALL(GetKernelWorkGroupInfo, kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory,
+                NULL));
+    /* NVIDIA's driver answers 256 for every kernel, but compiles one that states its size so that it fits. */
+    if (*most > device->max_group_size || (device->nvidia && spec->group_size && *most == 256))
+        *most = device->max_group_size;
+    if (spec->group_size > *most)
+        return UNSUPPORTED("%s needs work-groups of %zu, and the device allows it %zu", spec->file, spec->group_size,
+                           *most);
+    if (local_memory > device->local_memory && !spec->nvidia_only)
+        return UNSUPPORTED("%s needs %" PRIu64 " bytes of local memory, and the device has %" PRIu64, spec->file,
+                           (uint64_t)local_memory, device->local_memory);
+    return SNN_OK;
+}
+
+static snn_status try_launch(const opencl_device *device, const stage_spec *spec, cl_kernel kernel, size_t size) {
+    const size_t sizes[] = {size, 1};
+    const cl_int code = snni_cl.EnqueueNDRangeKernel(device->trials, kernel, 2, NULL, sizes, sizes, 0, NULL, NULL);
+    if (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE)
+        return UNSUPPORTED("the device lacks the resources to launch %s in work-groups of %zu", spec->file, size);
+    TRY(snni_cl_status("clEnqueueNDRangeKernel", code));
+    return CL_CALL(Finish, device->trials);
+}
+
+snn_status snni_fit_group(const opencl_device *device, const stage_spec *spec, cl_kernel kernel, size_t *size) {
+    size_t most;
+    TRY(check_limits(device, spec, kernel, &most));
+    const size_t usual = device->cpu_style ? 1 : most < USUAL_GROUP_SIZE ? most : USUAL_GROUP_SIZE;
+    *size = spec->group_size ? spec->group_size : usual;
+    if (!device->trials)
+        return SNN_OK;
+    for (;; *size /= 2) {
+        const snn_status status = try_launch(device, spec, kernel, *size);
+        if (status != SNN_ERROR_UNSUPPORTED || spec->group_size || *size == 1)
+            return status;
+    }
+}
