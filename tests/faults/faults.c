@@ -4,7 +4,6 @@
 
 #include "process/process.h"
 
-static shim_state *shim;
 static atomic_bool in_step;
 static atomic_int allocations_to_fault; /* 1 if the next is the one to fail */
 static int failed_steps;
@@ -44,7 +43,7 @@ static void ignore_log(snn_log_level level, const char *message, void *data) {
 
 /* Leaks of OpenCL's objects are the shim's to find, and those of memory LeakSanitizer's. */
 static void sweep(job_function *job, bool of_allocations) {
-    shim = target_is_host() ? NULL : use_shim();
+    shim_state *shim = target_is_host() && of_allocations ? NULL : use_shim();
     snn_set_log_callback(ignore_log, NULL);
     snn_device *device = open_target(NULL);
     char *selector = strdup(info_of(device).selector);
@@ -64,7 +63,7 @@ static void sweep(job_function *job, bool of_allocations) {
             shim->fault = CL_OUT_OF_HOST_MEMORY;
         }
         job(selector, &options);
-        if (shim)
+        if (!target_is_host())
             check_all_released(shim);
     } while (of_allocations ? !allocations_to_fault : !shim->fault);
     printf("%d faults, of which %d failed a call\n", fault - 1, failed_steps);

@@ -28,6 +28,7 @@ PRINTF_LIKE(1, 2) static text print(const char *format, ...) {
     text t;
     va_list args;
     va_start(args, format);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): clang-tidy 14 errs in a file that two programs compile
     vsnprintf(t.of, sizeof t.of, format, args);
     va_end(args);
     return t;

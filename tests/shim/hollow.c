@@ -3,6 +3,7 @@
 #include <CL/cl.h>
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters)
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
                       void (*notify)(cl_program, void *), void *data) {
@@ -37,3 +38,4 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
         return CL_INVALID_WORK_GROUP_SIZE;
     return clEnqueueMarkerWithWaitList(queue, waits, wait, event);
 }
+// NOLINTEND(misc-unused-parameters)

@@ -32,6 +32,7 @@ static inline bool judge(const char *function, snn_status status) {
 }
 
 /* Gives a sound struct a size that is right, too short, longer or absurd. It has room for any that may be read. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `init` is a list in braces
 #define RESIZED(type, init) ((type *)resized(&(type)init, sizeof(type)))
 
 static inline void *resized(const void *sound, size_t size) {
