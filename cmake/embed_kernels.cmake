@@ -29,7 +29,7 @@ set(text "#include \"backends/opencl/sources.h\"\n\nconst embedded_file snni_emb
 foreach(name ${names})
     file(READ ${FOLDER}/${name} source)
     shrink(source)
-    if(name MATCHES "\\.cl$" AND NOT source MATCHES "{\nRETURN_IF_TRIAL;")
+    if(name MATCHES "\\.cl$" AND NOT source MATCHES "{\nRETURN_IF_TRIAL")
         message(FATAL_ERROR "The kernel in ${name} must start with RETURN_IF_TRIAL: see common/base.h")
     endif()
     string(HEX "${source}" bytes)

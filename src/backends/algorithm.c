@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "backends/refusal.h"
+#include "backends/setback.h"
 #include "core/error.h"
 
 void snni_name_candidate(candidate *c, const char *format, ...) {
@@ -92,8 +93,8 @@ static snn_status build_cheapest(const algorithm_table *table, snn_device *devic
     size_t count = 0;
     TRY(gather(table, device, p, field, &count));
     snn_status status = SNN_ERROR_UNSUPPORTED;
-    char refusal[1024] = ""; /* the driver's first */
-    while (count && snni_another_may_do(status)) {
+    setback first = {0};
+    while (count && another_may_do(&first, status)) {
         const contender c = take_cheapest(field, &count);
         *result = (table_plan){
             .base = {c.entry->id, c.variant, c.variant_count, c.choice.scratch_size, c.choice.packed_filter_size, ""},
@@ -108,14 +109,8 @@ static snn_status build_cheapest(const algorithm_table *table, snn_device *devic
                      snn_last_error());
             table->discard(result);
         }
-        if (status == SNN_ERROR_DRIVER && !*refusal)
-            snprintf(refusal, sizeof refusal, "%s", snn_last_error());
     }
-    if (*refusal && snni_another_may_do(status))
-        return FAIL(SNN_ERROR_DRIVER, "%s", refusal);
-    if (*refusal && status == SNN_OK)
-        snni_log(SNN_LOG_WARNING, "the driver refused a plan, so the next best is used: %s", refusal);
-    return status;
+    return end_search(&first, status);
 }
 
 snn_status snni_table_plan(const algorithm_table *table, snn_device *device, const problem *p, plan **result) {

@@ -40,7 +40,7 @@ struct algorithm {
     size_t (*candidates)(const algorithm *self, const snn_device *device, const problem *p,
                          candidate list[MAX_CANDIDATES]);
     /* Readies `p->choice`, and may replace the plan's description, which starts as the candidate's name.
-     * See snni_another_may_do() for the failures that move the choice on. */
+     * See setback.h for the failures that move the choice on. */
     snn_status (*build)(table_plan *p);
     snn_status (*pack)(table_plan *p, submission *s, binding packed, binding filter);
     snn_status (*launch)(table_plan *p, submission *s, const binding args[SLOT_COUNT]);

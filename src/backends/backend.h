@@ -81,11 +81,6 @@ typedef struct plan {
     char description[PLAN_NAME_SIZE];
 } plan;
 
-/* Whether a failure to make a plan is that plan's own: it exceeds a limit, or the driver refuses its kernel. */
-static inline bool snni_another_may_do(snn_status status) {
-    return status == SNN_ERROR_UNSUPPORTED || status == SNN_ERROR_DRIVER;
-}
-
 /* A plan that could be made, by forcing its algorithm and variant. */
 typedef struct plan_offer {
     snn_algorithm algorithm;

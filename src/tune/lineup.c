@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/setback.h"
 #include "core/error.h"
 
 /* A candidate is worth a trial if its estimate is within this factor of the lowest. Each algorithm's best guess is also
@@ -115,14 +116,15 @@ static plan_basis basis_of(const lineup *all, const entrant *chosen) {
 
 static snn_status plan_choice(snn_device *device, problem *p, lineup *all, plan **result, plan_basis *basis) {
     snn_status status = UNSUPPORTED("every plan gave a wrong result when it was tuned on %s", device->info.name);
-    for (entrant *e; snni_another_may_do(status) && (e = snni_lineup_choose(all, SNN_ALGORITHM_AUTO));) {
+    setback first = {0};
+    for (entrant *e; another_may_do(&first, status) && (e = snni_lineup_choose(all, SNN_ALGORITHM_AUTO));) {
         *basis = basis_of(all, e);
         p->request.algorithm = e->offer.algorithm;
         p->request.variant = e->offer.variant;
         status = device->backend->plan_create(device, p, result);
         e->result.verdict = SNN_VERDICT_WRONG; /* out of the running, in this copy alone */
     }
-    return status;
+    return end_search(&first, status);
 }
 
 static bool has_results(snn_device *device, const problem *p) {

@@ -39,17 +39,20 @@ TEST_WITH(ISOLATED | ON_OPENCL, a_launch_that_lacks_memory_says_so_and_may_be_re
 TEST_WITH(ISOLATED | ON_OPENCL, a_plan_that_fails_at_any_step_leaks_nothing) {
     shim_state *shim = use_shim();
     snn_device *device = open_target(NULL);
-    const test_case c = stepped_conv(SNN_ALGORITHM_TILED);
-    snn_op *op = NULL;
-    int spared = 0;
-    for (; !op; spared++) {
+    test_case c = stepped_conv(SNN_ALGORITHM_TILED);
+    c.params.conv.options.variant = 1;
+    int failures = 0;
+    for (int spared = 0; !shim->fault; spared++) {
+        snn_op *op;
         arm(shim, "clCreateKernel", spared, CL_OUT_OF_HOST_MEMORY);
+        /* The copies have other plans to turn to. */
         const snn_status status = c.type->create(device, &c, &op);
         if (!op)
             FAILS(status, SNN_ERROR_OUT_OF_MEMORY, "transposed_conv2d");
+        failures += !op;
+        snn_op_release(op);
     }
-    CHECK(spared > 4);
-    snn_op_release(op);
+    CHECK(failures >= 4);
     snn_device_release(device);
     check_all_released(shim);
 }
@@ -68,6 +71,20 @@ TEST_WITH(ISOLATED | ON_OPENCL, a_failed_build_names_the_kernel_and_may_be_retri
     snn_op_release(op);
     snn_device_release(device);
     check_all_released(shim);
+}
+
+TEST_WITH(ISOLATED | ON_OPENCL, a_kernel_that_is_refused_twice_is_not_built_again) {
+    shim_state *shim = use_shim();
+    snn_device *device = test_device();
+    const test_case c = standard_activation();
+    snn_op *op;
+    shim->refusing_builds = true;
+    int builds = 0;
+    for (int round = 0; round < 3; round++) {
+        builds = shim->builds;
+        FAILS(c.type->create(device, &c, &op), SNN_ERROR_DRIVER, "map.cl|CL_BUILD_PROGRAM_FAILURE");
+    }
+    assert_int_equal(shim->builds, builds);
 }
 
 static void check_next_plan(shim_state *shim, const char *call, cl_int fault, const char *words) {
@@ -98,7 +115,7 @@ TEST_WITH(ISOLATED | ON_OPENCL, a_forced_plan_whose_kernel_is_refused_is_not_rep
     snn_device *device = test_device();
     snn_op *op;
     arm(shim, "clCreateKernel", 0, CL_OUT_OF_RESOURCES);
-    FAILS(c.type->create(device, &c, &op), SNN_ERROR_DRIVER, "CL_OUT_OF_RESOURCES");
+    FAILS(c.type->create(device, &c, &op), SNN_ERROR_OUT_OF_MEMORY, "CL_OUT_OF_RESOURCES");
 }
 
 static void check_loss(shim_state *shim, const char *call, cl_int fault) {

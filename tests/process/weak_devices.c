@@ -94,3 +94,65 @@ TEST_WITH(ISOLATED | ON_OCLGRIND, small_with_no_64_bit_integers_takes_them_only_
     for (size_t i = 0; i < COUNT_OF(taken); i++)
         check_case(&taken[i]);
 }
+
+TEST_WITH(ISOLATED | ON_OCLGRIND, small_trials_are_made_once_and_survive_faults) {
+    shim_state *shim = use_shim();
+    static const struct {
+        const char *call;
+        cl_int code;
+        snn_status status;
+    } faults[] = {{"clCreateCommandQueue", CL_OUT_OF_HOST_MEMORY, SNN_ERROR_OUT_OF_MEMORY},
+                  {"clEnqueueNDRangeKernel", CL_OUT_OF_HOST_MEMORY, SNN_ERROR_OUT_OF_MEMORY},
+                  {"clWaitForEvents", CL_OUT_OF_HOST_MEMORY, SNN_ERROR_OUT_OF_MEMORY},
+                  {"clWaitForEvents", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, SNN_OK},
+                  {"clWaitForEvents", CL_OUT_OF_RESOURCES, SNN_OK}};
+    const test_case c = standard_activation();
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        snn_device *device = open_target(NULL);
+        snn_queue *queue;
+        snn_op *op;
+        OK(snn_queue_create(device, NULL, &queue));
+        shim->faulty_call = faults[i].call;
+        shim->calls_to_spare = 0;
+        shim->fault = faults[i].code;
+        assert_int_equal(c.type->create(device, &c, &op), faults[i].status);
+        snn_op_release(op);
+        const int launches = shim->launches;
+        layer l = make_layer_on(device, queue, c);
+        assert_int_equal(shim->launches - launches, faults[i].status != SNN_OK);
+        OK(run_layer(&l));
+        check_layer(&l);
+        close_layer(&l);
+    }
+    check_all_released(shim);
+}
+
+static void check_passed_over(const char *words) {
+    snn_device *device;
+    UNSUPPORTED(snn_device_open("opencl:0", NULL, &device), words);
+    OK(snn_device_open("auto", NULL, &device));
+    assert_string_equal(info_of(device).backend, "host");
+    snn_device_release(device);
+}
+
+TEST_WITH(ISOLATED | ON_OPENCL, a_device_that_could_run_no_kernel_is_passed_over) {
+    shim_state *shim = use_shim();
+    unsetenv("SNN_DEVICE");
+    shim->argument_bytes = 256;
+    check_passed_over("1024 bytes|256");
+    shim->no_compiler = true;
+    check_passed_over("compiler");
+    shim->version = "OpenCL 1.1 Mesa 22.3.6";
+    check_passed_over("OpenCL 1.2|OpenCL 1.1");
+    check_all_released(shim);
+}
+
+TEST_WITH(ISOLATED | ON_OPENCL, a_mali_s_driver_is_known_by_its_release) {
+    shim_state *shim = use_shim();
+    shim->platform_name = "ARM Platform";
+    shim->driver_version = "1.2";
+    shim->version = "OpenCL 1.2 v1.r12p0-04rel0";
+    snn_device_info info = SNN_DEVICE_INFO_INIT;
+    OK(snn_device_describe(0, &info));
+    assert_string_equal(info.driver, "1.2 v1.r12p0-04rel0");
+}

@@ -238,6 +238,8 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info property, siz
     code = code ? code : REAL(clGetPlatformInfo)(platform, property, room, value, size);
     if (code == CL_SUCCESS && value && property == CL_PLATFORM_NAME && shim.refusing_nvidia)
         strncpy(value, "NVIDIA CUDA", room);
+    if (code == CL_SUCCESS && value && property == CL_PLATFORM_NAME && shim.platform_name)
+        strncpy(value, shim.platform_name, room);
     return code;
 }
 
@@ -273,6 +275,12 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info property, size_t room, vo
         *(cl_ulong *)value = shim.largest_buffer;
     if (property == CL_DEVICE_DOUBLE_FP_CONFIG && (shim.no_f64 || shim.no_long))
         *(cl_device_fp_config *)value = 0;
+    if (property == CL_DEVICE_VERSION && shim.version)
+        strncpy(value, shim.version, room - 1);
+    if (property == CL_DEVICE_COMPILER_AVAILABLE && shim.no_compiler)
+        *(cl_bool *)value = CL_FALSE;
+    if (property == CL_DEVICE_MAX_PARAMETER_SIZE && shim.argument_bytes)
+        *(size_t *)value = shim.argument_bytes;
     if (property == CL_DEVICE_PROFILE && shim.no_long)
         strncpy(value, "EMBEDDED_PROFILE", room);
     if (property == CL_DEVICE_MAX_WORK_ITEM_SIZES && shim.dimension_limit)

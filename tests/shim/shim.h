@@ -33,8 +33,9 @@ typedef struct shim_state {
     /* Each of these that is not 0 replaces the driver's answer, and the limits are enforced. */
     size_t kernel_group_limit, dimension_limit;
     cl_ulong largest_buffer;
-    const char *driver_version;
-    bool no_f64;
+    size_t argument_bytes;
+    const char *platform_name, *version, *driver_version;
+    bool no_compiler, no_f64;
     bool no_long; /* the embedded profile, whose compiler refuses 64-bit integers; also set by SNN_TEST_NO_LONG */
 
     /* Unless this is 0, a launch of larger work-groups lacks resources, though no query says so. Also set by

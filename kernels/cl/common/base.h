@@ -20,13 +20,14 @@
 #define get_group_id(axis) (get_global_id(axis) / get_local_size(axis))
 #endif
 
-/* Every kernel starts with this. A trial launch has no buffers, and is the only kind with two dimensions. */
+/* Every kernel starts with this, for one of its buffers. In a trial launch none has memory, and all bits of each offset
+ * are set. */
 #ifdef TRIED
-#define RETURN_IF_TRIAL     \
-    if (get_work_dim() > 1) \
+#define RETURN_IF_TRIAL(name) \
+    if (!~name##_offset)      \
     return
 #else
-#define RETURN_IF_TRIAL
+#define RETURN_IF_TRIAL(name)
 #endif
 
 #ifdef NO_LONG

@@ -93,7 +93,7 @@ INLINE void scan_band(const depthwise_shape *s, band *b, sink to, walk at, int c
 }
 
 kernel void depthwise_cpu(const depthwise_shape s, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0) - IDLE_ITEMS, &at))

@@ -21,7 +21,7 @@ INLINE vec convolve(const direct_shape *s, elements image, elements weights, int
 }
 
 kernel void direct(const direct_shape s, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

@@ -94,7 +94,7 @@ INLINE void multiply(const real *inputs, const vec *gradients, int pixels, bool 
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gradient_cpu(const correlation_shape s, BUFFER(input),
                                                                         BUFFER(gradient), BUFFER(partial)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     const int id = get_global_id(0), tile = id / s.row_tiles, matrix = tile / s.column_tiles;
     const int first_row = id % s.row_tiles * GRADIENT_ROWS, rows = min(s.depth - first_row, GRADIENT_ROWS);

@@ -22,7 +22,7 @@ INLINE vec correlate_row(const layer_shape *l, elements input, elements gradient
 }
 
 kernel void gradient_depthwise(const gradient_shape s, BUFFER(input), BUFFER(gradient), BUFFER(partial)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

@@ -19,7 +19,7 @@ INLINE vec correlate(const layer_shape *l, elements input, elements gradient, ta
 }
 
 kernel void gradient_direct(const gradient_shape s, BUFFER(input), BUFFER(gradient), BUFFER(output)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

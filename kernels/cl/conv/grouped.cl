@@ -24,7 +24,7 @@ INLINE void add_line(const depthwise_shape *s, elements row, int left, elements 
 }
 
 kernel void grouped(const depthwise_shape s, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

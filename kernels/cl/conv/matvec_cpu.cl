@@ -50,7 +50,7 @@ INLINE void multiply(const matvec_shape *s, elements row, elements matrix, int c
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matvec_cpu(const matvec_shape s, BUFFER(input),
                                                                       BUFFER(filter), SINK_BUFFERS) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     const int group = get_global_id(0) / s.parts, first = get_global_id(0) % s.parts * s.span;
     const int count = min(s.span, l->features - first);

@@ -12,7 +12,7 @@
 
 kernel __attribute__((reqd_work_group_size(MATVEC_ITEMS, 1, 1))) void matvec_gpu(const matvec_shape s, BUFFER(input),
                                                                                  BUFFER(filter), SINK_BUFFERS) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     local real shares[SHARES][SPAN + 1];
     const layer_shape *l = &s.layer;
     const uint item = get_local_id(0), id = get_group_id(0);

@@ -4,7 +4,7 @@
 #include "conv/epilogue.h"
 
 kernel void sum_splits(const planes_shape s, BUFFER(partial), SINK_BUFFERS) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(partial);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

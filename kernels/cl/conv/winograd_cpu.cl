@@ -121,7 +121,7 @@ INLINE void transform_output(const fused_shape *s, local const vec *sums, sink t
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void winograd_cpu(const fused_shape s, BUFFER(input),
                                                                         BUFFER(filter), SINK_BUFFERS) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     local vec room[ROOM / WIDTH];
     const int item = (int)get_global_id(0) - IDLE_ITEMS;
     if (item < 0)

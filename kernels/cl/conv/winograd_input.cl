@@ -13,7 +13,7 @@
 #endif
 
 kernel void winograd_input(const planes_shape s, BUFFER(input), BUFFER(points)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

@@ -4,7 +4,7 @@
 #include "conv/winograd.h"
 
 kernel void winograd_output(const planes_shape s, BUFFER(points), SINK_BUFFERS) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(points);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

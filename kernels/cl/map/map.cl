@@ -12,7 +12,7 @@
 
 kernel void map(const map_shape s, BUFFER(input), BUFFER(output), BUFFER(other), BUFFER(residual), BUFFER(mean),
                 BUFFER(variance), BUFFER(scale), BUFFER(bias), BUFFER(filter)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     if (get_global_id(0) >= s.sweep.items)
         return;
     run r;

@@ -5,7 +5,7 @@
 #include "move/shapes.h"
 
 kernel void copy(const copy_shape s, BUFFER(input), BUFFER(output)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     if (get_global_id(0) >= s.sweep.items)
         return;
     run r;

@@ -24,7 +24,7 @@ INLINE cursor open_gathered(const gather_shape *s, operand input, operand indice
 }
 
 kernel void gather(const gather_shape s, BUFFER(input), BUFFER(output), BUFFER(indices)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     if (get_global_id(0) >= s.sweep.items)
         return;
     run r;

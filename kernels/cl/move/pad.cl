@@ -47,7 +47,7 @@ INLINE source source_of_line(const pad_shape *s, int line) {
 }
 
 kernel void pad(const pad_shape s, BUFFER(input), BUFFER(output)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     if (get_global_id(0) >= s.sweep.items)
         return;
 #if BYTES == 8

@@ -37,7 +37,7 @@ INLINE int worker_of(int target, int workers) {
 }
 
 kernel void scatter(const scatter_shape s, BUFFER(output), BUFFER(other), BUFFER(indices)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(output);
     const int worker = (uint)get_global_id(0) / s.sweep.items, part = (uint)get_global_id(0) % s.sweep.items;
     if (worker >= s.workers)
         return;

@@ -8,7 +8,7 @@
 #define SEARCHES 4
 
 kernel void scatter_merge(const merge_shape s, BUFFER(runs), BUFFER(merged)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(runs);
     const uint mine = get_global_id(0), keys = s.keys, length = 1U << s.run_bits;
     if (mine >= keys)
         return;

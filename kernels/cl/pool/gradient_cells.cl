@@ -18,7 +18,7 @@ INLINE holder holder_of(window_shape w, int window, int count_padding) {
 }
 
 kernel void gradient_cells(const pool_shape s, GRADIENT_BUFFERS) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(result);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

@@ -38,7 +38,7 @@ INLINE numbers wins(const layer_shape *l, elements image, extent rows, extent co
 }
 
 kernel void gradient_pixels(const pool_shape s, GRADIENT_BUFFERS) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(result);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

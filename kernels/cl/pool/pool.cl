@@ -2,7 +2,7 @@
 #include "pool/window.h"
 
 kernel void pool(const pool_shape s, BUFFER(input), BUFFER(output)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

@@ -2,7 +2,7 @@
 #include "pool/winner.h"
 
 kernel void winners(const pool_shape s, BUFFER(input), BUFFER(winners)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

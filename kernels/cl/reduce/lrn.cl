@@ -26,7 +26,7 @@ INLINE vec normalised(const lrn_shape *s, vec x, vec squares) {
 }
 
 kernel void lrn(const lrn_shape s, BUFFER(input), BUFFER(output)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))
         return;

@@ -34,7 +34,7 @@ INLINE int first_line(const lines_shape *lines, int bundle) {
 
 kernel void reduce_cpu(const reduce_shape s, BUFFER(input), BUFFER(other), BUFFER(mean), BUFFER(residual),
                        BUFFER(output)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     const lines_shape *lines = &s.lines;
     const uint job = get_global_id(0), line = job / s.tile.parts, split = line / lines->outer.count;
     const places corner = find_line(lines, line % lines->outer.count, 0);

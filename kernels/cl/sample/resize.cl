@@ -15,7 +15,7 @@ INLINE vec along_row(const sample_shape *s, elements row, pixel_pair columns, in
 }
 
 kernel void resize(const sample_shape s, BUFFER(input), BUFFER(output), const global pixel_pair *table) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))
         return;

@@ -79,7 +79,7 @@ INLINE vec pool_bin(const roi_shape *s, elements image, side down, side across, 
 }
 
 kernel void roi_align(const roi_shape s, BUFFER(input), BUFFER(output), BUFFER(boxes), BUFFER(indices)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     const sample_shape *sample = &s.sample;
     walk at;
     if (!find_walk(sample->walk, get_global_id(0), &at))

@@ -25,7 +25,7 @@ INLINE uint weight_bits(const tensor_pack_shape *s, elements filter, tap t, int 
 }
 
 kernel void pack_tensor(const tensor_pack_shape s, BUFFER(filter), BUFFER(packed)) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(filter);
     const uint id = get_global_id(0);
     if (id >= (uint)s.pieces)
         return;

@@ -164,7 +164,7 @@ INLINE void finish_tile(const shape *s, sink all, tile t, const accumulators *su
 
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void product_tensor(const shape s, BUFFER(input),
                                                                               BUFFER(filter), SINK_BUFFERS) {
-    RETURN_IF_TRIAL;
+    RETURN_IF_TRIAL(input);
     DECLARE_PIPELINE(p);
     feed f = {.input = ELEMENTS(input), .filter = MEMORY(piece, filter), .number = get_group_id(0)};
     if (!start_pipeline(&s, &p, &f))

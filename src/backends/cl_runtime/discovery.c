@@ -39,7 +39,13 @@ static snn_status read_names(cl_device_id id, device_record *record) {
     copy_trimmed(record->platform, text);
     TRY(read_text(id, CL_DEVICE_NAME, record->name));
     TRY(read_text(id, CL_DEVICE_VENDOR, record->vendor));
-    return read_text(id, CL_DRIVER_VERSION, record->driver);
+    TRY(read_text(id, CL_DRIVER_VERSION, record->driver));
+    /* Arm's driver gives OpenCL's version as its own, and tells its releases apart only in the device's, after that. */
+    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_VERSION, text));
+    const char *version = text + strcspn(text, " ");
+    if (strcmp(record->platform, "ARM Platform") == 0 && strstr(version, record->driver))
+        copy_trimmed(record->driver, version);
+    return SNN_OK;
 }
 
 static snn_status read_facts(cl_device_id id, device_record *record) {

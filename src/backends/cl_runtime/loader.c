@@ -78,9 +78,6 @@ snn_status snni_cl_failure(const char *name, cl_int code) {
     /* Waiting needs no resources: there the code reports work that the driver has killed. */
     if (code == CL_OUT_OF_RESOURCES && (strcmp(name, "clFinish") == 0 || strcmp(name, "clWaitForEvents") == 0))
         return FAIL(SNN_ERROR_DEVICE_LOST, "%s failed with CL_OUT_OF_RESOURCES: the device has stopped", name);
-    /* Here it reports a kernel that is too large for the device, and another may do. */
-    if (code == CL_OUT_OF_RESOURCES && (strcmp(name, "clBuildProgram") == 0 || strcmp(name, "clCreateKernel") == 0))
-        return FAIL(SNN_ERROR_DRIVER, "%s failed with CL_OUT_OF_RESOURCES", name);
     /* A build runs no kernel: there NVIDIA's code means that its assembler has refused the program. */
     if (code == NVIDIA_KERNEL_FAULT && strstr(name, "Program"))
         return FAIL(SNN_ERROR_DRIVER, "%s failed with OpenCL error %d", name, (int)code);

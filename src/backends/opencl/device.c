@@ -16,8 +16,6 @@
 
 static void release_device(snn_device *device) {
     opencl_device *ours = (opencl_device *)device;
-    if (ours->trials)
-        snni_cl.ReleaseCommandQueue(ours->trials);
     snni_programs_close(&ours->programs);
     snni_runtime_close(&ours->runtime);
     free(ours);
@@ -35,6 +33,25 @@ static const backend opencl_backend = {
     .plan_list = snni_opencl_list, .pack = snni_opencl_pack,
     .run = snni_opencl_run,        .plan_release = snni_opencl_release_plan,
 };
+
+/* What no kernel can do without. `auto` passes over a device that lacks it. */
+static snn_status check_needs(const device_record *record) {
+    enum { ARGUMENT_BYTES = 1024 }; /* the least that the full profile allows */
+    char version[1024] = "";
+    cl_bool has_compiler;
+    size_t argument_bytes;
+    TRY(CL_QUERY(GetDeviceInfo, record->id, CL_DEVICE_VERSION, version));
+    TRY(CL_QUERY(GetDeviceInfo, record->id, CL_DEVICE_COMPILER_AVAILABLE, has_compiler));
+    TRY(CL_QUERY(GetDeviceInfo, record->id, CL_DEVICE_MAX_PARAMETER_SIZE, argument_bytes));
+    if (strncmp(version, "OpenCL 1.0", 10) == 0 || strncmp(version, "OpenCL 1.1", 10) == 0)
+        return UNSUPPORTED("snn needs OpenCL 1.2, and %s has %.10s", record->name, version);
+    if (!has_compiler)
+        return UNSUPPORTED("snn needs a compiler of OpenCL C, and the driver of %s has none", record->name);
+    if (argument_bytes < ARGUMENT_BYTES)
+        return UNSUPPORTED("snn needs %d bytes for a kernel's arguments, and %s allows %zu", ARGUMENT_BYTES,
+                           record->name, argument_bytes);
+    return SNN_OK;
+}
 
 static snn_status read_limits(opencl_device *device) {
     cl_device_id id = device->runtime.record.id;
@@ -78,6 +95,7 @@ static snn_status set_up(opencl_device *device, cl_context context, cl_device_id
                          const snn_device_options *options) {
     TRY(snni_programs_open(&device->programs, options->cache_dir));
     TRY(snni_runtime_open(&device->runtime, context, id));
+    TRY(check_needs(&device->runtime.record));
     TRY(read_limits(device));
     TRY(read_profile(device));
     const device_record *record = &device->runtime.record;
@@ -89,10 +107,9 @@ static snn_status set_up(opencl_device *device, cl_context context, cl_device_id
     TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_TYPE, type));
     device->rehearses = !device->cpu_style && type & CL_DEVICE_TYPE_CPU;
     device->nvidia = nvidia_generation(record);
-    TRY(snni_prepare_trials(device));
     /* No warnings, since some compilers count them on the program's stderr. */
     snprintf(device->defines, sizeof device->defines, "-cl-std=CL1.2 -w -DCPU_STYLE=%d -DON_CPU=%d%s%s",
-             device->cpu_style, cpu, device->trials ? " -DTRIED" : "", device->has_long ? "" : " -DNO_LONG");
+             device->cpu_style, cpu, needs_trials(device) ? " -DTRIED" : "", device->has_long ? "" : " -DNO_LONG");
     return snni_set_launch_limit(device, options->launch_limit);
 }
 

@@ -19,7 +19,6 @@ typedef struct opencl_device {
     /* Of kernels with mma and with wgmma, that leave some of `local_memory` free and that do not. Negative once one has
      * been built. */
     atomic_int refusals[2][2];
-    cl_command_queue trials; /* see fit.h; NULL on a device that needs none */
     program_cache programs;
 } opencl_device;
 

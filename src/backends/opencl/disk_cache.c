@@ -63,20 +63,19 @@ static unsigned char *read_entry(FILE *file, cache_key key, size_t *size) {
     return NULL;
 }
 
-/* An entry is code, which a processor's driver runs in this process. The group's bit also covers an access list. */
+/* An entry is code, which a processor's driver runs in this process. */
 static bool is_trusted(disk_cache *cache, int descriptor, const char *path) {
     struct stat facts;
     if (fstat(descriptor, &facts) != 0)
         return false;
-    const bool foreign = facts.st_uid != 0 && facts.st_uid != geteuid();
-    if (!foreign && !(facts.st_mode & (S_IWGRP | S_IWOTH)))
+    const distrust why = distrust_of(&facts);
+    if (!why.reason)
         return true;
     if (!atomic_exchange(&cache->warned, true))
         snni_log(SNN_LOG_WARNING,
                  "%s is not trusted with compiled kernels, since %s; set SNN_CACHE_DIR to a folder of your own, or, if "
                  "you trust what it holds, run %s on it",
-                 path, foreign ? "another user owns it" : "other users can write to it",
-                 foreign ? "chown -R root" : "chmod -R go-w");
+                 path, why.reason, why.command);
     return false;
 }
 

@@ -2,15 +2,6 @@
 
 enum { USUAL_GROUP_SIZE = 128 };
 
-snn_status snni_prepare_trials(opencl_device *device) {
-    /* A processor has nothing to run out of, and NVIDIA's compiler fits a kernel to its work-group. */
-    if (device->runtime.base.info.kind == SNN_DEVICE_CPU || device->nvidia)
-        return SNN_OK;
-    cl_int code;
-    device->trials = snni_cl.CreateCommandQueue(device->runtime.context, device->runtime.record.id, 0, &code);
-    return snni_cl_status("clCreateCommandQueue", code);
-}
-
 /* A kernel's own limits, which only the compiler knows, may be below the device's. */
 static snn_status check_limits(const opencl_device *device, const stage_spec *spec, cl_kernel kernel, size_t *most) {
     cl_device_id id = device->runtime.record.id;
@@ -30,24 +21,44 @@ static snn_status check_limits(const opencl_device *device, const stage_spec *sp
     return SNN_OK;
 }
 
-static snn_status try_launch(const opencl_device *device, const stage_spec *spec, cl_kernel kernel, size_t size) {
-    const size_t sizes[] = {size, 1};
-    const cl_int code = snni_cl.EnqueueNDRangeKernel(device->trials, kernel, 2, NULL, sizes, sizes, 0, NULL, NULL);
-    if (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE)
-        return UNSUPPORTED("the device lacks the resources to launch %s in work-groups of %zu", spec->file, size);
-    TRY(snni_cl_status("clEnqueueNDRangeKernel", code));
-    return CL_CALL(Finish, device->trials);
+static bool is_refusal(cl_int code) {
+    return code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE ||
+           code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 }
 
-snn_status snni_fit_group(const opencl_device *device, const stage_spec *spec, cl_kernel kernel, size_t *size) {
+/* A driver may refuse only once it comes to run the kernel, which can spoil the queue. So each trial has its own. */
+static snn_status try_launch(const opencl_device *device, const stage_spec *spec, cl_kernel kernel, size_t size) {
+    cl_int code;
+    cl_command_queue queue = snni_cl.CreateCommandQueue(device->runtime.context, device->runtime.record.id, 0, &code);
+    TRY(snni_cl_status("clCreateCommandQueue", code));
+    cl_event event;
+    code = snni_cl.EnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, &size, 0, NULL, &event);
+    if (code == CL_SUCCESS) {
+        code = snni_cl.WaitForEvents(1, &event);
+        snni_cl.ReleaseEvent(event);
+    }
+    snni_cl.ReleaseCommandQueue(queue);
+    if (is_refusal(code))
+        return UNSUPPORTED("the device lacks the resources to launch %s in work-groups of %zu", spec->file, size);
+    return snni_cl_status("a trial launch", code);
+}
+
+snn_status snni_fit_group(const opencl_device *device, const stage_spec *spec, built_program *program, cl_kernel kernel,
+                          size_t *size) {
     size_t most;
     TRY(check_limits(device, spec, kernel, &most));
-    const size_t usual = device->cpu_style ? 1 : most < USUAL_GROUP_SIZE ? most : USUAL_GROUP_SIZE;
+    const size_t launched = program->launched;
+    const size_t usual = launched                  ? launched
+                         : device->cpu_style       ? 1
+                         : most < USUAL_GROUP_SIZE ? most
+                                                   : USUAL_GROUP_SIZE;
     *size = spec->group_size ? spec->group_size : usual;
-    if (!device->trials)
+    if (!needs_trials(device) || *size == launched)
         return SNN_OK;
     for (;; *size /= 2) {
         const snn_status status = try_launch(device, spec, kernel, *size);
+        if (status == SNN_OK)
+            program->launched = *size;
         if (status != SNN_ERROR_UNSUPPORTED || spec->group_size || *size == 1)
             return status;
     }

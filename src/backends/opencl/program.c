@@ -10,7 +10,9 @@ typedef struct program_entry {
     struct program_entry *next;
     cache_key name; /* of the file's name and the options */
     pthread_mutex_t lock;
-    cl_program program; /* NULL until a build succeeds */
+    built_program built; /* its program is NULL until a build succeeds */
+    int refusals;
+    char *refusal; /* the message, once there is no more hope */
 } program_entry;
 
 snn_status snni_programs_open(program_cache *cache, const char *cache_dir) {
@@ -22,8 +24,9 @@ void snni_programs_close(program_cache *cache) {
     while (cache->entries) {
         program_entry *entry = cache->entries;
         cache->entries = entry->next;
-        if (entry->program)
-            snni_cl.ReleaseProgram(entry->program);
+        if (entry->built.native)
+            snni_cl.ReleaseProgram(entry->built.native);
+        free(entry->refusal);
         pthread_mutex_destroy(&entry->lock);
         free(entry);
     }
@@ -160,8 +163,19 @@ static program_entry *find_or_add(program_cache *cache, cache_key name) {
     return entry;
 }
 
+/* A first refusal may be chance, such as a full temporary folder. */
+static snn_status build_entry(disk_cache *disk, const snn_device *device, const char *file, const char *options,
+                              program_entry *entry) {
+    if (entry->refusal)
+        return FAIL(SNN_ERROR_DRIVER, "%s", entry->refusal);
+    const snn_status status = build(disk, device, file, options, &entry->built.native);
+    if (status == SNN_ERROR_DRIVER && ++entry->refusals >= 2)
+        entry->refusal = strdup(snn_last_error());
+    return status;
+}
+
 snn_status snni_program_get(program_cache *cache, const snn_device *device, const char *file, const char *options,
-                            cl_program *program) {
+                            built_program **program) {
     const char *const texts[] = {file, options};
     pthread_mutex_lock(&cache->lock);
     program_entry *entry = find_or_add(cache, snni_cache_key(texts, COUNT_OF(texts)));
@@ -170,8 +184,8 @@ snn_status snni_program_get(program_cache *cache, const snn_device *device, cons
         return NO_HOST_MEMORY();
 
     pthread_mutex_lock(&entry->lock);
-    const snn_status status = entry->program ? SNN_OK : build(&cache->disk, device, file, options, &entry->program);
-    *program = entry->program;
+    const snn_status status = entry->built.native ? SNN_OK : build_entry(&cache->disk, device, file, options, entry);
+    *program = &entry->built;
     pthread_mutex_unlock(&entry->lock);
     return status;
 }

@@ -11,12 +11,18 @@ typedef struct program_cache {
     disk_cache disk;
 } program_cache;
 
+typedef struct built_program {
+    cl_program native;
+    atomic_size_t launched; /* the size of work-group that has passed a trial launch; else 0 */
+} built_program;
+
 /* `cache_dir` is as in snn_device_options. Close the cache even after a failure. */
 snn_status snni_programs_open(program_cache *cache, const char *cache_dir);
 void snni_programs_close(program_cache *cache);
 
-/* Lends the program of an embedded file, from memory, from disk or from the compiler. */
+/* Lends the program of an embedded file, from memory, from disk or from the compiler. One that the compiler has
+ * refused twice is not offered to it again. */
 snn_status snni_program_get(program_cache *cache, const snn_device *device, const char *file, const char *options,
-                            cl_program *program);
+                            built_program **program);
 
 #endif

@@ -71,7 +71,7 @@ void snni_stage_buffer(stage_spec *spec, const char *name, place at) {
 }
 
 static snn_status get_program(opencl_device *device, const stage_spec *spec, bool wide, cl_uint nvidia,
-                              cl_program *program) {
+                              built_program **program) {
     unsigned types = 0;
     for (size_t i = 0; i < spec->buffer_count; i++)
         types |= 1U << spec->buffers[i].type;
@@ -81,24 +81,25 @@ static snn_status get_program(opencl_device *device, const stage_spec *spec, boo
     return snni_program_get(&device->programs, &device->runtime.base, spec->file, options, program);
 }
 
-static snn_status create_kernel(opencl_device *device, const stage_spec *spec, bool wide, cl_kernel *kernel) {
-    cl_program program;
-    snn_status status = get_program(device, spec, wide, device->nvidia, &program);
+static snn_status create_kernel(opencl_device *device, const stage_spec *spec, bool wide, built_program **program,
+                                cl_kernel *kernel) {
+    snn_status status = get_program(device, spec, wide, device->nvidia, program);
     if (status == SNN_ERROR_DRIVER && device->nvidia && !spec->nvidia_only) {
         snni_log(SNN_LOG_WARNING, "the driver refused a kernel, so its portable form is used: %s", snn_last_error());
-        status = get_program(device, spec, wide, 0, &program);
+        status = get_program(device, spec, wide, 0, program);
     }
     TRY(status);
     char name[64];
     const char *base = basename(spec->file);
     snprintf(name, sizeof name, "%.*s", (int)strcspn(base, "."), base);
     cl_int code;
-    *kernel = snni_cl.CreateKernel(program, name, &code);
+    *kernel = snni_cl.CreateKernel((*program)->native, name, &code);
     return snni_cl_status("clCreateKernel", code);
 }
 
-static snn_status choose_sizes(const opencl_device *device, const stage_spec *spec, stage *made) {
-    TRY(snni_fit_group(device, spec, made->kernel, &made->group_size));
+static snn_status choose_sizes(const opencl_device *device, const stage_spec *spec, built_program *program,
+                               stage *made) {
+    TRY(snni_fit_group(device, spec, program, made->kernel, &made->group_size));
     const int64_t size = (int64_t)made->group_size;
     const int64_t global_size = spec->group_size ? size_mul(spec->items, size) : round_up(spec->items, size);
     if (global_size > UINT32_MAX)
@@ -139,21 +140,23 @@ snn_status snni_stage_add(table_plan *p, const stage_spec *given) {
     if (launches > 1)
         snni_stage_define(spec, "IN_PIECES", 1);
     stage *made = &list->stages[list->count];
-    TRY(create_kernel(device, spec, p->problem->wide, &made->kernel));
+    built_program *program;
+    TRY(create_kernel(device, spec, p->problem->wide, &program, &made->kernel));
     list->count++;
     memcpy(made->buffers, spec->buffers, sizeof made->buffers);
     made->buffer_count = spec->buffer_count;
     made->packs = spec->packs;
     made->has_long = device->has_long;
     TRY(CL_CALL(SetKernelArg, made->kernel, 0, spec->shape_size, spec->shape));
-    /* As `held` says. */
+    /* The arguments of a trial launch. */
     for (cl_uint i = 0; i < made->buffer_count; i++) {
+        made->held[i] = (held_argument){0, UINT64_MAX};
         TRY(set_memory(made, i, NULL));
-        TRY(set_offset(made, i, 0));
+        TRY(set_offset(made, i, UINT64_MAX));
     }
     if (spec->table)
         TRY(upload_table(p->device, spec, made));
-    TRY(choose_sizes(device, spec, made));
+    TRY(choose_sizes(device, spec, program, made));
     made->piece_size = (size_t)ceil_div((int64_t)(made->global_size / made->group_size), launches) * made->group_size;
     return SNN_OK;
 }

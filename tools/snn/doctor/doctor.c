@@ -1,5 +1,6 @@
 /* `snn doctor`. This process loads no OpenCL library and opens no device: all of that happens in its children. */
 #include "../commands.h"
+#include "cache.h"
 #include "cli/cli.h"
 #include "isolate.h"
 #include "jobs.h"
@@ -100,16 +101,23 @@ static void examine_device(examination *e, const char *selector) {
         printf("    plan: %s\n", trial.plan);
     if (!*trial.failure && !*result.ending) {
         puts("    the convolution is right");
+        if (*trial.warning) {
+            finding *note = snni_add_finding(&e->of_devices, NOTE);
+            SET_TEXT(note->cause, "%s warned: %s", selector, trial.warning);
+            SET_TEXT(note->mend, UPDATE_OR_REPORT);
+        }
         return;
     }
-    finding *f = snni_add_finding(&e->of_devices, FAULT);
+    finding *f = snni_add_finding(&e->of_devices, trial.too_weak ? NOTE : FAULT);
     if (*trial.failure)
         SET_TEXT(f->cause, "%s failed: %s", selector, trial.failure);
     else
         SET_TEXT(f->cause, "%s %s while %s", selector, result.ending, result.returned ? "exiting" : trial.step);
     printf("    %s\n", *trial.failure ? "failed" : result.ending);
     report_output(result.output);
-    if (strcmp(selector, "host") == 0)
+    if (trial.too_weak)
+        SET_TEXT(f->mend, "install a newer driver, if there is one; programs pass the device over");
+    else if (strcmp(selector, "host") == 0)
         SET_TEXT(f->mend, "%s", trial.opened ? "send this report to snn's maintainers" : "correct what it names");
     else
         SET_TEXT(f->mend, "%s" UPDATE_OR_REPORT "; to do without the device, run `export SNN_DEVICE=host`",
@@ -213,6 +221,7 @@ static void conclude(const examination *e, size_t faults) {
 
 static int examine(examination *e) {
     report_system();
+    examine_cache(&e->of_setup);
     examine_loader(e);
     for (size_t i = 0; i < e->setup.driver_count; i++)
         examine_driver(e, &e->setup.drivers[i]);

@@ -71,16 +71,17 @@ static void read_limits(const snn_device *device, device_trial *trial) {
         return;
     __typeof__(clGetDeviceInfo) *ask;
     *(void **)&ask = dlsym(library, "clGetDeviceInfo");
-    char version[TEXT_SIZE] = "";
+    char version[TEXT_SIZE] = "", profile[NAME_SIZE] = "";
     size_t group = 0;
     cl_ulong local = 0;
     cl_device_fp_config doubles = 0;
     ask(id, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
+    ask(id, CL_DEVICE_PROFILE, sizeof profile - 1, profile, NULL);
     ask(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof group, &group, NULL);
     ask(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local, &local, NULL);
     ask(id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
-    SET_TEXT(trial->limits, "%s; work-groups up to %zu, %" PRIu64 " KiB of local memory, %s f64", version, group,
-             (uint64_t)local >> 10, doubles ? "with" : "no");
+    SET_TEXT(trial->limits, "%s, %s; work-groups up to %zu, %" PRIu64 " KiB of local memory, %s f64", version, profile,
+             group, (uint64_t)local >> 10, doubles ? "with" : "no");
 }
 
 /* From -1 to 1, with no pattern that a wrong index could keep. */
@@ -143,7 +144,9 @@ static snn_status plan(handles *h, device_trial *trial) {
 static snn_status convolve(handles *h, tensors *t, device_trial *trial) {
     trial->step = "opening the device";
     snn_device_info info = SNN_DEVICE_INFO_INIT;
-    TRY(open_bare(trial->selector, &h->device, &info));
+    const snn_status status = open_bare(trial->selector, &h->device, &info);
+    trial->too_weak = status == SNN_ERROR_UNSUPPORTED && strncmp(trial->selector, "opencl", 6) == 0;
+    TRY(status);
     trial->opened = true;
     if (strcmp(info.backend, "host") == 0) {
         SET_TEXT(trial->limits, "%s; ", info.name);
@@ -176,11 +179,19 @@ static snn_status convolve(handles *h, tensors *t, device_trial *trial) {
     return snn_queue_finish(h->queue);
 }
 
+static void keep_warning(snn_log_level level, const char *message, void *data) {
+    device_trial *trial = data;
+    if (level == SNN_LOG_WARNING && trial->opened && !*trial->warning)
+        SET_TEXT(trial->warning, "%s", message);
+    fprintf(stderr, "snn: %s\n", message);
+}
+
 void try_device_job(void *data) {
     device_trial *trial = data;
     static tensors t;
     handles h = {0};
     setenv("SNN_LOG", "debug", 1);
+    snn_set_log_callback(keep_warning, trial);
     if (convolve(&h, &t, trial) == SNN_OK)
         compare(&t, trial);
     else

@@ -37,7 +37,9 @@ typedef struct device_trial {
     char limits[TEXT_SIZE];       /* of an OpenCL device; host's facts */
     char plan[TEXT_SIZE];
     char failure[MESSAGE_SIZE];
+    char warning[MESSAGE_SIZE]; /* the library's first, once the device is open */
     bool opened;
+    bool too_weak; /* it lacks something that snn needs */
 } device_trial;
 
 void try_device_job(void *data);

@@ -24,6 +24,9 @@ int main(int argc, char **argv) {
                        : strcmp(fault, "idle") == 0  ? DOES_NOTHING
                                                      : 0;
         shim->refusing_builds = strcmp(fault, "builds") == 0;
+        shim->version = strcmp(fault, "old") == 0 ? "OpenCL 1.1 Mesa" : NULL;
+        shim->faulty_call = "clCreateKernel";
+        shim->fault = strcmp(fault, "kernel") == 0 ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
     }
     return cli_finish((strcmp(argv[1], "doctor") == 0 ? command_doctor : command_devices)(argc - 1, argv + 1));
 }

@@ -25,8 +25,14 @@ has stdout '^Fault: opencl:0 failed: 1 of the 1188 outputs are wrong'
 has stdout 'will be used, though it is faulty'
 SHIM_FAULT=builds doctor 1
 has stdout '^Fault: opencl:0 failed: .*CL_BUILD_PROGRAM_FAILURE'
-has stdout '^    \| snn: info: '
+has stdout '^    \| snn: compiling '
 count 1 "$right"
+SHIM_FAULT=kernel doctor 0
+has stdout '^Note: opencl:0 warned: a plan could not be made, .*clCreateKernel failed with CL_OUT_OF_RESOURCES'
+count 2 "$right"
+SHIM_FAULT=old doctor 0
+has stdout '^Note: opencl:0 failed: .*snn needs OpenCL 1.2, and .* has OpenCL 1.1$'
+has stdout '^No fault found. host will be used'
 
 # Platforms that return errors hide no other, and auto passes over a GPU that does not open.
 new_machine

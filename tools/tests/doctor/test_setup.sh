@@ -109,3 +109,25 @@ chmod 660 machine/dev/kfd
 chmod 400 machine/dev/dri/renderD128
 finds Fault 'this user may not open machine/dev/dri/renderD128 ' setfacl
 has stdout '^  machine/dev/kfd: .*may be opened$'
+
+# A Mali whose driver goes by another of its names is not told to register it again.
+new_machine
+touch machine/dev/mali0
+install_driver machine/usr/lib/libmali.so
+doctor 1
+has stdout '^Fault: no OpenCL driver is registered for a Mali GPU'
+register MaliOpenCL
+doctor 1
+lacks stdout 'no OpenCL driver is registered'
+
+# A cache that others could put code in.
+new_machine
+export SNN_CACHE_DIR=$PWD/kernels
+doctor 0
+has stdout '^  kernel cache .*/kernels: not made yet$'
+mkdir -m 777 kernels
+doctor 0
+has stdout '^Note: .*/kernels is not trusted with compiled kernels, since other users can write to it'
+mend chmod
+doctor 0
+lacks stdout 'not trusted'

@@ -45,7 +45,7 @@ static const node_facts *find_node(const survey *s, const hardware *kind) {
 
 static bool is_registered(const survey *s, const char *stem) {
     for (size_t i = 0; stem && i < s->driver_count; i++)
-        if (strstr(s->drivers[i].library, stem))
+        if (strcasestr(s->drivers[i].library, stem))
             return true;
     return false;
 }
@@ -83,6 +83,14 @@ static void check_node(const survey *s, const node_facts *node, diagnosis *d) {
         SET_TEXT(f->mend, "run `sudo setfacl -m \"u:$USER:rw\" %s`, which lasts until the next boot", paths);
 }
 
+/* A mend must not overwrite one that works. */
+static bool has_icd_file(const survey *s, const char *name) {
+    for (size_t i = 0; i < s->driver_count; i++)
+        if (strcmp(basename(s->drivers[i].source), name) == 0 && s->drivers[i].state == DRIVER_WORKS)
+            return true;
+    return false;
+}
+
 static void tell_unregistered(const survey *s, const hardware *kind, const char *path, diagnosis *d) {
     /* One who names a single driver means to hide the rest. */
     const bool has_folder = *s->folder != '\0';
@@ -91,8 +99,8 @@ static void tell_unregistered(const survey *s, const hardware *kind, const char 
     const shell_word library = snni_quote(path), folder = snni_quote(s->folder);
     if (has_folder) {
         APPEND(f->cause, "no ICD file in %s names it", s->folder);
-        SET_TEXT(f->mend, "as root, run `mkdir -p %s && echo %s >%s/%s`", folder.text, library.text, folder.text,
-                 kind->icd);
+        SET_TEXT(f->mend, "as root, run `mkdir -p %s && echo %s >%s/%s%s`", folder.text, library.text, folder.text,
+                 has_icd_file(s, kind->icd) ? "other-" : "", kind->icd);
     } else {
         APPEND(f->cause, "OCL_ICD_VENDORS hides it");
     }
