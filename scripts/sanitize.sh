@@ -10,6 +10,9 @@ and runs the tests there. Without arguments it then runs the tests of threads un
 
 install_packages "${SNN_PACKAGES[@]}" "${SNN_TEST_PACKAGES[@]}" || exit 1
 configure_preset asan && build_preset asan || exit 1
+# Kernels are the same in every build, and slow to compile.
+mkdir -p "$SNN_ROOT/build/release/test-cache"
+[[ -e $SNN_ROOT/build/asan/test-cache ]] || ln -s ../release/test-cache "$SNN_ROOT/build/asan/test-cache"
 export LSAN_OPTIONS="suppressions='$SNN_ROOT/tests/driver_leaks.supp':print_suppressions=0:${LSAN_OPTIONS-}"
 test_preset asan "$@" || exit 1
 (($# == 0)) || exit 0

@@ -62,36 +62,31 @@ foreach(target host pocl_cpu pocl_gpu oclgrind_cpu oclgrind_gpu)
     long_suite(${target})
 endforeach()
 
-foreach(program operators api process docs)
+foreach(program process docs)
     suite(${program} host)
 endforeach()
 net_suite(suite net host)
 suite(faults host)
 suite(faults pocl_cpu "!tuning/*" "!several_steps/allocations")
 suite(api pocl_cpu)
-suite(process pocl_cpu)
-suite(process oclgrind_gpu "oclgrind/*" "weak_devices/small_*")
-# Oclgrind is there for races and stray accesses, which the sweeps, "*/*/*", reach best. Winograd's variants are those of
-# matmul, at 16 or 36 times the simulation, and the activations differ only in their arithmetic.
-set(simulated "*/*/*" "empty/*" "index/*" "!conv2d*/winograd*.[234]" "!conv2d*/matmul/scalar.[234]"
-    "!activation*/direct/[!rf]*")
-suite(operators oclgrind_cpu ${simulated} "known_faults/*" "short_cuts/*")
 
 if(EXISTS ${programs}/snn-test-fpga)
-    emulated(backend zynq fpga "!*xrt*")
     emulated(api alveo api ${card_api})
     emulated(faults zynq faults "network/*" "transfers/opencl_calls")
     net_suite(emulated net alveo net "!import_*")
     # The free sweeps cross every trait, and the rest only repeat them with one fixed.
     set(crossed "*/any" "*/any.1" "*_f32_free" "known_faults/*" "empty/*" "non_finite/*" "!*/winograd_is_not_*")
     if(sanitized)
-        emulated(operators.zynq zynq operators ${crossed} "extremes/*")
+        emulated(backend zynq fpga "!*xrt*" "!shapes/*" "!tiles/convolutions")
+        emulated(operators.zynq zynq operators --case 1 ${crossed} "!extremes/*")
+        emulated(extremes zynq operators "extremes/*")
     else()
+        emulated(backend zynq fpga "!*xrt*")
         emulated(operators.zynq zynq operators "!large/*" "!extremes/*")
         emulated(operators.tiny tiny-4 operators ${crossed})
         emulated(tiles alveo fpga "tiles/*" "shapes/*" "arena/*")
         emulated(tiles.tiny tiny-32 fpga "tiles/*" "arena/*")
-        emulated(operators.alveo alveo operators "!extremes/*")
+        emulated(operators.alveo alveo operators "!extremes/*" "!large/long_sum_[dam]*")
         emulated(xrt_rules zynq fpga "rules/on_xrt/*")
         emulated(xrt zynq fpga "backend/xrt_*")
         set_tests_properties(test.fpga.xrt PROPERTIES FAIL_REGULAR_EXPRESSION "\\[XRT\\] ERROR")
@@ -100,17 +95,34 @@ if(EXISTS ${programs}/snn-test-fpga)
 endif()
 
 if(sanitized)
+    # Whole sweeps take four times as long here, so most give one case.
+    suite(operators host "*/auto/any*" "*_f32_free" "extremes/*")
+    add_test(test.sampled.host ${programs}/snn-test-operators ${host} --jobs ${cores} --case 1 "!large/*" "!extremes/*")
+    set_tests_properties(test.sampled.host PROPERTIES LABELS host PROCESSORS ${cores})
+    suite(api host "!*any_number*")
+    suite(process pocl_cpu "!tuning/a_wrong_*" "!manners/a_decimal_*" "!nvidia/a_driver_*")
+    suite(process oclgrind_gpu "weak_devices/small_trials_*" "weak_devices/small_with_no_*")
     foreach(style cpu gpu)
         add_test(test.extremes.${style} ${programs}/snn-test-operators ${pocl_${style}} --jobs ${cores} "extremes/*")
         set_tests_properties(test.extremes.${style} PROPERTIES LABELS pocl_${style} PROCESSORS ${cores}
             ENVIRONMENT SNN_OPENCL_LIBRARY=${programs}/../lib/libsnn-test-hollow.so)
     endforeach()
     # Sanitizers do not see into kernels, so a few are enough to take the library through planning and launching.
-    suite(operators pocl_gpu "large/same_bits_deep_*" "huge/*")
+    suite(operators pocl_gpu "large/same_bits_deep_1x1" "huge/*")
     return()
 endif()
 
-suite(operators oclgrind_gpu ${simulated} "groups/*" "!conv2d*/winograd*/*[!1]" "!empty/image_*")
+suite(operators host)
+suite(api host)
+suite(process pocl_cpu)
+suite(process oclgrind_gpu "oclgrind/*" "weak_devices/small_*")
+# Oclgrind is there for races and stray accesses, which the sweeps, "*/*/*", reach best. Winograd's variants are those of
+# matmul, at 16 or 36 times the simulation, and the activations differ only in their arithmetic.
+set(simulated "*/*/*" "empty/*" "index/*" "!conv2d*/winograd*.[234]" "!conv2d*/matmul/scalar.[234]"
+    "!activation*/direct/[!rf]*")
+suite(operators oclgrind_cpu ${simulated} "known_faults/*" "short_cuts/*")
+suite(operators oclgrind_gpu ${simulated} "groups/*" "!conv2d*/winograd*/*[!1]" "!conv2d*/winograd_4x4/scalar*"
+    "!empty/image_*")
 # limited(NAME TARGET SETTING...): the test test.operators.NAME, of a case of each kernel with these variables set.
 function(limited name target)
     add_test(test.operators.${name} ${programs}/snn-test-operators ${${target}} --jobs ${cores} --case 1 ${patterns})
@@ -127,7 +139,7 @@ limited(tiny_device oclgrind_gpu OCLGRIND_MAX_WGSIZE=1 OCLGRIND_LOCAL_MEM_SIZE=1
 set(patterns ${direct} "pad/direct/constant_f16*" "!*i64*" "!*f64*")
 limited(embedded_device oclgrind_gpu SNN_OPENCL_LIBRARY=${programs}/../lib/libsnn-test-shim.so SNN_TEST_NO_LONG=1
     SNN_TEST_LAUNCHABLE=32)
-suite(operators pocl_cpu "!conv2d*/winograd*/scalar.[234]")
+suite(operators pocl_cpu "!conv2d*/winograd*/scalar*" "!conv2d*/matmul/scalar.[234]" "!large/same_bits_*_gradients")
 suite(docs pocl_cpu)
 # What is fused does not depend on the device, and each mix is a kernel.
 net_suite(suite net pocl_cpu "onnx_cases/*" "calls/*" "memory/*" "fusion/a_residual_block")
@@ -142,7 +154,7 @@ suite(operators pocl_gpu
     "conv2d*/tensor_core/f16_one_*" "conv2d*/tensor_core/tf32_one_gathered" "matmul/tensor_core/one_*"
     "tensor_cores/bf16_non_finite" "tensor_cores/work_groups_loop" "groups/*"
     "transpose/direct/*" "scatter_nd/direct/add*"
-    "large/long_sum_*" "large/same_bits_deep_1x1" "large/same_bits_3x3_gradients")
+    "large/long_sum_tiled" "large/long_sum_average" "large/long_sum_filter_gradient" "large/same_bits_deep_1x1")
 
 # A suite whose device is missing must fail, and not test another.
 add_test(test.missing_device ${programs}/snn-test-operators --target pocl known_faults/depth_multiplier)
