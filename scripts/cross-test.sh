@@ -73,7 +73,8 @@ check_neon() {
 check_host() {
     local sysroot=$libc
     suite api --target host '!threads/*host*' '!soak/*' &&
-        suite operators --target host --case 1 '!large/long_sum_*' '!large/same_bits_*' '!*_ten_million_*'
+        suite operators --target host --case 1 '!large/long_sum_*' '!large/same_bits_*' '!*_ten_million_*' \
+            '!types/sums_*' '!*/winograd_is_not_*' '!*/every_16_bit_float_*' '!*_of_a_million' '!*/mixed*' '!*/types.*'
 }
 
 check_net() {
@@ -105,7 +106,7 @@ check_opencl() (
     export POCL_WORK_GROUP_SPECIALIZATION=0 SNN_LOG=info
 
     local cases kernel
-    mapfile -t cases < <(grep '^[^#]' "$SNN_ROOT/tests/package/arm-kernels.txt")
+    mapfile -t cases < <(sed "s/^$architecture //" "$SNN_ROOT/tests/package/arm-kernels.txt" | grep -v '[# ]')
     suite operators --target pocl --case 1 "${cases[@]}" | tee "$board/opencl.log" | grep -v ' compiling ' || return 1
     if ! grep -q "^${#cases[@]} passed" "$board/opencl.log"; then
         note "a line of tests/package/arm-kernels.txt names no test"

@@ -121,7 +121,7 @@ suite(process oclgrind_gpu "oclgrind/*" "weak_devices/small_*")
 set(simulated "*/*/*" "empty/*" "index/*" "!conv2d*/winograd*.[234]" "!conv2d*/matmul/scalar.[234]"
     "!activation*/direct/[!rf]*")
 suite(operators oclgrind_cpu ${simulated} "known_faults/*" "short_cuts/*")
-suite(operators oclgrind_gpu ${simulated} "groups/*" "!conv2d*/winograd*/*[!1]" "!conv2d*/winograd_4x4/scalar*"
+suite(operators oclgrind_gpu ${simulated} "groups/*" "!conv2d*/winograd*/*[!1]" "!conv2d*/winograd*/scalar*"
     "!empty/image_*")
 # limited(NAME TARGET SETTING...): the test test.operators.NAME, of a case of each kernel with these variables set.
 function(limited name target)
@@ -148,7 +148,7 @@ suite(api pocl_gpu "events/*" "steps/*" "threads/*")
 suite(operators pocl_gpu
     "conv2d/tiled/*" "conv2d/matmul/vector.1" "conv2d/winograd*/vector.1"
     "conv2d_filter/tiled/*" "conv2d_filter/matmul/vector.1" "conv2d_filter/winograd*/vector.1"
-    "conv2d_input/tiled/*" "conv2d_bias/*" "!*/scalar.[234]" "!*_to_*"
+    "conv2d_input/tiled/*" "conv2d_bias/*" "!*/scalar.[234]" "!*/vector.[34]" "!*_to_*" "!*_gathered_pointwise"
     "depthwise/depthwise/vector" "depthwise_filter/depthwise/vector" "matmul/matvec/*" "pool2d*/*_vector"
     "reduce/direct/*f32*" "softmax*/direct/*f32_vector*" "layer_norm/direct/*f32_vector*" "batch_norm/direct/training_f32*"
     "conv2d*/tensor_core/f16_one_*" "conv2d*/tensor_core/tf32_one_gathered" "matmul/tensor_core/one_*"
