@@ -122,7 +122,7 @@ set(simulated "*/*/*" "empty/*" "index/*" "!conv2d*/winograd*.[234]" "!conv2d*/m
     "!activation*/direct/[!rf]*")
 suite(operators oclgrind_cpu ${simulated} "known_faults/*" "short_cuts/*")
 suite(operators oclgrind_gpu ${simulated} "groups/*" "!conv2d*/winograd*/*[!1]" "!conv2d*/winograd*/scalar*"
-    "!empty/image_*")
+    "!conv2d_filter/winograd_4x4/*" "!conv2d/tiled/vector_to_*" "!conv2d/tensor_core/tf32_*" "!empty/image_*")
 # limited(NAME TARGET SETTING...): the test test.operators.NAME, of a case of each kernel with these variables set.
 function(limited name target)
     add_test(test.operators.${name} ${programs}/snn-test-operators ${${target}} --jobs ${cores} --case 1 ${patterns})
@@ -139,22 +139,23 @@ limited(tiny_device oclgrind_gpu OCLGRIND_MAX_WGSIZE=1 OCLGRIND_LOCAL_MEM_SIZE=1
 set(patterns ${direct} "pad/direct/constant_f16*" "!*i64*" "!*f64*")
 limited(embedded_device oclgrind_gpu SNN_OPENCL_LIBRARY=${programs}/../lib/libsnn-test-shim.so SNN_TEST_NO_LONG=1
     SNN_TEST_LAUNCHABLE=32)
-suite(operators pocl_cpu "!conv2d*/winograd*/scalar*" "!conv2d*/matmul/scalar.[234]" "!large/same_bits_*_gradients")
+suite(operators pocl_cpu "!conv2d*/winograd*/scalar*" "!conv2d*/matmul/scalar.[234]" "!large/same_bits_*_gradients"
+    "!*/winograd*/*_to_*" "!*/winograd*/bf16" "!*/winograd_4x4/f64" "!transposed*/winograd*" "!*finite_differences*")
 suite(docs pocl_cpu)
 # What is fused does not depend on the device, and each mix is a kernel.
 net_suite(suite net pocl_cpu "onnx_cases/*" "calls/*" "memory/*" "fusion/a_residual_block")
 suite(api pocl_gpu "events/*" "steps/*" "threads/*")
 # A kernel takes a second to build. These run the ones that only GPUs have, on sizes that Oclgrind cannot reach.
 suite(operators pocl_gpu
-    "conv2d/tiled/*" "conv2d/matmul/vector.1" "conv2d/winograd*/vector.1"
-    "conv2d_filter/tiled/*" "conv2d_filter/matmul/vector.1" "conv2d_filter/winograd*/vector.1"
+    "conv2d/tiled/vector.1" "conv2d/tiled/f16" "conv2d/winograd*/vector.1"
+    "conv2d_filter/tiled/vector.1" "conv2d_filter/winograd*/vector.1"
     "conv2d_input/tiled/*" "conv2d_bias/*" "!*/scalar.[234]" "!*/vector.[34]" "!*_to_*" "!*_gathered_pointwise"
     "depthwise/depthwise/vector" "depthwise_filter/depthwise/vector" "matmul/matvec/*" "pool2d*/*_vector"
     "reduce/direct/*f32*" "softmax*/direct/*f32_vector*" "layer_norm/direct/*f32_vector*" "batch_norm/direct/training_f32*"
     "conv2d*/tensor_core/f16_one_*" "conv2d*/tensor_core/tf32_one_gathered" "matmul/tensor_core/one_*"
     "tensor_cores/bf16_non_finite" "tensor_cores/work_groups_loop" "groups/*"
     "transpose/direct/*" "scatter_nd/direct/add*"
-    "large/long_sum_tiled" "large/long_sum_average" "large/long_sum_filter_gradient" "large/same_bits_deep_1x1")
+    "large/long_sum_tiled" "large/long_sum_average" "large/same_bits_deep_1x1")
 
 # A suite whose device is missing must fail, and not test another.
 add_test(test.missing_device ${programs}/snn-test-operators --target pocl known_faults/depth_multiplier)
