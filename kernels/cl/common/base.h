@@ -6,6 +6,7 @@
  * IN_PIECES  Defined if the work-groups are shared among several launches, each with a global offset.
  * TRIED      Defined if the kernel gets a trial launch.
  * NO_LONG    Defined if the device has no 64-bit integers. Then no buffer but one of indices has 8-byte elements.
+ * NAME_INDEX For each buffer, its place among the BUFFER_COUNT that the kernel has.
  * NVIDIA     The major compute capability of a device that takes inline PTX, else 0. */
 #ifndef BASE_H
 #define BASE_H
@@ -23,8 +24,8 @@
 /* Every kernel starts with this, for one of its buffers. In a trial launch none has memory, and all bits of each offset
  * are set. */
 #ifdef TRIED
-#define RETURN_IF_TRIAL(name) \
-    if (!~name##_offset)      \
+#define RETURN_IF_TRIAL(name)              \
+    if (!~buffer_offsets.of[name##_INDEX]) \
     return
 #else
 #define RETURN_IF_TRIAL(name)
@@ -77,9 +78,15 @@ typedef WIDEST widest;
 #endif
 typedef REAL real;
 
-/* Each buffer is two arguments, since the run-time offset need not suit a sub-buffer. */
-#define BUFFER(name) global uchar *name##_memory, unsigned_widest name##_offset
-#define MEMORY(type, name) ((global type *)(name##_memory + name##_offset))
+/* A buffer's run-time offset need not suit a sub-buffer. One argument holds them all, since each argument adds to the
+ * cost of a launch. */
+typedef struct offset_list {
+    unsigned_widest of[BUFFER_COUNT];
+} offset_list;
+
+#define OFFSETS const offset_list buffer_offsets
+#define BUFFER(name) global uchar *name##_memory
+#define MEMORY(type, name) ((global type *)(name##_memory + buffer_offsets.of[name##_INDEX]))
 
 INLINE int quotient(int n, divisor by) {
     return ((uint)n + high_product((uint)n, by.factor)) >> by.shift;

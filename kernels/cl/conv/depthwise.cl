@@ -51,7 +51,7 @@ INLINE void convolve_block(const depthwise_shape *s, elements image, elements we
 }
 #endif
 
-kernel void depthwise(const depthwise_shape s, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
+kernel void depthwise(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;

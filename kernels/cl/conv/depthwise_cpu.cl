@@ -92,7 +92,7 @@ INLINE void scan_band(const depthwise_shape *s, band *b, sink to, walk at, int c
     } while (++x < at.x_end);
 }
 
-kernel void depthwise_cpu(const depthwise_shape s, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
+kernel void depthwise_cpu(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;

@@ -20,7 +20,7 @@ INLINE vec convolve(const direct_shape *s, elements image, elements weights, int
     return sum_of(&sum);
 }
 
-kernel void direct(const direct_shape s, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
+kernel void direct(const direct_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;

@@ -92,8 +92,8 @@ INLINE void multiply(const real *inputs, const vec *gradients, int pixels, bool 
             store_whole(shifted(to, i * row_step), v * WIDTH, sums[i][v]);
 }
 
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gradient_cpu(const correlation_shape s, BUFFER(input),
-                                                                        BUFFER(gradient), BUFFER(partial)) {
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
+gradient_cpu(const correlation_shape s, OFFSETS, BUFFER(input), BUFFER(gradient), BUFFER(partial)) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     const int id = get_global_id(0), tile = id / s.row_tiles, matrix = tile / s.column_tiles;

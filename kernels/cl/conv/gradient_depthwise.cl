@@ -21,7 +21,7 @@ INLINE vec correlate_row(const layer_shape *l, elements input, elements gradient
     return total;
 }
 
-kernel void gradient_depthwise(const gradient_shape s, BUFFER(input), BUFFER(gradient), BUFFER(partial)) {
+kernel void gradient_depthwise(const gradient_shape s, OFFSETS, BUFFER(input), BUFFER(gradient), BUFFER(partial)) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;

@@ -18,7 +18,7 @@ INLINE vec correlate(const layer_shape *l, elements input, elements gradient, ta
     return sum_of(&sum);
 }
 
-kernel void gradient_direct(const gradient_shape s, BUFFER(input), BUFFER(gradient), BUFFER(output)) {
+kernel void gradient_direct(const gradient_shape s, OFFSETS, BUFFER(input), BUFFER(gradient), BUFFER(output)) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;

@@ -52,7 +52,7 @@ INLINE tap tap_of_result(const gradient_shape *s, int k, int i) {
 
 #if SHARED
 kernel __attribute__((reqd_work_group_size(FINISH_LANES * SHARES, 1, 1))) void
-gradient_finish(const gradient_shape s, BUFFER(partial), BUFFER(output)) {
+gradient_finish(const gradient_shape s, OFFSETS, BUFFER(partial), BUFFER(output)) {
     RETURN_IF_TRIAL(partial);
     local vec shares[RESULTS][SHARES][FINISH_LANES];
     const int lane = get_local_id(0) % FINISH_LANES, share = get_local_id(0) / FINISH_LANES;
@@ -73,7 +73,7 @@ gradient_finish(const gradient_shape s, BUFFER(partial), BUFFER(output)) {
     }
 }
 #else
-kernel void gradient_finish(const gradient_shape s, BUFFER(partial), BUFFER(output)) {
+kernel void gradient_finish(const gradient_shape s, OFFSETS, BUFFER(partial), BUFFER(output)) {
     RETURN_IF_TRIAL(partial);
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

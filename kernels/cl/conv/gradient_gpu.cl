@@ -112,8 +112,8 @@ INLINE void multiply_stage(local const vec *inputs, local const vec *gradients, 
     }
 }
 
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gradient_gpu(const correlation_shape s, BUFFER(input),
-                                                                            BUFFER(gradient), BUFFER(partial)) {
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
+gradient_gpu(const correlation_shape s, OFFSETS, BUFFER(input), BUFFER(gradient), BUFFER(partial)) {
     RETURN_IF_TRIAL(input);
     local vec stages[2 * STAGE_SIZE];
     local int4 taps[POINTWISE ? 1 : INPUT_PIECES];

@@ -23,7 +23,7 @@ INLINE void add_line(const depthwise_shape *s, elements row, int left, elements 
     }
 }
 
-kernel void grouped(const depthwise_shape s, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
+kernel void grouped(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;

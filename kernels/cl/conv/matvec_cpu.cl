@@ -48,7 +48,7 @@ INLINE void multiply(const matvec_shape *s, elements row, elements matrix, int c
 }
 #endif
 
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matvec_cpu(const matvec_shape s, BUFFER(input),
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matvec_cpu(const matvec_shape s, OFFSETS, BUFFER(input),
                                                                       BUFFER(filter), SINK_BUFFERS) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;

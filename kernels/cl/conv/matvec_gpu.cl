@@ -10,8 +10,8 @@
 /* The loads that a work-item has in flight together. */
 #define BATCH 16
 
-kernel __attribute__((reqd_work_group_size(MATVEC_ITEMS, 1, 1))) void matvec_gpu(const matvec_shape s, BUFFER(input),
-                                                                                 BUFFER(filter), SINK_BUFFERS) {
+kernel __attribute__((reqd_work_group_size(MATVEC_ITEMS, 1, 1))) void
+matvec_gpu(const matvec_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
     RETURN_IF_TRIAL(input);
     local real shares[SHARES][SPAN + 1];
     const layer_shape *l = &s.layer;

@@ -48,7 +48,7 @@ INLINE void pack_weights(const pack_shape *s, elements filter, int group, int k,
 }
 #endif
 
-kernel void pack(const pack_shape s, BUFFER(filter), BUFFER(packed)) {
+kernel void pack(const pack_shape s, OFFSETS, BUFFER(filter), BUFFER(packed)) {
     RETURN_IF_TRIAL(filter);
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

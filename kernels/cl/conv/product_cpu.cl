@@ -238,7 +238,7 @@ INLINE void multiply_panel(const product_shape *s, block b, outlet o, span pixel
     }
 }
 
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) void product_cpu(const product_shape s, BUFFER(input),
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void product_cpu(const product_shape s, OFFSETS, BUFFER(input),
                                                                        BUFFER(filter), SINK_BUFFERS) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;

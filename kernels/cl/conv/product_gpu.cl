@@ -178,8 +178,8 @@ INLINE void finish_sums(const layer_shape *l, sink to, local const int2 *targets
     }
 }
 
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void product_gpu(const product_shape s, BUFFER(input),
-                                                                           BUFFER(filter), SINK_BUFFERS) {
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
+product_gpu(const product_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
     RETURN_IF_TRIAL(input);
     local vec stages[LOCAL_SIZE];
     local int4 windows[TILE_PIXELS];

@@ -3,7 +3,7 @@
 #include "common/walk.h"
 #include "conv/epilogue.h"
 
-kernel void sum_splits(const planes_shape s, BUFFER(partial), SINK_BUFFERS) {
+kernel void sum_splits(const planes_shape s, OFFSETS, BUFFER(partial), SINK_BUFFERS) {
     RETURN_IF_TRIAL(partial);
     const layer_shape *l = &s.layer;
     walk at;

@@ -119,7 +119,7 @@ INLINE void transform_output(const fused_shape *s, local const vec *sums, sink t
     }
 }
 
-kernel __attribute__((reqd_work_group_size(1, 1, 1))) void winograd_cpu(const fused_shape s, BUFFER(input),
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void winograd_cpu(const fused_shape s, OFFSETS, BUFFER(input),
                                                                         BUFFER(filter), SINK_BUFFERS) {
     RETURN_IF_TRIAL(input);
     local vec room[ROOM / WIDTH];

@@ -12,7 +12,7 @@
 #define transform to_points
 #endif
 
-kernel void winograd_input(const planes_shape s, BUFFER(input), BUFFER(points)) {
+kernel void winograd_input(const planes_shape s, OFFSETS, BUFFER(input), BUFFER(points)) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;

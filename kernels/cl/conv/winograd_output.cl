@@ -3,7 +3,7 @@
 #include "conv/epilogue.h"
 #include "conv/winograd.h"
 
-kernel void winograd_output(const planes_shape s, BUFFER(points), SINK_BUFFERS) {
+kernel void winograd_output(const planes_shape s, OFFSETS, BUFFER(points), SINK_BUFFERS) {
     RETURN_IF_TRIAL(points);
     const layer_shape *l = &s.layer;
     walk at;

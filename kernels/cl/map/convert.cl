@@ -79,7 +79,7 @@ INLINE vec rounded(vec x, bool truncate) {
 }
 #endif
 
-kernel void convert(const convert_shape s, BUFFER(input), BUFFER(output), BUFFER(scale), BUFFER(bias)) {
+kernel void convert(const convert_shape s, OFFSETS, BUFFER(input), BUFFER(output), BUFFER(scale), BUFFER(bias)) {
     RETURN_IF_TRIAL(input);
     if (get_global_id(0) >= s.sweep.items)
         return;

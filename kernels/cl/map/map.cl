@@ -10,8 +10,8 @@
 #include "map/slope.h"
 #endif
 
-kernel void map(const map_shape s, BUFFER(input), BUFFER(output), BUFFER(other), BUFFER(residual), BUFFER(mean),
-                BUFFER(variance), BUFFER(scale), BUFFER(bias), BUFFER(filter)) {
+kernel void map(const map_shape s, OFFSETS, BUFFER(input), BUFFER(output), BUFFER(other), BUFFER(residual),
+                BUFFER(mean), BUFFER(variance), BUFFER(scale), BUFFER(bias), BUFFER(filter)) {
     RETURN_IF_TRIAL(input);
     if (get_global_id(0) >= s.sweep.items)
         return;

@@ -4,7 +4,7 @@
 #include "map/cursor.h"
 #include "move/shapes.h"
 
-kernel void copy(const copy_shape s, BUFFER(input), BUFFER(output)) {
+kernel void copy(const copy_shape s, OFFSETS, BUFFER(input), BUFFER(output)) {
     RETURN_IF_TRIAL(input);
     if (get_global_id(0) >= s.sweep.items)
         return;

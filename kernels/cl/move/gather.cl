@@ -23,7 +23,7 @@ INLINE cursor open_gathered(const gather_shape *s, operand input, operand indice
     return (cursor){input, 0, false, loaded.all};
 }
 
-kernel void gather(const gather_shape s, BUFFER(input), BUFFER(output), BUFFER(indices)) {
+kernel void gather(const gather_shape s, OFFSETS, BUFFER(input), BUFFER(output), BUFFER(indices)) {
     RETURN_IF_TRIAL(input);
     if (get_global_id(0) >= s.sweep.items)
         return;

@@ -46,7 +46,7 @@ INLINE source source_of_line(const pad_shape *s, int line) {
     return from;
 }
 
-kernel void pad(const pad_shape s, BUFFER(input), BUFFER(output)) {
+kernel void pad(const pad_shape s, OFFSETS, BUFFER(input), BUFFER(output)) {
     RETURN_IF_TRIAL(input);
     if (get_global_id(0) >= s.sweep.items)
         return;

@@ -36,7 +36,7 @@ INLINE int worker_of(int target, int workers) {
     return high_product(((uint)target >> (CPU_STYLE ? 6 : 0)) * 0x9E3779B1U, (uint)workers);
 }
 
-kernel void scatter(const scatter_shape s, BUFFER(output), BUFFER(other), BUFFER(indices)) {
+kernel void scatter(const scatter_shape s, OFFSETS, BUFFER(output), BUFFER(other), BUFFER(indices)) {
     RETURN_IF_TRIAL(output);
     const int worker = (uint)get_global_id(0) / s.sweep.items, part = (uint)get_global_id(0) % s.sweep.items;
     if (worker >= s.workers)

@@ -7,7 +7,7 @@
 /* The searches of several runs advance together, so that their loads overlap. */
 #define SEARCHES 4
 
-kernel void scatter_merge(const merge_shape s, BUFFER(runs), BUFFER(merged)) {
+kernel void scatter_merge(const merge_shape s, OFFSETS, BUFFER(runs), BUFFER(merged)) {
     RETURN_IF_TRIAL(runs);
     const uint mine = get_global_id(0), keys = s.keys, length = 1U << s.run_bits;
     if (mine >= keys)

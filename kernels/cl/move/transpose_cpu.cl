@@ -28,7 +28,7 @@ INLINE int side_of(int left, int usual) {
     return left < usual + WIDTH ? left : usual;
 }
 
-kernel void transpose_cpu(const transpose_shape s, BUFFER(input), BUFFER(output)) {
+kernel void transpose_cpu(const transpose_shape s, OFFSETS, BUFFER(input), BUFFER(output)) {
     RETURN_IF_TRIAL(input);
     const tile t = find_tile(&s, get_global_id(0));
     const int width = side_of(s.width - t.x, s.tile_x), height = side_of(s.height - t.y, s.tile_y);

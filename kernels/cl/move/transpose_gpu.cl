@@ -55,7 +55,7 @@ INLINE void write_tile(const transpose_shape *s, elements output, tile t, local 
     }
 }
 
-kernel __attribute__((reqd_work_group_size(TRANSPOSE_GROUP, 1, 1))) void transpose_gpu(const transpose_shape s,
+kernel __attribute__((reqd_work_group_size(TRANSPOSE_GROUP, 1, 1))) void transpose_gpu(const transpose_shape s, OFFSETS,
                                                                                        BUFFER(input), BUFFER(output)) {
     RETURN_IF_TRIAL(input);
     local item cells[(1 << TILE_BITS) / 32 * 33];

@@ -17,7 +17,7 @@ INLINE holder holder_of(window_shape w, int window, int count_padding) {
     return h;
 }
 
-kernel void gradient_cells(const pool_shape s, GRADIENT_BUFFERS) {
+kernel void gradient_cells(const pool_shape s, OFFSETS, GRADIENT_BUFFERS) {
     RETURN_IF_TRIAL(result);
     const layer_shape *l = &s.layer;
     walk at;

@@ -37,7 +37,7 @@ INLINE numbers wins(const layer_shape *l, elements image, extent rows, extent co
     return winning;
 }
 
-kernel void gradient_pixels(const pool_shape s, GRADIENT_BUFFERS) {
+kernel void gradient_pixels(const pool_shape s, OFFSETS, GRADIENT_BUFFERS) {
     RETURN_IF_TRIAL(result);
     const layer_shape *l = &s.layer;
     walk at;

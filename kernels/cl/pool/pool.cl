@@ -1,7 +1,7 @@
 /* Pooling in which a work-item reads a whole window. The walk is over output pixels and vectors of channels. */
 #include "pool/window.h"
 
-kernel void pool(const pool_shape s, BUFFER(input), BUFFER(output)) {
+kernel void pool(const pool_shape s, OFFSETS, BUFFER(input), BUFFER(output)) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;

@@ -3,7 +3,7 @@
 #include "pool/window.h"
 
 kernel __attribute__((reqd_work_group_size(POOL_LANES * POOL_SHARES, 1, 1))) void
-pool_shared(const pool_shape s, BUFFER(input), BUFFER(output)) {
+pool_shared(const pool_shape s, OFFSETS, BUFFER(input), BUFFER(output)) {
     RETURN_IF_TRIAL(input);
     local vec shares[POOL_SHARES][POOL_LANES];
     const layer_shape *l = &s.layer;

@@ -1,7 +1,7 @@
 /* Keeps the winner of each window. The walk is over output pixels and vectors of channels. */
 #include "pool/winner.h"
 
-kernel void winners(const pool_shape s, BUFFER(input), BUFFER(winners)) {
+kernel void winners(const pool_shape s, OFFSETS, BUFFER(input), BUFFER(winners)) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;

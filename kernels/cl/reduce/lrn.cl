@@ -25,7 +25,7 @@ INLINE vec normalised(const lrn_shape *s, vec x, vec squares) {
     return x / pow(base, (vec)(real_of(s->power)));
 }
 
-kernel void lrn(const lrn_shape s, BUFFER(input), BUFFER(output)) {
+kernel void lrn(const lrn_shape s, OFFSETS, BUFFER(input), BUFFER(output)) {
     RETURN_IF_TRIAL(input);
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

@@ -32,7 +32,7 @@ INLINE int first_line(const lines_shape *lines, int bundle) {
     return min(bundle * LINE_WIDTH, lines->inner.size - LINE_WIDTH);
 }
 
-kernel void reduce_cpu(const reduce_shape s, BUFFER(input), BUFFER(other), BUFFER(mean), BUFFER(residual),
+kernel void reduce_cpu(const reduce_shape s, OFFSETS, BUFFER(input), BUFFER(other), BUFFER(mean), BUFFER(residual),
                        BUFFER(output)) {
     RETURN_IF_TRIAL(input);
     const lines_shape *lines = &s.lines;

@@ -6,7 +6,7 @@
 
 DEFINE_TEAMWORK(team_result, combine_stats)
 
-TEAM_KERNEL void reduce_gpu(const reduce_shape s, BUFFER(input), BUFFER(other), BUFFER(mean), BUFFER(residual),
+TEAM_KERNEL void reduce_gpu(const reduce_shape s, OFFSETS, BUFFER(input), BUFFER(other), BUFFER(mean), BUFFER(residual),
                             BUFFER(output)) {
     RETURN_IF_TRIAL(input);
     TAKE_SEAT(me, s.team, s.jobs);

@@ -109,8 +109,8 @@ INLINE void do_bundle(const rows_shape *s, seat me, const row_tensors *t) {
     }
 }
 
-TEAM_KERNEL void rows(const rows_shape s, BUFFER(input), BUFFER(other), BUFFER(scale), BUFFER(bias), BUFFER(residual),
-                      BUFFER(output), BUFFER(mean), BUFFER(variance)) {
+TEAM_KERNEL void rows(const rows_shape s, OFFSETS, BUFFER(input), BUFFER(other), BUFFER(scale), BUFFER(bias),
+                      BUFFER(residual), BUFFER(output), BUFFER(mean), BUFFER(variance)) {
     RETURN_IF_TRIAL(input);
     const row_tensors t = {ELEMENTS(input),    ELEMENTS(other),  ELEMENTS(scale), ELEMENTS(bias),
                            ELEMENTS(residual), ELEMENTS(output), ELEMENTS(mean),  ELEMENTS(variance)};

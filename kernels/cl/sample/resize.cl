@@ -14,7 +14,7 @@ INLINE vec along_row(const sample_shape *s, elements row, pixel_pair columns, in
     return mixed(columns, low, load_channels(shifted(row, columns.high), s->input.c, c, s->channels));
 }
 
-kernel void resize(const sample_shape s, BUFFER(input), BUFFER(output), const global pixel_pair *table) {
+kernel void resize(const sample_shape s, OFFSETS, BUFFER(input), BUFFER(output), const global pixel_pair *table) {
     RETURN_IF_TRIAL(input);
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))

@@ -78,7 +78,7 @@ INLINE vec pool_bin(const roi_shape *s, elements image, side down, side across, 
     return KIND == AVERAGE ? result / (real)(down.samples * across.samples) : result;
 }
 
-kernel void roi_align(const roi_shape s, BUFFER(input), BUFFER(output), BUFFER(boxes), BUFFER(indices)) {
+kernel void roi_align(const roi_shape s, OFFSETS, BUFFER(input), BUFFER(output), BUFFER(boxes), BUFFER(indices)) {
     RETURN_IF_TRIAL(input);
     const sample_shape *sample = &s.sample;
     walk at;

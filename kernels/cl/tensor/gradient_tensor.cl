@@ -63,7 +63,7 @@ INLINE void feed_stage(const shape *s, feed *f, local piece *stage, local signal
 
 #include "tensor/pipeline.h"
 
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gradient_tensor(const shape s, BUFFER(input),
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void gradient_tensor(const shape s, OFFSETS, BUFFER(input),
                                                                                BUFFER(gradient), BUFFER(partial)) {
     RETURN_IF_TRIAL(input);
     DECLARE_PIPELINE(p);

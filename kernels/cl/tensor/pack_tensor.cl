@@ -24,7 +24,7 @@ INLINE uint weight_bits(const tensor_pack_shape *s, elements filter, tap t, int 
     return ((global const ushort *)filter.at)[index];
 }
 
-kernel void pack_tensor(const tensor_pack_shape s, BUFFER(filter), BUFFER(packed)) {
+kernel void pack_tensor(const tensor_pack_shape s, OFFSETS, BUFFER(filter), BUFFER(packed)) {
     RETURN_IF_TRIAL(filter);
     const uint id = get_global_id(0);
     if (id >= (uint)s.pieces)

@@ -162,7 +162,7 @@ INLINE void finish_tile(const shape *s, sink all, tile t, const accumulators *su
     }
 }
 
-kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void product_tensor(const shape s, BUFFER(input),
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void product_tensor(const shape s, OFFSETS, BUFFER(input),
                                                                               BUFFER(filter), SINK_BUFFERS) {
     RETURN_IF_TRIAL(input);
     DECLARE_PIPELINE(p);

@@ -11,14 +11,10 @@
 
 enum { MAX_STAGES = 6 };
 
-/* What a kernel's pair of arguments was last set to. A kernel keeps its arguments, so a run sets only those that
- * change. */
-typedef struct held_argument {
-    uint64_t serial; /* the buffer's, or 0 for none */
-    cl_ulong offset;
-} held_argument;
+/* After the shape come the offsets, and then each buffer's memory. */
+enum { OFFSETS_ARGUMENT = 1, FIRST_MEMORY_ARGUMENT = 2 };
 
-static const held_argument unknown_argument = {UINT64_MAX, UINT64_MAX};
+#define UNKNOWN UINT64_MAX
 
 typedef struct stage {
     cl_kernel kernel;
@@ -26,7 +22,9 @@ typedef struct stage {
     size_t global_size, group_size;
     size_t piece_size; /* the most work-items in one launch */
     place buffers[MAX_STAGE_BUFFERS];
-    held_argument held[MAX_STAGE_BUFFERS];
+    /* What the kernel's arguments were last set to, so that a run sets only those that change. */
+    uint64_t serials[MAX_STAGE_BUFFERS]; /* 0 for no buffer */
+    cl_ulong offsets[MAX_STAGE_BUFFERS];
     size_t buffer_count;
     bool packs, has_long;
 } stage;
@@ -66,8 +64,8 @@ place snni_real_place(const problem *p, slot i, uint64_t offset) {
 }
 
 void snni_stage_buffer(stage_spec *spec, const char *name, place at) {
+    snni_stage_option(spec, "-D%s_TYPE=%d -D%s_INDEX=%zu", name, (int)at.type, name, spec->buffer_count);
     spec->buffers[spec->buffer_count++] = at;
-    snni_stage_option(spec, "-D%s_TYPE=%d", name, (int)at.type);
 }
 
 static snn_status get_program(opencl_device *device, const stage_spec *spec, bool wide, cl_uint nvidia,
@@ -75,9 +73,9 @@ static snn_status get_program(opencl_device *device, const stage_spec *spec, boo
     unsigned types = 0;
     for (size_t i = 0; i < spec->buffer_count; i++)
         types |= 1U << spec->buffers[i].type;
-    char options[sizeof device->defines + sizeof spec->defines + 48];
-    snprintf(options, sizeof options, "%s -DNVIDIA=%u -DWIDE=%d -DTYPES=%u%s", device->defines, nvidia, wide, types,
-             spec->defines);
+    char options[sizeof device->defines + sizeof spec->defines + 80];
+    snprintf(options, sizeof options, "%s -DNVIDIA=%u -DWIDE=%d -DTYPES=%u -DBUFFER_COUNT=%zu%s", device->defines,
+             nvidia, wide, types, spec->buffer_count, spec->defines);
     return snni_program_get(&device->programs, &device->runtime.base, spec->file, options, program);
 }
 
@@ -108,14 +106,18 @@ static snn_status choose_sizes(const opencl_device *device, const stage_spec *sp
     return SNN_OK;
 }
 
-static snn_status set_memory(const stage *s, cl_uint buffer, cl_mem memory) {
-    return CL_CALL(SetKernelArg, s->kernel, 1 + 2 * buffer, sizeof(cl_mem), (const void *)&memory);
+static snn_status set_memory(const stage *s, size_t buffer, cl_mem memory) {
+    return CL_CALL(SetKernelArg, s->kernel, FIRST_MEMORY_ARGUMENT + (cl_uint)buffer, sizeof(cl_mem),
+                   (const void *)&memory);
 }
 
-static snn_status set_offset(const stage *s, cl_uint buffer, cl_ulong offset) {
-    const cl_uint narrow = (cl_uint)offset;
-    return s->has_long ? CL_CALL(SetKernelArg, s->kernel, 2 + 2 * buffer, sizeof offset, &offset)
-                       : CL_CALL(SetKernelArg, s->kernel, 2 + 2 * buffer, sizeof narrow, &narrow);
+static snn_status set_offsets(const stage *s, const cl_ulong offsets[]) {
+    if (s->has_long)
+        return CL_CALL(SetKernelArg, s->kernel, OFFSETS_ARGUMENT, s->buffer_count * sizeof *offsets, offsets);
+    cl_uint narrow[MAX_STAGE_BUFFERS];
+    for (size_t i = 0; i < s->buffer_count; i++)
+        narrow[i] = (cl_uint)offsets[i];
+    return CL_CALL(SetKernelArg, s->kernel, OFFSETS_ARGUMENT, s->buffer_count * sizeof *narrow, narrow);
 }
 
 static snn_status upload_table(const snn_device *device, const stage_spec *spec, stage *made) {
@@ -123,7 +125,7 @@ static snn_status upload_table(const snn_device *device, const stage_spec *spec,
     made->table = snni_cl.CreateBuffer(native_context(device), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
                                        spec->table_size, (void *)spec->table, &code);
     TRY(snni_cl_status("clCreateBuffer", code));
-    return set_memory(made, (cl_uint)spec->buffer_count, made->table);
+    return set_memory(made, spec->buffer_count, made->table);
 }
 
 snn_status snni_stage_add(table_plan *p, const stage_spec *given) {
@@ -149,11 +151,11 @@ snn_status snni_stage_add(table_plan *p, const stage_spec *given) {
     made->has_long = device->has_long;
     TRY(CL_CALL(SetKernelArg, made->kernel, 0, spec->shape_size, spec->shape));
     /* The arguments of a trial launch. */
-    for (cl_uint i = 0; i < made->buffer_count; i++) {
-        made->held[i] = (held_argument){0, UINT64_MAX};
+    for (size_t i = 0; i < made->buffer_count; i++) {
+        made->offsets[i] = UNKNOWN;
         TRY(set_memory(made, i, NULL));
-        TRY(set_offset(made, i, UINT64_MAX));
     }
+    TRY(set_offsets(made, made->offsets));
     if (spec->table)
         TRY(upload_table(p->device, spec, made));
     TRY(choose_sizes(device, spec, program, made));
@@ -161,20 +163,30 @@ snn_status snni_stage_add(table_plan *p, const stage_spec *given) {
     return SNN_OK;
 }
 
-static snn_status launch(stage *next, submission *s, const binding args[SLOT_COUNT]) {
-    for (cl_uint i = 0; i < next->buffer_count; i++) {
-        const binding bound = args[next->buffers[i].slot];
-        cl_mem memory = bound.buffer ? native_buffer(bound.buffer) : NULL;
-        const held_argument held = next->held[i];
-        const held_argument wanted = {bound.buffer ? bound.buffer->serial : 0,
-                                      bound.buffer ? bound.offset + next->buffers[i].offset : 0};
-        next->held[i] = unknown_argument; /* should a call fail */
-        if (wanted.serial != held.serial)
-            TRY(set_memory(next, i, memory));
-        if (wanted.offset != held.offset)
-            TRY(set_offset(next, i, wanted.offset));
-        next->held[i] = wanted;
+/* An argument is unknown from before the call that sets it, should that fail. */
+static snn_status set_arguments(stage *s, const binding args[SLOT_COUNT]) {
+    cl_ulong offsets[MAX_STAGE_BUFFERS];
+    for (size_t i = 0; i < s->buffer_count; i++) {
+        const binding bound = args[s->buffers[i].slot];
+        const uint64_t serial = bound.buffer ? bound.buffer->serial : 0;
+        offsets[i] = bound.buffer ? bound.offset + s->buffers[i].offset : 0;
+        if (serial != s->serials[i]) {
+            s->serials[i] = UNKNOWN;
+            TRY(set_memory(s, i, bound.buffer ? native_buffer(bound.buffer) : NULL));
+            s->serials[i] = serial;
+        }
     }
+    const size_t bytes = s->buffer_count * sizeof *offsets;
+    if (memcmp(offsets, s->offsets, bytes) != 0) {
+        s->offsets[0] = UNKNOWN;
+        TRY(set_offsets(s, offsets));
+        memcpy(s->offsets, offsets, bytes);
+    }
+    return SNN_OK;
+}
+
+static snn_status launch(stage *next, submission *s, const binding args[SLOT_COUNT]) {
+    TRY(set_arguments(next, args));
     for (size_t done = 0, size; done < next->global_size; done += size) {
         size = next->global_size - done < next->piece_size ? next->global_size - done : next->piece_size;
         cl_event *event;
