@@ -38,7 +38,8 @@ TEST_WITH(ISOLATED | ON_OPENCL | ON_HARDWARE, a_driver_that_refuses_ptx_gets_the
     OK(run_layer(&l));
     check_layer(&l);
 
-    /* Two tries at each kind of kernel have been enough. */
+    /* Two tries at each kind of kernel are enough. A create may have only one candidate of a kind. */
+    check_refused(device, 0, "the driver refuse|mma");
     check_refused(device, 0, "the driver refuses|mma");
     const int builds = shim->builds;
     CHECK(builds <= 30);
