@@ -318,6 +318,14 @@ void check_algorithms_give(const test_case *c, const double *expected, size_t co
     end_trial(&t);
 }
 
+void check_every_variant(const test_case *c, snn_algorithm algorithm) {
+    trial t = begin_trial(c);
+    CHECK(check_plan(&t, algorithm, 1));
+    for (uint32_t variant = 2, count = t.info.variant_count; variant <= count; variant++)
+        CHECK(check_plan(&t, algorithm, variant));
+    end_trial(&t);
+}
+
 void check_algorithms(const test_case *c) {
     check_algorithms_give(c, NULL, 0);
 }

@@ -45,6 +45,9 @@ void check_described_plan(trial *t, snn_algorithm algorithm, uint32_t variant, c
 /* Checks the case with the algorithm and the variant that it forces, which must apply. */
 void check_case(const test_case *c);
 
+/* Checks each variant of an algorithm, which must apply. */
+void check_every_variant(const test_case *c, snn_algorithm algorithm);
+
 /* Checks every algorithm: each one gives the right output or, where it does not apply, refuses. */
 void check_algorithms(const test_case *c);
 

@@ -148,6 +148,14 @@ BEFORE_MAIN add_layers(void) {
     }
 }
 
+/* Random cases have too few pixels for every tile of a filter's gradient to be split. */
+TEST_WITH(ON_HARDWARE | ON_GPU_STYLE | UNRATIONED, split_filter_gradients) {
+    const test_case c = gradient_of(conv_case(F32(7, 63, 59, 24), F32(3, 3, 24, 40)), SNN_ARG_FILTER);
+    check_every_variant(&c, SNN_ALGORITHM_TILED);
+    check_every_variant(&c, SNN_ALGORITHM_WINOGRAD_2X2);
+    check_every_variant(&c, SNN_ALGORITHM_WINOGRAD_4X4);
+}
+
 TEST_WITH(ON_HARDWARE, same_bits_matrix_products) {
     check_same_bits(matmul_case(snn_tensor_2d(SNN_F32, 384, 1024), snn_tensor_2d(SNN_F32, 1024, 320)));
     check_same_bits(matmul_case(snn_tensor_3d(SNN_F32, 12, 197, 64), snn_tensor_3d(SNN_F32, 12, 64, 196)));

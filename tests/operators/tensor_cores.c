@@ -92,14 +92,6 @@ static test_case with_factors(test_case c, snn_type type) {
     return c;
 }
 
-static void check_every_variant(const test_case *c) {
-    trial t = begin_trial(c);
-    CHECK(check_plan(&t, SNN_ALGORITHM_TENSOR_CORE, 1));
-    for (uint32_t variant = 2, count = t.info.variant_count; variant <= count; variant++)
-        CHECK(check_plan(&t, SNN_ALGORITHM_TENSOR_CORE, variant));
-    end_trial(&t);
-}
-
 static test_case padded(snn_tensor input, snn_tensor filter) {
     test_case c = conv_case(input, filter);
     c.params.conv.padding = SNN_PADDING_SAME_UPPER;
@@ -111,12 +103,13 @@ static test_case padded(snn_tensor input, snn_tensor filter) {
 
 /* More tiles than a large GPU has places, so that work-groups go on from one tile to the next. */
 static void check_many_tiles(const void *type) {
-    const test_case cases[] = {padded(F32(5, 161, 173, 8), F32(1, 2, 8, 40)),
-                               padded(F32(1, 139, 131, 24), F32(3, 3, 24, 264)),
-                               padded(F32(1, 150, 131, 104), F32(1, 1, 104, 264))};
+    test_case cases[] = {padded(F32(5, 161, 173, 8), F32(1, 2, 8, 40)),
+                         padded(F32(1, 139, 131, 24), F32(3, 3, 24, 264)),
+                         padded(F32(1, 150, 131, 104), F32(1, 1, 104, 264))};
+    cases[0].params.conv.residual = tensor_of(cases, SNN_ARG_OUTPUT);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const test_case c = with_factors(cases[i], *(const snn_type *)type);
-        check_every_variant(&c);
+        check_every_variant(&c, SNN_ALGORITHM_TENSOR_CORE);
     }
 }
 
@@ -132,12 +125,14 @@ TEST_WITH(SLOW, work_groups_loop) {
 
 /* Few tiles and a long depth, which is split in every way. */
 static void check_splits(const void *type) {
-    test_case c = with_factors(padded(F32(1, 9, 8, 520), F32(3, 3, 520, 136)), *(const snn_type *)type);
-    check_every_variant(&c);
+    test_case c = padded(F32(1, 9, 8, 520), F32(3, 3, 520, 136));
+    c.params.conv.residual = tensor_of(&c, SNN_ARG_OUTPUT);
+    c = with_factors(c, *(const snn_type *)type);
+    check_every_variant(&c, SNN_ALGORITHM_TENSOR_CORE);
     c = padded(F32(7, 45, 41, 40), F32(3, 3, 40, 136));
     c.params.conv.activation.kind = SNN_ACTIVATION_NONE;
     c = with_factors(gradient_of(c, SNN_ARG_FILTER), *(const snn_type *)type);
-    check_every_variant(&c);
+    check_every_variant(&c, SNN_ALGORITHM_TENSOR_CORE);
 }
 
 /* Three channels are gathered, by whole rows of the window or tap by tap, and there are features for every tile. */
@@ -149,7 +144,7 @@ static void check_few_channels(const void *type) {
                                conv_case(F32(2, 11, 13, 3), F32(1, 1, 3, 137))};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const test_case c = with_factors(cases[i], *(const snn_type *)type);
-        check_every_variant(&c);
+        check_every_variant(&c, SNN_ALGORITHM_TENSOR_CORE);
     }
 }
 
