@@ -106,7 +106,7 @@ INLINE void feed_stage(const shape *s, feed *f, local piece *stage, local signal
 #define RUNS (COLUMNS / 4 / WIDTH)
 
 /* The runs whose residuals are loaded together. A load cannot pass a store, which might alias it. */
-#define SPARE (FEEDERS && ROW_BLOCKS * SUMS > 96 ? 16 : 64)
+#define SPARE (IS_CRAMPED(FEEDERS, ROW_BLOCKS, COLUMNS) ? 16 : 64)
 #define BATCH \
     (RUNS % 4 == 0 && 4 * OWN_ROWS * WIDTH <= SPARE ? 4 : RUNS % 2 == 0 && 2 * OWN_ROWS * WIDTH <= SPARE ? 2 : 1)
 
@@ -162,6 +162,28 @@ INLINE void finish_tile(const shape *s, sink all, tile t, const accumulators *su
     }
 }
 
+#if METHOD != BY_ITEM && WHOLE
+/* Registers hold too few residuals to hide memory's latency, so a tile's are first brought to the cache. */
+INLINE void prefetch_residuals(const shape *s, sink all, tile t) {
+    const layer_shape *l = &s->walked.layer;
+    const elements residual = sink_of_group(l, all, t.group).residual;
+    const int line = HAS_TYPE(residual, F32) ? 32 : 64;
+    UNROLLED (int row = 0; row < OWN_ROWS; row++) {
+        const position at =
+            find_pixel(&s->walked, min(t.first_pixel + (int)row_of_sum(row / 2, row % 2 * 2), s->pixels - 1));
+        const elements pixel =
+            shifted(residual, pixel_at(l->residual, at.n, at.y, min(at.x, l->columns.output_size - 1)));
+        UNROLLED (int i = 0; i < COLUMNS; i += 4 * line) {
+            const int across = i + LANE % 4 * line, c = t.panel * TILE_COLUMNS + first_column() + across;
+            if (across < COLUMNS && c < l->features)
+                __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(shifted(pixel, c).at));
+        }
+    }
+}
+#else
+#define prefetch_residuals(s, all, t)
+#endif
+
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void product_tensor(const shape s, OFFSETS, BUFFER(input),
                                                                               BUFFER(filter), SINK_BUFFERS) {
     RETURN_IF_TRIAL(input);
@@ -172,6 +194,8 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void product_tensor(co
 #pragma unroll 1
     for (uint number = get_group_id(0); number < (uint)s.tiles; number += TILE_STRIDE(&s)) {
         const tile t = find_tile(&s, number);
+        if (s.walked.layer.blend.has_residual)
+            prefetch_residuals(&s, SINK, t);
         accumulators sums;
         multiply_tile(&s, &p, &f, t.steps, &sums);
         finish_tile(&s, SINK, t, &sums);

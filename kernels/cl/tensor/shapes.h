@@ -15,6 +15,9 @@
 /* Operands move in pieces of so many bytes. */
 #define PIECE_BYTES 16
 
+/* Whether a work-item's sums leave it few registers for anything else. */
+#define IS_CRAMPED(feeders, row_blocks, columns) ((feeders) && (row_blocks) * (columns) > 192)
+
 /* How the input's pieces are read: whole, or gathered from the channels of one tap, or from a whole row of a window. */
 #define READ_WHOLE 0
 #define READ_TAPS 1

@@ -6,7 +6,7 @@
 #include "backends/refusal.h"
 
 enum { CONFIG_TILE, CONFIG_SPLITS, CONFIG_LOOPING };
-enum { MOST_SPLITS = 16, FEWEST_SPLIT_STEPS = 4 };
+enum { MOST_SPLITS = 16, FEWEST_SPLIT_STEPS = 4, SHALLOW_DEPTH = 256 };
 
 static product product_of(const opencl_device *device, const problem *p) {
     product job = snni_direct_product(device, p);
@@ -56,6 +56,11 @@ static bool is_sensible(const opencl_device *device, const product *job, const i
         (d->split_steps * t->shifts < FEWEST_SPLIT_STEPS || d->tiles > units * t->resident))
         return false;
     if (config[CONFIG_LOOPING] && d->work_groups == d->tiles)
+        return false;
+    /* Such a tile loads its residuals a few at a time, which takes longer than a shallow product. No estimate could say
+     * so instead, since tuning measures with no residual. */
+    if (job->layer.blend.has_residual && IS_CRAMPED(t->feeders, t->row_blocks, t->columns) &&
+        layer_depth(&job->layer) <= SHALLOW_DEPTH)
         return false;
     return tile_columns(t) <= 64 || tile_columns(t) < 2 * job->layer.features;
 }
