@@ -20,7 +20,9 @@
 /* Makes NVIDIA's compiler keep a value, where it would work it out again at each use. */
 #if METHOD == BY_ITEM
 #define SETTLE(value)
+#define SETTLE_POINTER(pointer)
 #else
+#define SETTLE_POINTER(pointer) __asm__ volatile("" : "+l"(pointer))
 #define SETTLE(value) __asm__ volatile("" : "+r"(value))
 #endif
 

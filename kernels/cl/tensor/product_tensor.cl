@@ -117,46 +117,58 @@ INLINE vec run_of(const accumulators *sums, int row, int run) {
     return values.all;
 }
 
+/* A pixel of an image. With whole runs it starts at a work-item's first feature, so that they lie at constant offsets.
+ */
+INLINE elements row_start(elements image, image_steps steps, position at, int first) {
+    elements row = shifted(image, pixel_at(steps, at.n, at.y, at.x) + (WHOLE ? first : 0));
+    SETTLE_POINTER(row.at);
+    return row;
+}
+
 INLINE void finish_tile(const shape *s, sink all, tile t, const accumulators *sums) {
     const layer_shape *l = &s->walked.layer;
     sink to = sink_of_group(l, all, t.group);
     to.output = shifted(to.output, t.split * s->split_step);
+    const int first = t.panel * TILE_COLUMNS + first_column() + LANE % 4 * WIDTH;
+    /* Channels count from where the rows start. */
+    const int start = WHOLE ? 0 : first, end = l->features - first + start;
+    to.bias = shifted(to.bias, first - start);
     bool exists[OWN_ROWS];
-    position at[OWN_ROWS];
+    sink rows[OWN_ROWS];
     UNROLLED (int row = 0; row < OWN_ROWS; row++) {
         const int down = row_of_sum(row / 2, row % 2 * 2), pixel = t.first_pixel + down;
-        at[row] = find_pixel(&s->walked, pixel);
-        exists[row] = pixel < s->pixels && (SHIFTS == 1 || (down < TILE_PIXELS && at[row].x < l->columns.output_size));
+        const position at = find_pixel(&s->walked, pixel);
+        exists[row] = pixel < s->pixels && (SHIFTS == 1 || (down < TILE_PIXELS && at.x < l->columns.output_size));
+        rows[row].residual = row_start(to.residual, l->residual, at, first);
+        rows[row].output = row_start(to.output, l->output, at, first);
     }
-    const int first = t.panel * TILE_COLUMNS + first_column() + LANE % 4 * WIDTH, end = l->features;
     UNROLLED (int batch = 0; batch < RUNS; batch += BATCH) {
         vec values[BATCH][OWN_ROWS];
         UNROLLED (int i = 0; i < BATCH; i++) {
-            const int c = first + (batch + i) * 4 * WIDTH;
-            const vec bias = c < end ? bias_of(l, to, c, end) : (vec)0;
+            const int c = start + (batch + i) * 4 * WIDTH;
+            const vec bias = WHOLE     ? load_whole_if(to.bias, c, l->has_bias && c < end)
+                             : c < end ? bias_of(l, to, c, end)
+                                       : (vec)0;
             UNROLLED (int row = 0; row < OWN_ROWS; row++)
                 values[i][row] = add_bias(l, run_of(sums, row, batch + i), bias);
         }
         if (l->blend.has_residual) {
             UNROLLED (int i = 0; i < BATCH; i++) {
-                const int c = first + (batch + i) * 4 * WIDTH;
+                const int c = start + (batch + i) * 4 * WIDTH;
                 UNROLLED (int row = 0; row < OWN_ROWS; row++) {
-                    const int pixel = pixel_at(l->residual, at[row].n, at[row].y, at[row].x);
                     const bool wanted = exists[row] && c < end;
                     if (WHOLE)
-                        values[i][row] +=
-                            real_of(l->blend.beta) * load_whole_if(shifted(to.residual, pixel), c, wanted);
+                        values[i][row] += real_of(l->blend.beta) * load_whole_if(rows[row].residual, c, wanted);
                     else if (wanted)
-                        values[i][row] = add_residual(l, to, pixel, c, end, values[i][row]);
+                        values[i][row] = add_residual(l, rows[row], 0, c, end, values[i][row]);
                 }
             }
         }
         UNROLLED (int row = 0; row < OWN_ROWS; row++) {
             UNROLLED (int i = 0; i < BATCH; i++) {
-                const int c = first + (batch + i) * 4 * WIDTH;
+                const int c = start + (batch + i) * 4 * WIDTH;
                 if (exists[row] && c < end)
-                    store_activated(l, to, pixel_at(l->output, at[row].n, at[row].y, at[row].x), c, end,
-                                    values[i][row]);
+                    store_activated(l, rows[row], 0, c, end, values[i][row]);
             }
         }
     }
