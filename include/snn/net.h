@@ -25,8 +25,9 @@ typedef struct snn_model_options {
 #define SNN_MODEL_OPTIONS_INIT {sizeof(snn_model_options), NULL, NULL}
 // clang-format on
 
-/** Reads a model's file. A damaged one is invalid. One that needs what snn lacks is unsupported, and the message lists
- * all that is missing, by node. `options` may be NULL. */
+/** Reads a model's file. If it or its external data cannot be opened or read, that is ::SNN_ERROR_FILE. A damaged one
+ * is invalid. One that needs what snn lacks is unsupported, and the message lists all that is missing, by node.
+ * `options` may be NULL. */
 SNN_API snn_status snn_model_load(const char *path, const snn_model_options *options, snn_model **model);
 
 /** As snn_model_load(), from `size` bytes that are not needed after the call. */
@@ -88,7 +89,8 @@ typedef struct snn_net_progress {
     uint64_t total;       /**< All the steps. */
 } snn_net_progress;
 
-/** Receives progress on the compiling thread. An answer other than 0 ends the compilation as invalid. */
+/** Receives progress on the compiling thread. It may call into the library. An answer other than 0 ends the compilation
+ * with ::SNN_ERROR_CANCELLED. */
 typedef int (*snn_net_callback)(const snn_net_progress *progress, void *user_data);
 
 /** How a model is compiled. */

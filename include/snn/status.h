@@ -15,6 +15,8 @@ typedef enum snn_status {
     SNN_ERROR_DEVICE_LOST = 4,   /**< The device has stopped for good. Release its handles. */
     SNN_ERROR_NO_DEVICE = 5,     /**< No device matches the selector. */
     SNN_ERROR_DRIVER = 6,        /**< The driver or the system failed in another way. */
+    SNN_ERROR_FILE = 7,          /**< A file cannot be opened, read or written. */
+    SNN_ERROR_CANCELLED = 8,     /**< The caller's callback ended the call. */
     SNN_STATUS_MAX_ENUM = 0x7fffffff
 } snn_status;
 

@@ -62,8 +62,9 @@ SNN_API snn_status snn_tuning_set_callback(snn_device *device, snn_tuning_callba
 
 /** Makes sure that the device's results can be stored, and creates their file if there is none.
  *
- * It fails if there is no folder, if the file cannot be written or is of a later format, or if a result could not be
- * stored earlier. Tuning still works then, but its results last only as long as the device.
+ * It answers ::SNN_ERROR_FILE if the file cannot be read or written, now or when a result was to be stored, and
+ * ::SNN_ERROR_UNSUPPORTED if there is no folder or this release cannot use the file. Tuning still works then, but its
+ * results last only as long as the device.
  *
  * @param device The device.
  * @param path Unless NULL, receives the file's path, which lasts as long as the device; "" if there is no folder.

@@ -39,7 +39,8 @@ typedef struct snn_xclbin_kernel {
 #define SNN_XCLBIN_KERNEL_INIT {sizeof(snn_xclbin_kernel), 0, 0, "", "", "", NULL}
 // clang-format on
 
-/** Reads any xclbin. A file that is missing, damaged or of another format is ::SNN_ERROR_INVALID. */
+/** Reads any xclbin. A file that cannot be opened or read is ::SNN_ERROR_FILE, and one that is damaged or of another
+ * format is ::SNN_ERROR_INVALID. */
 SNN_API snn_status snn_xclbin_read(const char *path, snn_xclbin **xclbin);
 
 /** Describes the whole. */

@@ -53,6 +53,10 @@ const char *snn_status_name(snn_status status) {
         return "no device";
     case SNN_ERROR_DRIVER:
         return "driver error";
+    case SNN_ERROR_FILE:
+        return "file error";
+    case SNN_ERROR_CANCELLED:
+        return "cancelled";
     default:
         return "unknown";
     }

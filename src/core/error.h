@@ -23,7 +23,7 @@ void snni_set_error(const char *format, ...) PRINTF_LIKE(1);
 static inline snn_status snni_file_error(const char *what) {
     const int cause = errno;
     snni_set_error("%s: %s", what, strerror(cause));
-    return cause == ENOMEM ? SNN_ERROR_OUT_OF_MEMORY : SNN_ERROR_INVALID;
+    return cause == ENOMEM ? SNN_ERROR_OUT_OF_MEMORY : SNN_ERROR_FILE;
 }
 
 /* Returns from the calling function if `call` fails. */

@@ -134,7 +134,7 @@ static snn_status create_all(builder *b) {
         const step *s = &g->steps[i];
         const snn_net_progress progress = {sizeof progress, s->name, i, g->step_count};
         if (g->options.progress && g->options.progress(&progress, g->options.user_data) != 0)
-            return INVALID("the progress callback ended the compilation");
+            return FAIL(SNN_ERROR_CANCELLED, "the progress callback ended the compilation");
         TRY(snni_in_node(s->name, s->kinds, create_launch(b, i)));
     }
     return SNN_OK;

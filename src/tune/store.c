@@ -124,7 +124,7 @@ tuning_bench *snni_store_bench(tuning_store *store) {
 }
 
 static snn_status system_error(void) {
-    return FAIL(SNN_ERROR_DRIVER, "%s", strerror(errno));
+    return FAIL(SNN_ERROR_FILE, "%s", strerror(errno));
 }
 
 static bool is_unchanged(const struct stat *a, const struct stat *b) {

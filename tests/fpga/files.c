@@ -16,8 +16,8 @@ static image edited(const char *from, const char *to) {
 
 TEST(missing_empty_truncated_or_foreign) {
     snn_device *device;
-    INVALID(snn_device_open("xclbin:/no/such.xclbin", NULL, &device), "/no/such.xclbin|No such file");
-    INVALID(snn_device_open("xclbin:/", NULL, &device), "not an ordinary file");
+    UNREADABLE(snn_device_open("xclbin:/no/such.xclbin", NULL, &device), "/no/such.xclbin|No such file");
+    UNREADABLE(snn_device_open("xclbin:/", NULL, &device), "not an ordinary file");
     INVALID(snn_device_open("xclbin:/proc/self/exe", NULL, &device), "not an xclbin");
     INVALID(open_image(cut(0), NULL), "is empty");
     INVALID(open_image(cut(5), NULL), "truncated|5 bytes");
@@ -67,6 +67,7 @@ TEST(inspection_checks_its_arguments) {
     snn_xclbin *xclbin;
     snn_xclbin_info info = SNN_XCLBIN_INFO_INIT;
     snn_xclbin_kernel kernel = SNN_XCLBIN_KERNEL_INIT;
+    UNREADABLE(snn_xclbin_read(in_scratch("absent.xclbin"), &xclbin), "absent.xclbin|No such file");
     INVALID(snn_xclbin_read(NULL, &xclbin), "path is NULL");
     INVALID(snn_xclbin_get_info(NULL, &info), "xclbin is NULL");
     INVALID(snn_xclbin_check(NULL), "xclbin is NULL");

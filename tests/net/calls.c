@@ -163,7 +163,7 @@ TEST(progress_can_end_a_compilation) {
     snn_net_release(net);
     CHECK(left == 0);
     left = 2;
-    INVALID(try_compile(SMALL, &options, &net), "progress callback");
+    FAILS(try_compile(SMALL, &options, &net), SNN_ERROR_CANCELLED, "progress callback");
 }
 
 TEST(a_profile_is_a_run_with_times) {

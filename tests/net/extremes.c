@@ -62,7 +62,8 @@ TEST_WITH(ON_HOST, every_call_answers_with_a_status) {
         float values[2];
         taken(snn_onnx_tensor_parse(MAYBE(stored.bytes), stored.size, MAYBE(&tensor), MAYBE(values), MOSTLY(8)));
         snn_model *model = NULL;
-        CHECK(!taken(snn_model_load(MAYBE(""), MAYBE(SIZED(snn_model_options)), MAYBE(&model))));
+        const snn_status loaded = snn_model_load(MAYBE(""), MAYBE(SIZED(snn_model_options)), MAYBE(&model));
+        CHECK(loaded == SNN_ERROR_FILE || !taken(loaded));
         if (!taken(snn_model_parse(MAYBE(file.bytes), file.size, MAYBE(SIZED(snn_model_options)), MAYBE(&model))))
             continue;
         taken(snn_model_get_input(MAYBE(model), (size_t)MOSTLY(0), MAYBE(SIZED(snn_model_port))));

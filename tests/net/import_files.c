@@ -59,8 +59,8 @@ TEST_WITH(ON_HOST, a_model_may_spell_a_signature) {
 }
 
 TEST_WITH(ON_HOST, paths_that_are_no_file) {
-    INVALID(load(in_scratch("absent.onnx")), "absent.onnx|No such file");
-    INVALID(load(scratch_folder()), "Is a directory");
+    UNREADABLE(load(in_scratch("absent.onnx")), "absent.onnx|No such file");
+    UNREADABLE(load(scratch_folder()), "Is a directory");
 }
 
 TEST_WITH(ON_HOST, a_model_can_come_down_a_pipe) {

@@ -158,7 +158,7 @@ TEST_WITH(ON_HOST, the_data_folder_can_be_given) {
     lay_out();
     const pb file = external_model("outside.bin", NOTHING, NOTHING);
     INVALID(parse_model(file, NULL), "outside.bin|data_folder");
-    INVALID(load(save_file("net/model.onnx", file), NULL), "outside.bin|cannot find it");
+    UNREADABLE(load(save_file("net/model.onnx", file), NULL), "outside.bin|cannot find it");
     snn_model_options options = SNN_MODEL_OPTIONS_INIT;
     options.data_folder = scratch_folder();
     OK(load(in_scratch("net/model.onnx"), &options));
@@ -187,11 +187,12 @@ TEST_WITH(ON_HOST, external_data_stays_in_the_folder) {
 TEST_WITH(ON_HOST, bad_external_data) {
     lay_out();
     INVALID(load_naming("", NOTHING), "no location");
-    INVALID(load_naming("absent.bin", NOTHING), "absent.bin|No such file");
-    INVALID(load_naming((const char *)JOIN(pb_repeat(LITERAL("a/"), 3000), LITERAL("\0")).bytes, NOTHING), "too long");
-    INVALID(load_naming("deep", NOTHING), "not an ordinary file");
+    UNREADABLE(load_naming("absent.bin", NOTHING), "absent.bin|No such file");
+    UNREADABLE(load_naming((const char *)JOIN(pb_repeat(LITERAL("a/"), 3000), LITERAL("\0")).bytes, NOTHING),
+               "too long");
+    UNREADABLE(load_naming("deep", NOTHING), "not an ordinary file");
     CHECK(mkfifo(in_scratch("net/pipe"), 0600) == 0);
-    INVALID(load_naming("pipe", NOTHING), "not an ordinary file");
+    UNREADABLE(load_naming("pipe", NOTHING), "not an ordinary file");
     save_file("net/pointer", LITERAL("version https://git-lfs.github.com/spec/v1\n"));
     INVALID(load_naming("pointer", NOTHING), "git lfs pull");
 

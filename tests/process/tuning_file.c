@@ -235,7 +235,7 @@ static void fill_the_disk(void *data) {
     CHECK(stat(data, &facts) == 0 && signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
     const rlim_t room = (rlim_t)facts.st_size + 20;
     CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, room}) == 0);
-    check_unwritable(SNN_ERROR_DRIVER, "cannot store|No space");
+    check_unwritable(SNN_ERROR_FILE, "cannot store|No space");
 }
 
 TEST_WITH(ISOLATED | ON_HOST, a_file_that_cannot_be_written_is_still_read) {
@@ -246,7 +246,7 @@ TEST_WITH(ISOLATED | ON_HOST, a_file_that_cannot_be_written_is_still_read) {
 
     heed_permissions();
     CHECK(chmod(results_path(scratch_folder()), 0444) == 0 && chmod(scratch_folder(), 0555) == 0);
-    check_unwritable(SNN_ERROR_DRIVER, "cannot store|Permission denied");
+    check_unwritable(SNN_ERROR_FILE, "cannot store|Permission denied");
     CHECK(chmod(scratch_folder(), 0700) == 0);
 }
 

@@ -26,7 +26,7 @@ static inline uint32_t enumerator(void) {
 
 static inline bool judge(const char *function, snn_status status) {
     const bool named = strstr(snn_last_error(), function) || strstr(snn_last_error(), "activation: ");
-    if (status == SNN_ERROR_DEVICE_LOST || status == SNN_ERROR_DRIVER || (status && !named))
+    if (status == SNN_ERROR_DEVICE_LOST || status >= SNN_ERROR_DRIVER || (status && !named))
         FAIL("%s: %s: %s", function, snn_status_name(status), snn_last_error());
     return status == SNN_OK;
 }

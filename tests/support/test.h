@@ -76,6 +76,7 @@ void check_holds(const char *file, int line, const char *text, const char *words
 #define HOLDS(text, words) check_holds(__FILE__, __LINE__, (text), (words))
 #define FAILS(call, status, words) check_status(__FILE__, __LINE__, #call, (call), (status), (words))
 #define INVALID(call, words) FAILS(call, SNN_ERROR_INVALID, words)
+#define UNREADABLE(call, words) FAILS(call, SNN_ERROR_FILE, words)
 #define UNSUPPORTED(call, words) FAILS(call, SNN_ERROR_UNSUPPORTED, words)
 
 /* The last three arguments of a submission that waits for nothing and wants no event. */

@@ -35,7 +35,8 @@ static snn_status read_stream(FILE *stream, span *file) {
     if (fstat(fileno(stream), &facts) != 0)
         return snni_file_error("cannot read it");
     unsigned char start[sizeof CONTAINER_MAGIC];
-    TRY(check_start((span){start, fread(start, 1, sizeof start, stream)}));
+    const size_t got = fread(start, 1, sizeof start, stream);
+    TRY(ferror(stream) ? snni_file_error("cannot read it") : check_start((span){start, got}));
     unsigned char *bytes = (uint64_t)facts.st_size <= PTRDIFF_MAX ? malloc((size_t)facts.st_size + 1) : NULL;
     if (!bytes)
         return NO_HOST_MEMORY();
@@ -49,7 +50,7 @@ snn_status snni_container_load(const char *path, span *file) {
     /* Opening a pipe would wait for its writer. */
     struct stat facts;
     if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
-        return INVALID("it is not an ordinary file");
+        return FAIL(SNN_ERROR_FILE, "it is not an ordinary file");
     FILE *stream = fopen(path, "rbe");
     if (!stream)
         return snni_file_error("cannot open it");

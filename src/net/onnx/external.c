@@ -59,7 +59,7 @@ static snn_status resolve(const external_source *source, const char *location, c
     char other[PATH_MAX];
     errno = ENAMETOOLONG;
     if (snprintf(other, sizeof other, "%s/%s", source->folder, location) >= PATH_MAX || !realpath(other, path))
-        return INVALID("cannot find it in \"%s\": %s", source->folder, strerror(errno));
+        return FAIL(SNN_ERROR_FILE, "cannot find it in \"%s\": %s", source->folder, strerror(errno));
     if (realpath(source->folder, other) && lies_in(path, other))
         return SNN_OK;
     /* A download cache holds the model and its data as links into one other folder. */
@@ -100,7 +100,7 @@ static snn_status read_open(int file, int64_t offset, int64_t size, model_storag
                             void **data) {
     struct stat facts;
     if (fstat(file, &facts) != 0 || !S_ISREG(facts.st_mode))
-        return INVALID("it is not an ordinary file");
+        return FAIL(SNN_ERROR_FILE, "it is not an ordinary file");
     char start[sizeof LFS_POINTER - 1];
     if (read(file, start, sizeof start) == sizeof start && memcmp(start, LFS_POINTER, sizeof start) == 0)
         return INVALID("it is a Git LFS pointer: run `git lfs pull` to fetch the data");
@@ -115,7 +115,7 @@ static snn_status read_open(int file, int64_t offset, int64_t size, model_storag
     for (int64_t done = 0; done < size;) {
         const ssize_t got = TEMP_FAILURE_RETRY(pread(file, bytes + done, (size_t)(size - done), offset + done));
         if (got <= 0)
-            return got ? snni_file_error("cannot read it") : INVALID("cannot read it: it has shrunk");
+            return got ? snni_file_error("cannot read it") : FAIL(SNN_ERROR_FILE, "cannot read it: it has shrunk");
         done += got;
     }
     return SNN_OK;
