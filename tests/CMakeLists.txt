@@ -32,7 +32,7 @@ foreach(folder operators api net)
     endif()
 endforeach()
 if(SNN_BUILD_NET)
-    target_link_libraries(snn-test-net PRIVATE snn_net)
+    target_link_libraries(snn-test-net PRIVATE snn_net ${CMAKE_DL_LIBS})
     # The importer's tests look into the model.
     target_include_directories(snn-test-net PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endif()

@@ -143,7 +143,7 @@ suite(operators pocl_cpu "!conv2d*/winograd*/scalar*" "!conv2d*/matmul/scalar.[2
     "!*/winograd*/*_to_*" "!*/winograd*/bf16" "!*/winograd_4x4/f64" "!transposed*/winograd*" "!*finite_differences*")
 suite(docs pocl_cpu)
 # What is fused does not depend on the device, and each mix is a kernel.
-net_suite(suite net pocl_cpu "onnx_cases/*" "calls/*" "memory/*" "fusion/a_residual_block")
+net_suite(suite net pocl_cpu "onnx_cases/*" "calls/*" "buffers/*" "memory/*" "fusion/a_residual_block")
 suite(api pocl_gpu "events/*" "steps/*" "threads/*")
 # A kernel takes a second to build. These run the ones that only GPUs have, on sizes that Oclgrind cannot reach.
 suite(operators pocl_gpu

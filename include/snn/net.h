@@ -125,7 +125,7 @@ SNN_API snn_status snn_net_get_input(const snn_net *net, size_t index, snn_tenso
 /** Gives the dense tensor that a run writes for an output, with its axes in the order of memory. */
 SNN_API snn_status snn_net_get_output(const snn_net *net, size_t index, snn_tensor *tensor);
 
-/** Where an input or an output lies. */
+/** Where an input or an output lies. Wrapped memory must start at a multiple of ::SNN_DEFAULT_ALIGNMENT. */
 typedef struct snn_net_arg {
     snn_buffer *buffer;   /**< A buffer of the network's device. It may be NULL if empty or compiled in. */
     uint64_t offset;      /**< Bytes from its start: a multiple of ::SNN_DEFAULT_ALIGNMENT. */
@@ -133,7 +133,8 @@ typedef struct snn_net_arg {
 } snn_net_arg;
 
 /** Enqueues one run, as snn_op_run() does. `inputs` and `outputs` have one entry for each of the model's, in its order.
- * An output may not overlap another argument, and the run may read what it has written there.
+ * An output may not share memory with another argument. The run may read what it has written there, so no buffer may
+ * be write-only. Everything is checked before anything is written.
  *
  * Runs of one network share its inner tensors, so they take turns, also when they are on different queues. A run with a
  * step that the device refused blocks until that step is done. */

@@ -1,4 +1,5 @@
 #include "core/handles.h"
+#include "core/structs.h"
 
 void snni_buffer_init(snn_buffer *buffer, snn_device *device, uint64_t size) {
     static _Atomic uint64_t buffers_made;
@@ -45,6 +46,33 @@ snn_status snn_buffer_wrap(snn_device *device, void *memory, uint64_t size, snn_
 
 uint64_t snn_buffer_size(const snn_buffer *buffer) {
     return buffer ? buffer->size : 0;
+}
+
+static snn_status get_info(const snn_buffer *buffer, snn_buffer_info *info) {
+    REQUIRE(buffer);
+    const uint64_t bits = buffer->address | SNN_DEFAULT_ALIGNMENT;
+    const snn_buffer_info ours = {sizeof ours, bits & -bits, buffer->read_only, buffer->write_only};
+    return snni_struct_write(info, &ours, sizeof ours, "info");
+}
+
+snn_status snn_buffer_get_info(const snn_buffer *buffer, snn_buffer_info *info) {
+    return snni_within(__func__, get_info(buffer, info));
+}
+
+/* How much of a range lies in its buffer. */
+static uint64_t bytes_within(const snn_buffer *buffer, uint64_t offset, uint64_t size) {
+    const uint64_t room = buffer && offset < buffer->size ? buffer->size - offset : 0;
+    return size < room ? size : room;
+}
+
+int snn_buffer_overlaps(const snn_buffer *a, uint64_t a_offset, uint64_t a_size, const snn_buffer *b, uint64_t b_offset,
+                        uint64_t b_size) {
+    a_size = bytes_within(a, a_offset, a_size);
+    b_size = bytes_within(b, b_offset, b_size);
+    if (!a_size || !b_size || a->space != b->space)
+        return 0;
+    const uint64_t a_start = a->address + a_offset, b_start = b->address + b_offset;
+    return a_start < b_start ? b_start - a_start < a_size : a_start - b_start < b_size;
 }
 
 snn_status snni_buffer_check(const snn_buffer *buffer, const snn_device *device, const char *name) {

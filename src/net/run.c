@@ -11,7 +11,17 @@ typedef struct run {
     size_t input_count, output_count;
 } run;
 
-static snn_status check_arg(const run *r, const snn_net_arg *arg, uint64_t bytes) {
+static snn_status check_memory(const snn_buffer *buffer, bool written) {
+    snn_buffer_info info = SNN_BUFFER_INFO_INIT;
+    TRY(snn_buffer_get_info(buffer, &info));
+    if (info.alignment < SNN_DEFAULT_ALIGNMENT)
+        return INVALID("the buffer's memory is not aligned to %d bytes", SNN_DEFAULT_ALIGNMENT);
+    if (info.write_only)
+        return INVALID("the buffer is write-only, but a run may read it");
+    return written && info.read_only ? INVALID("the buffer is read-only") : SNN_OK;
+}
+
+static snn_status check_arg(const run *r, const snn_net_arg *arg, uint64_t bytes, bool written) {
     TRY(CHECK_RESERVED("snn_net_arg", arg, reserved));
     if (bytes == 0)
         return SNN_OK;
@@ -24,20 +34,20 @@ static snn_status check_arg(const run *r, const snn_net_arg *arg, uint64_t bytes
         return INVALID("the buffer is too small: it has %" PRIu64 " bytes, and %" PRIu64
                        " are needed from offset %" PRIu64,
                        size, bytes, arg->offset);
+    TRY(check_memory(arg->buffer, written));
     /* This submits nothing, but refuses a buffer that is mapped or of another device. */
     return snn_queue_read(r->queue, arg->buffer, 0, NULL, 0, NULL, 0, NULL);
 }
 
 static bool overlap(const snn_net_arg *a, uint64_t a_bytes, const snn_net_arg *b, uint64_t b_bytes) {
-    return a_bytes && b_bytes && a->buffer == b->buffer && a->offset < b->offset + b_bytes &&
-           b->offset < a->offset + a_bytes;
+    return snn_buffer_overlaps(a->buffer, a->offset, a_bytes, b->buffer, b->offset, b_bytes);
 }
 
 static snn_status check_output(const run *r, size_t index) {
     const snn_net *net = r->net;
     const snn_net_arg *arg = &r->outputs[index];
     const uint64_t bytes = net->outputs[index].bytes;
-    TRY(check_arg(r, arg, bytes));
+    TRY(check_arg(r, arg, bytes, true));
     for (size_t i = 0; i < net->input_count; i++)
         if (overlap(arg, bytes, &r->inputs[i], net->inputs[i].bytes))
             return INVALID("it overlaps inputs[%zu]", i);
@@ -59,7 +69,7 @@ static snn_status check_run(const run *r) {
     if ((r->input_count && !r->inputs) || (r->output_count && !r->outputs))
         return INVALID("%s is NULL", r->input_count && !r->inputs ? "inputs" : "outputs");
     for (size_t i = 0; i < r->input_count; i++)
-        TRY(in_list("inputs", i, check_arg(r, &r->inputs[i], net->inputs[i].bytes)));
+        TRY(in_list("inputs", i, check_arg(r, &r->inputs[i], net->inputs[i].bytes, false)));
     for (size_t i = 0; i < r->output_count; i++)
         TRY(in_list("outputs", i, check_output(r, i)));
     return SNN_OK;

@@ -16,6 +16,34 @@ TEST(buffers_have_the_size_asked_for) {
     assert_int_equal(snn_buffer_size(NULL), 0);
 }
 
+static uint64_t alignment_of(const snn_buffer *buffer) {
+    snn_buffer_info info = SNN_BUFFER_INFO_INIT;
+    OK(snn_buffer_get_info(buffer, &info));
+    CHECK(!info.read_only && !info.write_only);
+    return info.alignment;
+}
+
+TEST(buffers_tell_their_alignment_and_overlap) {
+    static alignas(128) char memory[256];
+    snn_buffer *own = filled_buffer(256, 0), *whole, *part;
+    OK(snn_buffer_wrap(test_device(), memory, 256, &whole));
+    OK(snn_buffer_wrap(test_device(), memory + 72, 8, &part));
+    CHECK(alignment_of(own) == 64 && alignment_of(whole) == 64 && alignment_of(part) == 8);
+    INVALID(snn_buffer_get_info(NULL, &(snn_buffer_info)SNN_BUFFER_INFO_INIT), "buffer is NULL");
+    INVALID(snn_buffer_get_info(own, &(snn_buffer_info){0}), "struct_size");
+    for (uint64_t at = 68; at < 82; at++) {
+        const int shared = at > 70 && at < 80;
+        CHECK(snn_buffer_overlaps(whole, at, 2, part, 0, UINT64_MAX) == shared);
+        CHECK(snn_buffer_overlaps(part, 0, 8, whole, at, 2) == shared);
+        CHECK(snn_buffer_overlaps(own, 72, 8, own, at, 2) == shared);
+    }
+    CHECK(!snn_buffer_overlaps(own, 0, 256, whole, 0, 256) && !snn_buffer_overlaps(own, 0, 256, own, 8, 0));
+    CHECK(!snn_buffer_overlaps(whole, 0, 256, part, UINT64_MAX, 8) && !snn_buffer_overlaps(NULL, 0, 1, NULL, 0, 1));
+    snn_buffer_release(part);
+    snn_buffer_release(whole);
+    snn_buffer_release(own);
+}
+
 TEST(bad_buffers) {
     char byte;
     snn_buffer *buffer = (snn_buffer *)&byte;

@@ -6,6 +6,7 @@ int main(void) {
     const snn_device_options device_options = SNN_DEVICE_OPTIONS_INIT;
     const snn_queue_options queue_options = SNN_QUEUE_OPTIONS_INIT;
     snn_device_info device_info = SNN_DEVICE_INFO_INIT;
+    snn_buffer_info buffer_info = SNN_BUFFER_INFO_INIT;
     snn_op_info op_info = SNN_OP_INFO_INIT;
     snn_activation_params params = SNN_ACTIVATION_PARAMS_INIT;
     params.input = snn_tensor_1d(SNN_F32, 2);
@@ -19,7 +20,7 @@ int main(void) {
     int failed = snn_device_open("host", &device_options, &device) || snn_device_get_info(device, &device_info) ||
                  snn_queue_create(device, &queue_options, &queue) ||
                  snn_buffer_create(device, sizeof values, &buffer) || snn_activation_create(device, &params, &op) ||
-                 snn_op_get_info(op, &op_info);
+                 snn_op_get_info(op, &op_info) || snn_buffer_get_info(buffer, &buffer_info);
     const snn_arg args[] = {snn_arg_at(SNN_ARG_INPUT, buffer, 0), snn_arg_at(SNN_ARG_OUTPUT, buffer, 0)};
     failed = failed || snn_queue_write(queue, buffer, 0, values, sizeof values, NULL, 0, NULL) ||
              snn_op_run(op, queue, args, 2, NULL, 0, NULL) ||
