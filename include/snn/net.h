@@ -115,7 +115,10 @@ typedef struct snn_net_options {
 // clang-format on
 
 /** Compiles a model: folds constants, fuses nodes into steps, packs weights and plans memory. `options` may be NULL.
- * An open size that no input sets is 1 if it is an input's first, and else an error. */
+ * An open size that no input sets is 1 if it is an input's first, and else an error.
+ *
+ * Unless `device` is `host`, the network opens a `host` of its own, for folding and for the steps that `device`
+ * refuses. That one reads and stores no tuning results, and `SNN_HOST_THREADS` governs its threads. */
 SNN_API snn_status snn_net_compile(const snn_model *model, snn_device *device, const snn_net_options *options,
                                    snn_net **net);
 

@@ -32,7 +32,9 @@ static snn_status open_host(graph *g, snn_device *device) {
         snn_device_retain(device);
         g->host = device;
     } else {
-        TRY(snn_device_open("host", NULL, &g->host));
+        snn_device_options untuned = SNN_DEVICE_OPTIONS_INIT;
+        untuned.tuning_dir = "";
+        TRY(snn_device_open("host", &untuned, &g->host));
     }
     return snn_queue_create(g->host, NULL, &g->host_queue);
 }

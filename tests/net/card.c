@@ -41,3 +41,30 @@ TEST(the_host_reads_and_writes_slices) {
                        conv_node("e", "y", 12, 8, 1), OUT("y")),
                  "...h..");
 }
+
+static snn_tuning_state tuning_on(snn_device *device, uint64_t op_flags) {
+    snn_model *model;
+    OK(parse_model(MODEL(IN("x", "4,64"), NODE("ReduceMax", "x", "y"), OUT("y")), &model));
+    snn_net_options options = SNN_NET_OPTIONS_INIT;
+    options.op_flags = op_flags;
+    snn_net *net;
+    OK(snn_net_compile(model, device, &options, &net));
+    snn_net_step step = SNN_NET_STEP_INIT;
+    snn_op_info info = SNN_OP_INFO_INIT;
+    OK(snn_net_get_step(net, 0, &step));
+    OK(snn_op_get_info(step.op, &info));
+    snn_net_release(net);
+    snn_model_release(model);
+    snn_device_release(device);
+    return info.tuning;
+}
+
+TEST_WITH(ON_OPENCL | ISOLATED, a_step_on_host_uses_no_stored_tuning) {
+    CHECK(setenv("SNN_TUNING_DIR", scratch_folder(), 1) == 0);
+    snn_device *host;
+    OK(snn_device_open("host", NULL, &host));
+    CHECK(tuning_on(host, SNN_OP_TUNE) != SNN_TUNING_NONE);
+    snn_device_options untuned = SNN_DEVICE_OPTIONS_INIT;
+    untuned.tuning_dir = "";
+    CHECK(tuning_on(open_target(&untuned), 0) == SNN_TUNING_NONE);
+}
