@@ -70,7 +70,8 @@ SNN_API void snn_model_release(snn_model *model); /**< Drops a reference. */
 
 /** What is settled about one input when a model is compiled. All zeros leaves it as the model declares it. */
 typedef struct snn_net_input {
-    /** Its type and sizes, dense, with the axes in the model's order. Without a type, the declared sizes are taken. */
+    /** Its type and sizes, dense and with the default alignment, with the axes in the model's order. If it is
+     * ::SNN_TENSOR_INIT, the declared ones are taken. */
     snn_tensor tensor;
     /** Unless NULL, its elements in host memory, in the model's order whatever the flags. They are compiled in: they
      * are not needed after the call, and a run ignores this input. */
@@ -99,12 +100,12 @@ typedef struct snn_net_options {
     const snn_net_input *inputs; /**< One for each of the model's first `input_count` inputs. */
     size_t input_count;          /**< How many entries `inputs` has. */
     /** ::SNN_F16 or ::SNN_BF16 stores an f32 model's weights and inner tensors in that type. Its inputs and outputs
-     * keep theirs. ::SNN_TYPE_NONE converts nothing. */
+     * keep theirs. ::SNN_TYPE_NONE converts nothing, and any other type is invalid. */
     snn_type storage;
     snn_math math;              /**< The precision that operators may compute in. */
     uint64_t flags;             /**< `SNN_NET_` flags. */
     uint64_t op_flags;          /**< ::SNN_OP_TUNE and ::SNN_OP_IGNORE_TUNING, for every operator. */
-    uint64_t tune_milliseconds; /**< With ::SNN_OP_TUNE, the time that the operators share; 0 for no limit. */
+    uint64_t tune_milliseconds; /**< The time that tuning may take, or 0 for no limit. It needs ::SNN_OP_TUNE. */
     snn_net_callback progress;  /**< Unless NULL, called before each step is created. */
     void *user_data;            /**< Passed to `progress`. */
 } snn_net_options;

@@ -62,6 +62,7 @@ shape_text snni_shape_text(const snn_tensor *tensor) {
 }
 
 static snn_status check_fields(const snn_tensor *t, const char *name) {
+    TRY(CHECK_RESERVED(name, t, reserved));
     if (t->type == SNN_TYPE_NONE)
         return INVALID("%s is not set: its type is SNN_TYPE_NONE", name);
     const size_t element = snn_type_size(t->type);
@@ -82,7 +83,7 @@ static snn_status check_fields(const snn_tensor *t, const char *name) {
             return INVALID("%s.strides[%" PRIu32 "] is %" PRId64 ", but %s.strided is 0", name, axis, t->strides[axis],
                            name);
     }
-    return CHECK_RESERVED(name, t, reserved);
+    return SNN_OK;
 }
 
 snn_status snni_tensor_view(const snn_tensor *tensor, const char *name, view *result) {

@@ -15,8 +15,8 @@ static snn_status read_options(const snn_model *model, const snn_net_options *th
                        model->input_count);
     if (options->input_count)
         REQUIRE(options->inputs);
-    if ((unsigned)options->storage > SNN_BF16)
-        return INVALID("options.storage is %d, but must be none, f32, f16 or bf16", (int)options->storage);
+    if (options->storage != SNN_TYPE_NONE && options->storage != SNN_F16 && options->storage != SNN_BF16)
+        return INVALID("options.storage is %d, but must be none, f16 or bf16", (int)options->storage);
     if ((unsigned)options->math > SNN_MATH_TF32)
         return INVALID("options.math is %d, which is not a math mode", (int)options->math);
     if (options->flags & ~(SNN_NET_NHWC_INPUTS | SNN_NET_NHWC_OUTPUTS))
@@ -24,6 +24,9 @@ static snn_status read_options(const snn_model *model, const snn_net_options *th
     if (options->op_flags & ~(SNN_OP_TUNE | SNN_OP_IGNORE_TUNING))
         return INVALID("options.op_flags is 0x%" PRIx64 ", but may have only SNN_OP_TUNE and SNN_OP_IGNORE_TUNING",
                        options->op_flags);
+    if (options->tune_milliseconds && !(options->op_flags & SNN_OP_TUNE))
+        return INVALID("options.tune_milliseconds is %" PRIu64 ", which needs the flag SNN_OP_TUNE",
+                       options->tune_milliseconds);
     return SNN_OK;
 }
 

@@ -6,7 +6,8 @@
 #include "core/overlap.h"
 
 bool snni_tensor_present(const snn_tensor *tensor) {
-    return tensor->type != SNN_TYPE_NONE || tensor->rank || tensor->strided || tensor->alignment;
+    return tensor->type != SNN_TYPE_NONE || tensor->rank || tensor->strided || tensor->alignment ||
+           memcmp(tensor->reserved, (const uint64_t[4]){0}, sizeof tensor->reserved) != 0;
 }
 
 snn_tensor snni_dense_like(const region *r) {

@@ -37,7 +37,7 @@ snn_status snni_add_moved_output(lowered_op *op, const snn_tensor *given, snn_te
 /* Lets a written argument be exactly another one, which may be absent. */
 void snni_allow_in_place(lowered_op *op, const region *written, const region *other);
 
-/* Whether an optional tensor is there. One with a shape but no type counts, so that it is reported. */
+/* Whether an optional tensor is there. One with other fields set but no type counts, so that it is reported. */
 bool snni_tensor_present(const snn_tensor *tensor);
 
 /* A dense tensor with a region's type and sizes. */

@@ -36,6 +36,7 @@ static void check_refusal(int line, snn_status got, const snn_op *op, snn_status
         REFUSES(name, p.first = (snn_tensor){0}, #first "|not set");                  \
         REFUSES(name, p.first.sizes[0] = -1, #first ".sizes[0]|-1");                  \
         REFUSES(name, p.output = snn_tensor_3d(output.type, 7, 7, 7), "output");      \
+        REFUSES(name, p.output = (snn_tensor){.reserved[3] = 1}, "output.reserved");  \
         REFUSES(name, p.options.tune_milliseconds = 1, "needs the flag SNN_OP_TUNE"); \
     } while (0)
 #define REFUSES_INTEGERS(name, field) ANSWERS(SNN_ERROR_UNSUPPORTED, name, p.field.type = SNN_I32, #field ".type|i32")
@@ -53,6 +54,7 @@ TEST(matmul) {
     REFUSES(matmul, p.bias = VECTOR(3), "bias|[3]|[5]");
     REFUSES(matmul, p.residual = VECTOR(5), "residual|beta");
     REFUSES(matmul, (p.beta = 1, p.residual = MATRIX(2, 5)), "residual|broadcast");
+    REFUSES(matmul, p.bias.reserved[0] = 1, "bias.reserved");
     REFUSES(matmul, p.alpha = NAN, "alpha|nan");
     REFUSES(matmul, p.beta = INFINITY, "beta|inf");
     ANSWERS(SNN_ERROR_UNSUPPORTED, matmul, p.options.algorithm = SNN_ALGORITHM_MATVEC, "matvec|single row");

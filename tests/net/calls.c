@@ -81,7 +81,18 @@ TEST(bad_options) {
     REFUSES((o.input_count = 1, o.inputs = &input), "reserved");
     input = (snn_net_input){.tensor = snn_tensor_nd(SNN_F32, 1, &(int64_t){2}, &(int64_t){2})};
     REFUSES((o.input_count = 1, o.inputs = &input), "dense");
+    input = (snn_net_input){.tensor.reserved[2] = 1};
+    REFUSES((o.input_count = 1, o.inputs = &input), "tensor.reserved");
+    input = (snn_net_input){.tensor.alignment = 4};
+    REFUSES((o.input_count = 1, o.inputs = &input), "no type");
+    input = SIZED(SNN_TYPE_NONE, 2, 8, 4, 4);
+    REFUSES((o.input_count = 1, o.inputs = &input), "no type");
+    input.tensor.type = SNN_F32;
+    input.tensor.alignment = 4;
+    REFUSES((o.input_count = 1, o.inputs = &input), "alignment is 4");
     REFUSES(o.storage = SNN_U8, "storage");
+    REFUSES(o.storage = SNN_F32, "storage");
+    REFUSES(o.tune_milliseconds = 1, "needs the flag SNN_OP_TUNE");
     REFUSES(o.math = 2, "math");
     REFUSES(o.flags = 4, "flags");
     REFUSES(o.op_flags = SNN_OP_NO_WORKSPACE, "op_flags");

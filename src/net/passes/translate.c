@@ -27,12 +27,18 @@ static snn_status check_given(const snn_model_port *port, const snn_net_input *g
     TRY(CHECK_RESERVED("snn_net_input", given, reserved));
     if (port->needs_value && !given->value)
         return INVALID("it decides a shape or a setting, so its value must be given at compile time");
+    TRY(CHECK_RESERVED("tensor", &given->tensor, reserved));
     if (given->tensor.type == SNN_TYPE_NONE)
-        return SNN_OK;
+        return given->tensor.rank || given->tensor.strided || given->tensor.alignment
+                   ? INVALID("its tensor has no type, so its rank, strided and alignment must be 0")
+                   : SNN_OK;
     uint64_t bytes;
     TRY(snn_tensor_bytes(&given->tensor, &bytes));
     if (given->tensor.strided)
         return INVALID("its tensor is strided, but must be dense");
+    if (given->tensor.alignment % SNN_DEFAULT_ALIGNMENT)
+        return INVALID("its tensor's alignment is %" PRIu32 ", but must be 0 or %d", given->tensor.alignment,
+                       SNN_DEFAULT_ALIGNMENT);
     const view shape = snni_shape_of(&given->tensor);
     bool fits =
         (shape.type == port->type || port->type == SNN_TYPE_NONE) && (port->rank < 0 || port->rank == shape.rank);
