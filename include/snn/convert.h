@@ -28,15 +28,15 @@ typedef struct snn_convert_params {
     snn_tensor scale;       /**< Optional: floating-point; broadcasts to the input's sizes. */
     snn_tensor bias;        /**< Optional: likewise. */
     snn_tensor output;      /**< The input's sizes, and `type`. If absent: dense. */
-    snn_type type;          /**< The type to convert to. */
+    snn_type type;          /**< The type to convert to. ::SNN_TYPE_NONE takes that of `output`, else f32. */
     snn_rounding rounding;  /**< For an integer output. */
     snn_op_options options; /**< How to plan. */
 } snn_convert_params;
 
 // clang-format off
-/** The defaults of ::snn_convert_params: to f32. */
+/** The defaults of ::snn_convert_params: to the type of `output` if that is set, else to f32. */
 #define SNN_CONVERT_PARAMS_INIT \
-    {sizeof(snn_convert_params), SNN_TENSOR_INIT, SNN_TENSOR_INIT, SNN_TENSOR_INIT, SNN_TENSOR_INIT, SNN_F32, \
+    {sizeof(snn_convert_params), SNN_TENSOR_INIT, SNN_TENSOR_INIT, SNN_TENSOR_INIT, SNN_TENSOR_INIT, SNN_TYPE_NONE, \
      SNN_ROUND_NEAREST_EVEN, SNN_OP_OPTIONS_INIT}
 // clang-format on
 

@@ -7,7 +7,9 @@ static snn_status lower(const void *theirs, lowered_op *op) {
     snn_convert_params params;
     READ_PARAMS(op, params, theirs);
     TRY(CHECK_ENUM(params, rounding, SNN_ROUND_TOWARD_ZERO, "a rounding"));
-    if (snn_type_size(params.type) == 0)
+    if (params.type == SNN_TYPE_NONE)
+        params.type = params.output.type != SNN_TYPE_NONE ? params.output.type : SNN_F32;
+    else if (snn_type_size(params.type) == 0)
         return INVALID("type is %d, which is not a type", (int)params.type);
     region input, output;
     TRY(snni_add_operand(op, SNN_ARG_INPUT, &params.input, ANY_TYPE, NULL, &input));

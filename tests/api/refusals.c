@@ -78,10 +78,17 @@ TEST(binary_and_convert) {
     good.scale = VECTOR(3);
     CHECK_COMMON(convert, input);
     REFUSES_INTEGERS(convert, scale);
-    REFUSES(convert, p.type = SNN_TYPE_NONE, "type|0");
+    REFUSES(convert, p.type = 8, "type|8");
+    REFUSES(convert, p.output = snn_tensor_2d(8, 4, 3), "output.type|8");
     REFUSES(convert, p.rounding = 2, "rounding|2");
     REFUSES(convert, p.bias = VECTOR(4), "bias|broadcast");
-    REFUSES(convert, p.output = snn_tensor_2d(SNN_F16, 4, 3), "output.type|f16|f32");
+    REFUSES(convert, (p.type = SNN_F32, p.output = snn_tensor_2d(SNN_F16, 4, 3)), "output.type|f16|f32");
+    snn_tensor output;
+    OK(snn_convert_infer(&good, &output));
+    CHECK(output.type == SNN_F32);
+    good.output = snn_tensor_2d(SNN_F16, 4, 3);
+    OK(snn_convert_infer(&good, &output));
+    CHECK(output.type == SNN_F16);
 }
 
 TEST(reduce_and_softmax) {
