@@ -5,10 +5,11 @@
  * flight. Retaining or releasing NULL does nothing. A call that fails sets the handle it would have made to NULL.
  *
  * **Structs that start with `struct_size`** grow at their end in later releases. Start each from its `_INIT` macro.
- * Structs that are nested or passed in arrays never grow: their `reserved` fields must be zero.
+ * One that sets a field past the end that the loaded release knows is ::SNN_ERROR_UNSUPPORTED. Structs that are nested
+ * or passed in arrays never grow. A `reserved` field that is not zero is ::SNN_ERROR_INVALID, in an absent tensor too.
  *
  * **Enums** gain values in later releases. Each ends with a `_MAX_ENUM` value that only fixes its size. A value or
- * a flag that the loaded release does not have is invalid.
+ * a flag that the loaded release does not have is ::SNN_ERROR_INVALID.
  */
 #ifndef SNN_BASE_H
 #define SNN_BASE_H

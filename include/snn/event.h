@@ -15,6 +15,7 @@ SNN_API snn_status snn_event_poll(snn_event *event, int *complete);
 /** Waits for the work, and gives the device's clock at the start of its first stage and the end of its last.
  *
  * Times are in nanoseconds, and compare among events of one device. The queue must have ::SNN_QUEUE_TIMING.
+ * The event of snn_net_run() has only its end specified.
  */
 SNN_API snn_status snn_event_get_times(snn_event *event, uint64_t *start_ns, uint64_t *end_ns);
 

@@ -141,7 +141,10 @@ typedef struct snn_net_arg {
  * be write-only. Everything is checked before anything is written.
  *
  * Runs of one network share its inner tensors, so they take turns, also when they are on different queues. A run with a
- * step that the device refused blocks until that step is done. */
+ * step that the device refused blocks until that step is done.
+ *
+ * The start time of `event` is unspecified. To time a run, measure from the end of an snn_queue_barrier() that was
+ * submitted just before it to the end of `event`, or use snn_net_profile(). */
 SNN_API snn_status snn_net_run(snn_net *net, snn_queue *queue, const snn_net_arg *inputs, size_t input_count,
                                const snn_net_arg *outputs, size_t output_count, snn_event *const *wait,
                                size_t wait_count, snn_event **event);

@@ -143,8 +143,11 @@ SNN_API snn_arg snn_arg_at(snn_arg_role role, snn_buffer *buffer, uint64_t offse
  * `b`, is packed for the operator's algorithm.
  *
  * The snapshot is taken in queue order: later work on this queue may change the buffer, and the caller may release
- * it at once. Runs on other queues must wait for its event. The call may be repeated.
- * An argument passed to a run overrides the snapshot for that run.
+ * it at once. Runs on other queues must wait for its event. An argument passed to a run overrides the snapshot for
+ * that run.
+ *
+ * The call may be repeated. It then overwrites the snapshot in place, so it must wait for the events of runs on other
+ * queues that use it.
  */
 SNN_API snn_status snn_op_set_constant(snn_op *op, snn_queue *queue, const snn_arg *arg, snn_event *const *wait,
                                        size_t wait_count, snn_event **event);

@@ -6,7 +6,10 @@
 
 #include <snn/base.h>
 
-/** What a call returns. After anything but ::SNN_OK, snn_last_error() gives the cause. */
+/** What a call returns. After anything but ::SNN_OK, snn_last_error() gives the cause.
+ *
+ * A flag or an enum value that this release does not have is invalid, and so is a `reserved` field that is not zero,
+ * even if a later release gives it a meaning. */
 typedef enum snn_status {
     SNN_OK = 0,                  /**< Done, or enqueued. */
     SNN_ERROR_INVALID = 1,       /**< The call is wrong on any device. Nothing was written. */

@@ -193,6 +193,29 @@ TEST(a_profile_is_a_run_with_times) {
     snn_net_release(net);
 }
 
+TEST(a_run_ends_after_a_barrier_before_it) {
+    example e = make_example(SMALL, 1);
+    snn_net *net = compile(SMALL, NULL);
+    ports p = make_ports(net, e.inputs, 1, 1);
+    snn_queue *queue;
+    snn_event *before, *done;
+    uint64_t start, end, unused;
+    OK(snn_queue_create(test_device(), &(snn_queue_options){sizeof(snn_queue_options), SNN_QUEUE_TIMING}, &queue));
+    OK(snn_queue_barrier(queue, NULL, 0, &before));
+    OK(snn_net_run(net, queue, PORTS(p), NULL, 0, &done));
+    OK(snn_event_get_times(before, &unused, &start));
+    OK(snn_event_get_times(done, &unused, &end));
+    CHECK(start > 0 && end > start);
+    array y;
+    collect(net, &p, &y);
+    check_outputs(&e, &y, 1e-5);
+    snn_event_release(before);
+    snn_event_release(done);
+    snn_queue_release(queue);
+    snn_net_release(net);
+    free_example(&e);
+}
+
 TEST(a_run_waits_and_outlives_its_network) {
     example e = make_example(SMALL, 1);
     snn_net *net = compile(SMALL, NULL), *twin = compile(SMALL, NULL);
