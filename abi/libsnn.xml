@@ -13,6 +13,8 @@
     <elf-symbol name='snn_binary_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_binary_infer' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_buffer_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_buffer_get_info' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_buffer_overlaps' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_buffer_release' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_buffer_retain' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_buffer_size' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -131,6 +133,8 @@
       <enumerator name='SNN_ERROR_DEVICE_LOST' value='4'/>
       <enumerator name='SNN_ERROR_NO_DEVICE' value='5'/>
       <enumerator name='SNN_ERROR_DRIVER' value='6'/>
+      <enumerator name='SNN_ERROR_FILE' value='7'/>
+      <enumerator name='SNN_ERROR_CANCELLED' value='8'/>
       <enumerator name='SNN_STATUS_MAX_ENUM' value='2147483647'/>
     </enum-decl>
     <typedef-decl name='cl_command_queue' type-id='ffab62bb' id='a3400861'/>
@@ -360,6 +364,23 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='buffer.c' language='LANG_C11'>
+    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
+    <class-decl name='snn_buffer_info' size-in-bits='192' is-struct='yes' visibility='default' id='1eb27622'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='alignment' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='read_only' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='write_only' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='snn_buffer_info' type-id='1eb27622' id='8496f595'/>
+    <pointer-type-def type-id='8496f595' size-in-bits='64' id='30764970'/>
     <function-decl name='snn_buffer_create' mangled-name='snn_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_buffer_create@@SNN_1.0'>
       <parameter type-id='f892e3e9' name='device'/>
       <parameter type-id='9c313c2d' name='size'/>
@@ -376,6 +397,20 @@
     <function-decl name='snn_buffer_size' mangled-name='snn_buffer_size' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_buffer_size@@SNN_1.0'>
       <parameter type-id='d1d87e96' name='buffer'/>
       <return type-id='9c313c2d'/>
+    </function-decl>
+    <function-decl name='snn_buffer_get_info' mangled-name='snn_buffer_get_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_buffer_get_info@@SNN_1.0'>
+      <parameter type-id='d1d87e96' name='buffer'/>
+      <parameter type-id='30764970' name='info'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_buffer_overlaps' mangled-name='snn_buffer_overlaps' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_buffer_overlaps@@SNN_1.0'>
+      <parameter type-id='d1d87e96' name='a'/>
+      <parameter type-id='9c313c2d' name='a_offset'/>
+      <parameter type-id='9c313c2d' name='a_size'/>
+      <parameter type-id='d1d87e96' name='b'/>
+      <parameter type-id='9c313c2d' name='b_offset'/>
+      <parameter type-id='9c313c2d' name='b_size'/>
+      <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='snn_buffer_retain' mangled-name='snn_buffer_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_buffer_retain@@SNN_1.0'>
       <parameter type-id='ee2f1879' name='buffer'/>
@@ -466,7 +501,6 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='event.c' language='LANG_C11'>
-    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <pointer-type-def type-id='95e97e5e' size-in-bits='64' id='7292109c'/>
     <pointer-type-def type-id='9c313c2d' size-in-bits='64' id='5d6479ae'/>
     <function-decl name='snn_event_wait' mangled-name='snn_event_wait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_event_wait@@SNN_1.0'>

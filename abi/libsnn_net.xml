@@ -36,6 +36,8 @@
       <enumerator name='SNN_ERROR_DEVICE_LOST' value='4'/>
       <enumerator name='SNN_ERROR_NO_DEVICE' value='5'/>
       <enumerator name='SNN_ERROR_DRIVER' value='6'/>
+      <enumerator name='SNN_ERROR_FILE' value='7'/>
+      <enumerator name='SNN_ERROR_CANCELLED' value='8'/>
       <enumerator name='SNN_STATUS_MAX_ENUM' value='2147483647'/>
     </enum-decl>
     <enum-decl name='snn_type' id='dfa93c4a'>
