@@ -5,20 +5,31 @@
 #include "core/error.h"
 #include "tune/session.h"
 
-enum { FINALISTS = 6, ROUNDS = 5, MARGIN_PERCENT = 25, MOST_FINALS = 3 };
+enum { FINALISTS = 6, ROUNDS = 5, MARGIN_PERCENT = 25 };
 
-/* The favourite, and then the fastest of those that are near the best and have not raced. */
-static void pick_finalists(session *s, entrant *favourite, const entrant *best) {
+static bool may_join(const wave *w, const entrant *e) {
+    for (size_t i = 0; i < w->count; i++)
+        if (w->members[i].entrant == e)
+            return false;
+    return e->result.verdict == SNN_VERDICT_RIGHT && !snni_has_raced(e);
+}
+
+/* The favourite, the challenger, and then the fastest of those that have not raced and are near the best or outdated.
+ */
+static void pick_finalists(session *s, entrant *challenger) {
     const lineup *all = &s->lineup;
+    const entrant *best = snni_lineup_choose(all, SNN_ALGORITHM_AUTO);
     const int64_t limit = snni_lineup_cost_ns(all, best) * (100 + MARGIN_PERCENT) / 100;
-    for (entrant *next = favourite; next && s->wave.count < FINALISTS;) {
+    s->wave.members[s->wave.count++].entrant = snni_lineup_favourite(all, SNN_ALGORITHM_AUTO);
+    for (entrant *next = challenger; next && s->wave.count < FINALISTS;) {
         s->wave.members[s->wave.count++].entrant = next;
-        *stage_of(s, next) = RACED;
         next = NULL;
-        for (entrant *e = all->entrants; e < all->entrants + all->count; e++)
-            if (e->result.verdict == SNN_VERDICT_RIGHT && *stage_of(s, e) != RACED &&
-                snni_lineup_cost_ns(all, e) < (next ? snni_lineup_cost_ns(all, next) : limit))
+        for (entrant *e = all->entrants; e < all->entrants + all->count; e++) {
+            const int64_t cost = snni_lineup_cost_ns(all, e);
+            if (may_join(&s->wave, e) && (cost < limit || e->outdated) &&
+                (!next || cost < snni_lineup_cost_ns(all, next)))
                 next = e;
+        }
     }
 }
 
@@ -31,55 +42,64 @@ static snn_status run_round(session *s, int round, int64_t times[FINALISTS][ROUN
     return SNN_OK;
 }
 
-static int64_t least_of(const int64_t *times, int rounds) {
+static int64_t least_of(const int64_t *times) {
     int64_t least = INT64_MAX;
-    for (int round = 0; round < rounds; round++)
+    for (int round = 0; round < ROUNDS; round++)
         least = min64(least, times[round]);
     return least;
 }
 
 /* A finalist's time over the favourite's, in its worst round but one. */
-static double sure_ratio(const int64_t *times, const int64_t *favourite, int rounds) {
+static double sure_ratio(const int64_t *times, const int64_t *favourite) {
     double worst = 0, second = 0;
-    for (int round = 0; round < rounds; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         const double ratio = (double)times[round] / (double)favourite[round];
         second = fmax(second, fmin(worst, ratio));
         worst = fmax(worst, ratio);
     }
-    return rounds > 1 ? second : worst;
+    return second;
 }
 
-static snn_status run_final(session *s) {
+/* One that is cut short counts for nothing. */
+static snn_status run_final(session *s, bool *finished) {
     const wave *w = &s->wave;
     double round_ns = 0;
     for (size_t i = 0; i < w->count; i++)
         round_ns += RUNS_IN_A_TRIAL * (double)w->members[i].entrant->result.run_ns;
-    if (w->count < 2 || !has_time(s, round_ns))
+    *finished = false;
+    if (!has_time(s, ROUNDS * round_ns))
         return SNN_OK;
+    TRY(open_rig(s));
     snni_wave_build(&s->wave, s->device, &s->problem);
     int64_t times[FINALISTS][ROUNDS] = {{0}};
-    int rounds = 0;
-    while (rounds < ROUNDS && has_time(s, round_ns))
-        TRY(run_round(s, rounds++, times));
+    for (int round = 0; round < ROUNDS; round++) {
+        if (!has_time(s, round_ns))
+            return SNN_OK;
+        TRY(run_round(s, round, times));
+    }
+    *finished = true;
     /* The favourite's time never rises, or a rival that did not take part would gain by it. */
-    const int64_t mark = min64(w->members->entrant->result.run_ns, least_of(times[0], rounds));
-    for (size_t i = 0; rounds && i < w->count; i++) {
+    const int64_t mark = min64(w->members->entrant->result.run_ns, least_of(times[0]));
+    for (size_t i = 0; i < w->count; i++) {
         entrant *e = w->members[i].entrant;
-        const int64_t ns = (int64_t)ceil((double)mark * sure_ratio(times[i], times[0], rounds));
-        if (ns != e->result.run_ns)
-            TRY(store_result(s, e, (outcome){SNN_VERDICT_RIGHT, ns, e->result.pack_ns}));
+        outcome result = e->result;
+        result.run_ns = (int64_t)ceil((double)mark * sure_ratio(times[i], times[0]));
+        result.raced = true;
+        TRY(store_result(s, e, result));
     }
     return SNN_OK;
 }
 
+/* It goes by the store, as a create will: that may also have older results, and those of other processes. */
 snn_status snni_run_finals(session *s) {
-    entrant *favourite = snni_lineup_favourite(&s->lineup, SNN_ALGORITHM_AUTO);
-    for (int final = 0; favourite && favourite->result.run_ns && final < MOST_FINALS; final++) {
-        const entrant *best = snni_lineup_choose(&s->lineup, SNN_ALGORITHM_AUTO);
-        if (*stage_of(s, best) == RACED)
+    bool finished = true;
+    for (size_t final = 0; finished && final < s->lineup.count; final++) {
+        snni_lineup_recall(s->device, &s->lineup);
+        entrant *challenger = snni_lineup_challenger(&s->lineup);
+        if (!challenger)
             break;
-        pick_finalists(s, favourite, best);
-        TRY(run_final(s));
+        pick_finalists(s, challenger);
+        TRY(run_final(s, &finished));
         snni_wave_clear(&s->wave);
     }
     return SNN_OK;

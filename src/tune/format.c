@@ -8,12 +8,15 @@
 
 #define MAGIC "snn tuning format "
 #define DEVICE "device: "
+#define RELEASE "snn "
+#define RACED "raced"
+#define STOPPED "stopped the device"
 #define BLANKS " \t\r"
 
 enum { FIELDS = 4 };
 
 void snni_format_heading(char text[TUNING_LINE_SIZE], const char *device) {
-    snprintf(text, TUNING_LINE_SIZE, MAGIC "%d\n" DEVICE "%s\n# problem | algorithm | configuration | result\n",
+    snprintf(text, TUNING_LINE_SIZE, MAGIC "%d\n" DEVICE "%s\n# problem | algorithm | configuration | result | notes\n",
              TUNING_FORMAT, device);
 }
 
@@ -24,8 +27,9 @@ void snni_format_line(char text[TUNING_LINE_SIZE], const tuning_line *line) {
     snprintf(times, sizeof times, "run %" PRId64 " ns, pack %" PRId64 " ns", line->result.run_ns, line->result.pack_ns);
     const snn_verdict verdict = line->result.verdict;
     const char *failure = verdict == SNN_VERDICT_WRONG ? "wrong" : "failed";
-    snprintf(text, TUNING_LINE_SIZE, "%s | %s | %s | %s\n", line->problem, line->algorithm, line->configuration,
-             verdict == SNN_VERDICT_RIGHT ? times : failure);
+    const char *note = line->result.raced ? " | " RACED : line->result.stopped_device ? " | " STOPPED : "";
+    snprintf(text, TUNING_LINE_SIZE, "%s | %s | %s | %s | " RELEASE "%s%s\n", line->problem, line->algorithm,
+             line->configuration, verdict == SNN_VERDICT_RIGHT ? times : failure, snn_version(), note);
 }
 
 /* Moves past the words, if the text starts with them. */
@@ -59,7 +63,17 @@ static bool parse_result(char *text, outcome *result) {
            take_number(&text, &result->pack_ns) && strcmp(text, " ns") == 0 && result->run_ns > 0;
 }
 
-/* A later release may add fields. */
+/* A later release may add notes. What was wrong or failed in another release may be sound in this one. */
+static void parse_notes(char *text, outcome *result) {
+    while (text) {
+        char *note = trimmed(strsep(&text, "|"));
+        result->raced |= strcmp(note, RACED) == 0;
+        result->stopped_device |= strcmp(note, STOPPED) == 0;
+        if (result->verdict != SNN_VERDICT_RIGHT && take(&note, RELEASE) && strcmp(note, snn_version()) != 0)
+            result->verdict = SNN_VERDICT_UNTRIED;
+    }
+}
+
 static bool parse_line(char *text, tuning_line *line) {
     char *fields[FIELDS];
     for (int i = 0; i < FIELDS; i++) {
@@ -68,7 +82,10 @@ static bool parse_line(char *text, tuning_line *line) {
         fields[i] = trimmed(strsep(&text, "|"));
     }
     *line = (tuning_line){.problem = fields[0], .algorithm = fields[1], .configuration = fields[2]};
-    return parse_result(fields[3], &line->result);
+    if (!parse_result(fields[3], &line->result))
+        return false;
+    parse_notes(text, &line->result);
+    return true;
 }
 
 static snn_status check_version(char *text) {

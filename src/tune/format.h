@@ -10,6 +10,8 @@ enum { TUNING_FORMAT = 1, TUNING_LINE_SIZE = 2304 };
 
 typedef struct outcome {
     snn_verdict verdict;
+    bool raced;          /* its time comes from a final */
+    bool stopped_device; /* that is how it failed */
     int64_t run_ns, pack_ns;
 } outcome;
 

@@ -19,14 +19,25 @@ snn_status snni_lineup_open(snn_device *device, const problem *p, bool stored, l
     size_t count;
     TRY(device->backend->plan_list(device, p, &offers, &count));
     all->entrants = calloc(count, sizeof *all->entrants);
-    for (; all->entrants && all->count < count; all->count++) {
-        entrant *e = &all->entrants[all->count];
-        e->offer = offers[all->count];
-        if (stored && *all->key.text)
-            e->result = snni_store_find(device->tuning, all->key.text, &e->offer);
-    }
+    for (; all->entrants && all->count < count; all->count++)
+        all->entrants[all->count].offer = offers[all->count];
     free(offers);
-    return all->entrants ? SNN_OK : NO_HOST_MEMORY();
+    if (!all->entrants)
+        return NO_HOST_MEMORY();
+    if (stored && *all->key.text)
+        snni_lineup_recall(device, all);
+    return SNN_OK;
+}
+
+void snni_lineup_recall(snn_device *device, lineup *all) {
+    tuning_store *store = device->tuning;
+    const char *key = all->key.text;
+    for (entrant *e = all->entrants; e < all->entrants + all->count; e++)
+        e->result = snni_store_find(store, key, &e->offer);
+    const entrant *first = snni_lineup_favourite(all, SNN_ALGORITHM_AUTO);
+    const size_t trial = first ? snni_store_place(store, key, &first->offer, false) : 0;
+    for (entrant *e = all->entrants; e < all->entrants + all->count; e++)
+        e->outdated = e->result.raced && snni_store_place(store, key, &e->offer, true) < trial;
 }
 
 void snni_lineup_close(lineup *all) {
@@ -70,6 +81,20 @@ entrant *snni_lineup_choose(const lineup *all, snn_algorithm among) {
     return best;
 }
 
+/* A race says nothing against a time that the favourite got later, whichever of the two now seems faster. */
+entrant *snni_lineup_challenger(const lineup *all) {
+    const entrant *first = snni_lineup_favourite(all, SNN_ALGORITHM_AUTO);
+    if (!first || first->result.verdict != SNN_VERDICT_RIGHT)
+        return NULL;
+    entrant *best = snni_lineup_choose(all, SNN_ALGORITHM_AUTO);
+    if (best != first && !snni_has_raced(best))
+        return best;
+    for (entrant *e = all->entrants; e < all->entrants + all->count; e++)
+        if (e != first && e->result.verdict == SNN_VERDICT_RIGHT && e->outdated)
+            return e;
+    return NULL;
+}
+
 double snni_lineup_expected_ns(const lineup *all, const entrant *e) {
     const entrant *first = snni_lineup_favourite(all, SNN_ALGORITHM_AUTO);
     return first ? (double)first->result.run_ns * (first->offer.cost > 0 ? e->offer.cost / first->offer.cost : 1) : 0;
@@ -106,7 +131,7 @@ snn_candidate snni_lineup_describe(const lineup *all, const entrant *e) {
 static plan_basis basis_of(const lineup *all, const entrant *chosen) {
     if (chosen->result.verdict != SNN_VERDICT_RIGHT)
         return (plan_basis){.state = SNN_TUNING_NONE};
-    plan_basis basis = {SNN_TUNING_COMPLETE, chosen->result.run_ns,
+    plan_basis basis = {snni_lineup_challenger(all) ? SNN_TUNING_PARTIAL : SNN_TUNING_COMPLETE, chosen->result.run_ns,
                         snni_lineup_favourite(all, SNN_ALGORITHM_AUTO)->result.run_ns};
     for (const entrant *e = all->entrants; e < all->entrants + all->count; e++)
         if (e->result.verdict == SNN_VERDICT_UNTRIED && may_win(all, e))
@@ -115,7 +140,9 @@ static plan_basis basis_of(const lineup *all, const entrant *chosen) {
 }
 
 static snn_status plan_choice(snn_device *device, problem *p, lineup *all, plan **result, plan_basis *basis) {
-    snn_status status = UNSUPPORTED("every plan gave a wrong result when it was tuned on %s", device->info.name);
+    snn_status status =
+        UNSUPPORTED("every plan gave a wrong result when it was tuned on %s; 'snn tune --again' checks them anew",
+                    device->info.name);
     setback first = {0};
     for (entrant *e; another_may_do(&first, status) && (e = snni_lineup_choose(all, SNN_ALGORITHM_AUTO));) {
         *basis = basis_of(all, e);
@@ -125,6 +152,16 @@ static snn_status plan_choice(snn_device *device, problem *p, lineup *all, plan 
         e->result.verdict = SNN_VERDICT_WRONG; /* out of the running, in this copy alone */
     }
     return end_search(&first, status);
+}
+
+static void warn_if_displaced(snn_device *device, const lineup *all) {
+    const entrant *e = all->entrants;
+    if (all->count && e->result.verdict == SNN_VERDICT_FAILED && e != snni_lineup_favourite(all, SNN_ALGORITHM_AUTO) &&
+        !atomic_exchange(&snni_store_bench(device->tuning)->warned, true))
+        snni_log(SNN_LOG_WARNING,
+                 "%s (%s) failed when it was tuned, so the next best is used for %s; 'snn tune%s' tries it again",
+                 snn_algorithm_name(e->offer.algorithm), e->offer.name, all->key.text,
+                 e->result.stopped_device ? " --again" : "");
 }
 
 static bool has_results(snn_device *device, const problem *p) {
@@ -144,8 +181,10 @@ snn_status snni_plan_tuned(snn_device *device, problem *p, plan **result, plan_b
     /* A forced variant is never replaced. */
     if (status == SNN_OK && p->request.variant && all.entrants->result.verdict == SNN_VERDICT_WRONG)
         all.entrants->result.verdict = SNN_VERDICT_UNTRIED;
-    if (status == SNN_OK)
+    if (status == SNN_OK) {
+        warn_if_displaced(device, &all);
         status = plan_choice(device, p, &all, result, basis);
+    }
     snni_lineup_close(&all);
     return status;
 }

@@ -8,6 +8,7 @@
 typedef struct entrant {
     plan_offer offer;
     outcome result;
+    bool outdated; /* it raced, but before the favourite's last trial */
 } entrant;
 
 typedef struct lineup {
@@ -21,10 +22,20 @@ typedef struct lineup {
 snn_status snni_lineup_open(snn_device *device, const problem *p, bool stored, lineup *all);
 void snni_lineup_close(lineup *all);
 
+/* Gives each entrant its stored result. */
+void snni_lineup_recall(snn_device *device, lineup *all);
+
 /* The entrant that the estimates choose, and the one to use. Each is of one algorithm or of any (SNN_ALGORITHM_AUTO),
  * and NULL if all are wrong. */
 entrant *snni_lineup_favourite(const lineup *all, snn_algorithm among);
 entrant *snni_lineup_choose(const lineup *all, snn_algorithm among);
+
+static inline bool snni_has_raced(const entrant *e) {
+    return e->result.raced && !e->outdated;
+}
+
+/* An entrant that must race with the favourite before the choice is sure, or NULL. */
+entrant *snni_lineup_challenger(const lineup *all);
 
 /* Whether the entrant is untried, and worth trying. */
 bool snni_lineup_wants(const lineup *all, const entrant *e);

@@ -12,7 +12,7 @@
 enum { RUNS_IN_A_TRIAL = 3 };
 
 /* How far an entrant has come in this session. */
-typedef enum entrant_stage { NOT_RUN, TRIED, RACED } entrant_stage;
+typedef enum entrant_stage { NOT_RUN, TRIED } entrant_stage;
 
 typedef struct session {
     snn_device *device;
@@ -33,12 +33,16 @@ static inline bool has_time(const session *s, double ns) {
     return !s->order->cancelled && (double)now_ns() + ns < (double)s->order->deadline;
 }
 
+static inline snn_status open_rig(session *s) {
+    return s->rig.queue ? SNN_OK : snni_rig_open(&s->rig, s->device, &s->problem);
+}
+
 static inline snn_status store_result(session *s, entrant *e, outcome result) {
     e->result = result;
     return snni_store_add(s->device->tuning, s->lineup.key.text, &e->offer, result);
 }
 
-/* Times the best entrants again, in turns with the favourite, as far as there is time. */
+/* Times the best entrants again, in turns with the favourite, until the stored choice is sure or the time is up. */
 snn_status snni_run_finals(session *s);
 
 #endif

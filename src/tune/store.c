@@ -253,6 +253,19 @@ outcome snni_store_find(tuning_store *store, const char *key, const plan_offer *
     return result;
 }
 
+size_t snni_store_place(tuning_store *store, const char *key, const plan_offer *offer, bool raced) {
+    pthread_mutex_lock(&store->lock);
+    const record *last = find_last(store, key, offer), *all = store->records.items;
+    size_t place = last ? (size_t)(last - all) + 1 : 0;
+    for (; place; place--) {
+        const record *r = &all[place - 1];
+        if (r->problem == last->problem && r->candidate == last->candidate && r->result.raced == raced)
+            break;
+    }
+    pthread_mutex_unlock(&store->lock);
+    return place;
+}
+
 void snni_store_refresh(tuning_store *store) {
     pthread_mutex_lock(&store->lock);
     read_file(store);

@@ -5,6 +5,8 @@
 #ifndef SNN_TUNE_STORE_H
 #define SNN_TUNE_STORE_H
 
+#include <stdatomic.h>
+
 #include "backends/backend.h"
 #include "tune/format.h"
 
@@ -13,6 +15,7 @@ typedef struct tuning_bench {
     pthread_mutex_t lock; /* held over a step's tuning, since two at once would spoil each other's times */
     snn_tuning_callback callback;
     void *user_data;
+    atomic_bool warned; /* of a stored failure that changes a plan */
 } tuning_bench;
 
 /* Touches no file yet. `setting` is snn_device_options::tuning_dir. */
@@ -24,6 +27,9 @@ tuning_bench *snni_store_bench(tuning_store *store);
 /* The first of these reads the file. One that cannot be used is a warning in the log, and has no results. */
 bool snni_store_knows(tuning_store *store, const char *key);
 outcome snni_store_find(tuning_store *store, const char *key, const plan_offer *offer);
+
+/* Where the candidate's last result from a final, or its last other one, comes among all the results, from 1; or 0. */
+size_t snni_store_place(tuning_store *store, const char *key, const plan_offer *offer, bool raced);
 
 /* Takes in what other processes have stored. */
 void snni_store_refresh(tuning_store *store);

@@ -33,11 +33,19 @@ static void report(session *s, const entrant *e) {
         s->order->cancelled = true;
 }
 
-static snn_status discard(session *s, entrant *e, snn_verdict verdict, const char *cause) {
-    const bool wrong = verdict == SNN_VERDICT_WRONG;
+/* A failure that may have been the driver's bad day, such as a full disk. */
+static bool may_pass(outcome result) {
+    return result.verdict == SNN_VERDICT_FAILED && !result.stopped_device;
+}
+
+static snn_status discard(session *s, entrant *e, outcome result, const char *cause) {
+    const bool wrong = result.verdict == SNN_VERDICT_WRONG;
     snni_log(wrong ? SNN_LOG_WARNING : SNN_LOG_INFO, "%s (%s) %s on %s: %s", snn_algorithm_name(e->offer.algorithm),
              e->offer.name, wrong ? "is discarded for a wrong result" : "failed", s->lineup.key.text, cause);
-    return store_result(s, e, (outcome){.verdict = verdict});
+    e->result = result;
+    /* Or the file would grow with every tuning. */
+    const bool known = may_pass(result) && may_pass(snni_store_find(s->device->tuning, s->lineup.key.text, &e->offer));
+    return known ? SNN_OK : store_result(s, e, result);
 }
 
 /* A lack of memory says nothing of the candidate, which is left for another day. One whose run stops the device is
@@ -47,10 +55,11 @@ static snn_status note_failure(session *s, const built_entrant *b, snn_status st
     snprintf(cause, sizeof cause, "%s", b->plan ? snn_last_error() : b->error);
     if (status == SNN_ERROR_OUT_OF_MEMORY)
         return SNN_OK;
-    if (status != SNN_ERROR_DEVICE_LOST)
-        return discard(s, b->entrant, SNN_VERDICT_FAILED, cause);
+    const outcome failure = {.verdict = SNN_VERDICT_FAILED, .stopped_device = status == SNN_ERROR_DEVICE_LOST};
+    if (!failure.stopped_device)
+        return discard(s, b->entrant, failure, cause);
     if (b->plan)
-        discard(s, b->entrant, SNN_VERDICT_FAILED, cause);
+        discard(s, b->entrant, failure, cause);
     return FAIL(status, "while tuning %s (%s): %s", snn_algorithm_name(b->entrant->offer.algorithm),
                 b->entrant->offer.name, cause);
 }
@@ -59,7 +68,8 @@ static snn_status discard_accepted(session *s) {
     for (size_t i = 0; i < s->lineup.count; i++) {
         entrant *e = &s->lineup.entrants[i];
         if (*stage_of(s, e) != NOT_RUN && e->result.verdict == SNN_VERDICT_RIGHT) {
-            TRY(discard(s, e, SNN_VERDICT_WRONG, "another candidate and the definition agree on another output"));
+            TRY(discard(s, e, (outcome){.verdict = SNN_VERDICT_WRONG},
+                        "another candidate and the definition agree on another output"));
             report(s, e);
         }
     }
@@ -83,7 +93,7 @@ static snn_status try_plan(session *s, entrant *e, plan *p) {
     bool overturned;
     const bool right = snni_judge_accepts(&s->judge, e->offer.algorithm, &overturned);
     if (!right)
-        TRY(discard(s, e, SNN_VERDICT_WRONG, snn_last_error()));
+        TRY(discard(s, e, (outcome){.verdict = SNN_VERDICT_WRONG}, snn_last_error()));
     if (overturned)
         TRY(discard_accepted(s));
     if (!right)
@@ -120,6 +130,18 @@ static snn_status run_wave(session *s) {
     return SNN_OK;
 }
 
+static snn_status run_trials(session *s) {
+    if (!fill_wave(s))
+        return SNN_OK;
+    s->wave.count = 0;
+    TRY(open_rig(s));
+    if (!s->judge.problem)
+        TRY(snni_judge_open(&s->judge, &s->problem));
+    while (fill_wave(s))
+        TRY(run_wave(s));
+    return SNN_OK;
+}
+
 static snn_status run_session(session *s) {
     snni_store_refresh(s->device->tuning);
     const snn_status listed = snni_lineup_open(s->device, &s->problem, !s->order->afresh, &s->lineup);
@@ -128,13 +150,12 @@ static snn_status run_session(session *s) {
     s->stages = calloc(s->lineup.count, sizeof *s->stages);
     if (!s->stages)
         return NO_HOST_MEMORY();
-    if (!fill_wave(s))
-        return SNN_OK;
-    s->wave.count = 0;
-    TRY(snni_rig_open(&s->rig, s->device, &s->problem));
-    TRY(snni_judge_open(&s->judge, &s->problem));
-    while (fill_wave(s))
-        TRY(run_wave(s));
+    TRY(run_trials(s));
+    /* Earlier failures come last, so that lasting ones cannot use up every budget. */
+    for (entrant *e = s->lineup.entrants; e < s->lineup.entrants + s->lineup.count; e++)
+        if (*stage_of(s, e) == NOT_RUN && may_pass(e->result))
+            e->result.verdict = SNN_VERDICT_UNTRIED;
+    TRY(run_trials(s));
     return snni_run_finals(s);
 }
 

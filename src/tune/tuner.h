@@ -12,8 +12,9 @@ typedef struct tuning_order {
     bool cancelled;    /* set when the user's callback asks */
 } tuning_order;
 
-/* Measures the candidates of a tunable problem that have no result, from the lowest estimate up, and stores each result
- * as it comes. Tuning is advice: it fails only if the device is lost, and anything else is a warning in the log. */
+/* Measures the candidates of a tunable problem that have no result or have failed, from the lowest estimate up, and
+ * stores each result as it comes. Tuning is advice: it fails only if the device is lost, and anything else is a warning
+ * in the log. */
 snn_status snni_tune(snn_device *device, const problem *p, tuning_order *order);
 
 #endif

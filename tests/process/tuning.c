@@ -231,7 +231,7 @@ TEST_WITH(ISOLATED | ON_OPENCL | ON_HARDWARE, a_wrong_kernel_is_discarded) {
     test_case c = wide_conv();
     c.params.conv.options.flags = SNN_OP_TUNE | SNN_OP_IGNORE_TUNING;
     snn_op *op;
-    UNSUPPORTED(c.type->create(d.device, &c, &op), "every plan gave a wrong result");
+    UNSUPPORTED(c.type->create(d.device, &c, &op), "every plan gave a wrong result|snn tune --again");
     close_tuned(&d);
     check_all_released(shim);
 }

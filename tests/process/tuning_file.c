@@ -62,6 +62,7 @@ static void check_sample(void) {
     check_time(c, 0, 1001);
     c.params.conv.options.math = SNN_MATH_TF32;
     check_time(c, 0, 1003);
+    check_time(conv_case(F32(1, 3, 3, 2), F32(3, 3, 2, 4)), 0, 1009);
 
     c = conv_case(snn_tensor_nd(SNN_F16, 4, (int64_t[]){2, 9, 8, 4}, (int64_t[]){576, 64, 8, 1}),
                   snn_tensor_4d(SNN_BF16, 3, 1, 2, 6));
@@ -98,7 +99,7 @@ TEST_WITH(ISOLATED | ON_HOST, format_1_is_read_however_it_was_saved_and_only_add
         check_sample();
         CHECK(plan_with(&d, conv(), SNN_OP_TUNE).tuning == SNN_TUNING_COMPLETE && d.measured > 0);
         for (int i = 0; i < d.measured; i++)
-            CHECK(!is_winograd(d.seen[i].algorithm) || strcmp(d.seen[i].name, "baseline") != 0);
+            CHECK(d.seen[i].algorithm != SNN_ALGORITHM_WINOGRAD_2X2 || strcmp(d.seen[i].name, "baseline") != 0);
         close_tuned(&d);
         char *after = read_text(results_path(scratch_folder()));
         CHECK(strncmp(after, before, strlen(before)) == 0 && messages.counts[SNN_LOG_WARNING] == 0);
