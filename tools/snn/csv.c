@@ -42,7 +42,21 @@ static char take_cell(csv_reader *reader, csv_row *row) {
     return end;
 }
 
+/* A comment is not split, since it may hold anything. A cell of "#" alone is none: it may head a column of numbers.
+ * Files that were joined have a byte order mark each. */
+static void skip_comments(csv_reader *reader) {
+    for (;; reader->line++) {
+        reader->next += strncmp(reader->next, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+        char *at = reader->next + strspn(reader->next, reader->separator == '\t' ? " " : " \t");
+        if (*at != '#' || at[1] == reader->separator)
+            return;
+        at += strcspn(at, "\r\n");
+        reader->next = at + (*at != '\0') + (*at == '\r' && at[1] == '\n');
+    }
+}
+
 bool csv_next(csv_reader *reader, csv_row *row) {
+    skip_comments(reader);
     if (!*reader->next)
         return false;
     row->count = 0;

@@ -20,7 +20,7 @@ typedef struct csv_row {
     bool unclosed; /* a quote ran to the end of the text */
 } csv_row;
 
-/* False at the end of the text. */
+/* Passes over lines that start with "#". False at the end of the text. */
 bool csv_next(csv_reader *reader, csv_row *row);
 
 #endif

@@ -114,7 +114,8 @@ static bool parse_layer(const table *t, const csv_row *row, listed_layer *layer)
         long *value = &layer->values[i];
         *value = i == LAYER_WINDOW_WIDTH ? layer->values[LAYER_WINDOW_HEIGHT] : columns[i].usual;
         const char *cell = place != ABSENT && (size_t)place < row->count ? row->cells[place] : "";
-        if (place != ABSENT && (!parse_whole(cell, value) || *value < least || *value > LARGEST_VALUE))
+        if ((*cell || columns[i].usual == ABSENT) &&
+            (!parse_whole(cell, value) || *value < least || *value > LARGEST_VALUE))
             return !cli_fail("%s:%ld: column '%s' has '%.40s', and needs a plain whole number from %d to %d", t->path,
                              row->line, t->heading.cells[place], cell, least, LARGEST_VALUE);
     }

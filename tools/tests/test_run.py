@@ -52,7 +52,7 @@ class Classifier(CommandTest):
     def test_bad_labels(self):
         for cause, text in (("9 labels, one a line, but the model has 10", "\n".join(NAMES[1:]).encode()),
                             ("background class", "\n".join(["none"] + NAMES).encode()),
-                            ("UTF-16", "\n".join(NAMES).encode("utf-16")), ("no label", b"\n"),
+                            ("UTF-16", "\n".join(NAMES).encode("utf-16")[:-1]), ("no label", b"\n"),
                             ("JSON", json.dumps(NAMES, indent=1).encode()), ("not text", read("x.npy")),
                             ("Python literal", repr(NAMES).replace("', '", "',\n '").encode())):
             self.refuses(f"labels.txt: .*{cause}", "x.npy", "--labels", write("labels.txt", text))
