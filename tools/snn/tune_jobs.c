@@ -3,9 +3,11 @@
 #include "cli/cli.h"
 #include "tune_table.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* A shorter share of the time would go on making a layer's data, and on plans that are already known. */
@@ -20,14 +22,22 @@ struct campaign {
     char step[64]; /* the current job's, if it has several; else "" */
     const tune_request *settings;
     double start;
-    long measured, announced, wrong;
+    long measured, announced, wrong, failures;
+    bool midway;    /* the current job or step has candidates left */
+    bool cut_short; /* some measuring afresh was */
+    bool afresh;    /* the current job ignores earlier results */
     bool terminal, failed;
 };
 
 static volatile sig_atomic_t interruption;
 
 static void note_signal(int number) {
+    static const char notice[] = "\nStopping. The results so far are saved, and a second Ctrl-C quits at once.\n";
+    const int saved = errno;
     interruption = number;
+    const ssize_t written = write(STDERR_FILENO, notice, sizeof notice - 1);
+    (void)written;
+    errno = saved;
 }
 
 static double time_left(const campaign *c) {
@@ -44,6 +54,8 @@ static int on_progress(const snn_tuning_progress *progress, void *data) {
     campaign *c = data;
     c->measured++;
     c->wrong += progress->candidate.verdict == SNN_VERDICT_WRONG;
+    c->failures += progress->candidate.verdict == SNN_VERDICT_FAILED;
+    c->midway = progress->done < progress->total;
     if (c->terminal)
         fprintf(stderr, "\r\033[K[%zu/%zu] %.44s: %u of %u, %.0f s\r", c->current + 1, c->count,
                 *c->step ? c->step : c->jobs[c->current].name, (unsigned)progress->done, (unsigned)progress->total,
@@ -58,6 +70,8 @@ static void announce(campaign *c) {
         fprintf(stderr, "[%zu/%zu] %s%s%s: %ld measured, %.0f s\n", c->current + 1, c->count, c->jobs[c->current].name,
                 *c->step ? ", " : "", c->step, c->measured - c->announced, cli_now() - c->start);
     c->announced = c->measured;
+    c->cut_short = c->cut_short || (c->afresh && c->midway);
+    c->midway = false;
     *c->step = '\0';
 }
 
@@ -79,8 +93,11 @@ static bool tune_current(campaign *c, double seconds, bool afresh) {
     options.flags = SNN_OP_TUNE | (afresh ? SNN_OP_IGNORE_TUNING : 0);
     options.tune_milliseconds = c->settings->seconds ? 1 + (uint32_t)(seconds > 0 ? 1000 * seconds : 0) : 0;
     outcome->count = 0;
+    c->afresh = afresh;
+    const double start = cli_now();
     const snn_status status = job->tune(job, c->device, options, c);
     announce(c);
+    c->cut_short = c->cut_short || (afresh && c->settings->seconds && cli_now() - start >= seconds);
     outcome->absence = status == SNN_OK ? NULL : interruption ? "interrupted" : "failed";
     outcome->count = status == SNN_OK ? outcome->count : 0;
     c->settled[c->current] = status != SNN_OK || outcome_is_complete(outcome) || !c->settings->seconds;
@@ -92,6 +109,11 @@ static bool tune_current(campaign *c, double seconds, bool afresh) {
     return false;
 }
 
+/* Failures are no progress, since every tuning tries them again. */
+static long progress_of(const campaign *c) {
+    return c->measured - c->failures;
+}
+
 /* The jobs share the time equally, in rounds, since the first ones pay for kernels that all use. If the shares are too
  * small for anything, each job in turn may have all that is left. */
 static void run_rounds(campaign *c) {
@@ -99,7 +121,7 @@ static void run_rounds(campaign *c) {
         size_t waiting = 0;
         for (size_t i = 0; i < c->count; i++)
             waiting += !c->settled[i];
-        const long before = c->measured;
+        const long before = progress_of(c);
         for (c->current = 0; c->current < c->count; c->current++) {
             if (c->settled[c->current])
                 continue;
@@ -108,10 +130,32 @@ static void run_rounds(campaign *c) {
             if (interruption || share <= 0 || !tune_current(c, share, first && c->settings->again))
                 return;
         }
-        if (c->measured == before && !sharing)
+        if (progress_of(c) == before && !sharing)
             return;
-        sharing = sharing && c->measured > before;
+        sharing = sharing && progress_of(c) > before;
     }
+}
+
+static off_t size_of(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 ? facts.st_size : 0;
+}
+
+/* Says what is left to do, if anything. `advanced` is whether any result was stored. */
+static void advise(const campaign *c, bool complete, bool advanced) {
+    const bool unreached = c->outcomes[c->count - 1].absence;
+    if (c->settings->again && (c->cut_short || unreached || interruption))
+        cli_note("%s; what was not measured again keeps its old result, and --again always starts from the first layer",
+                 interruption ? "interrupted" : "the time ran short");
+    else if (complete)
+        return;
+    else if (interruption || (c->settings->seconds && advanced))
+        cli_note("%s; the same command %scarries on from here", interruption ? "interrupted" : "not all were finished",
+                 c->settings->again ? "without --again " : "");
+    else
+        cli_note("not all were finished, and the same command would get no further: the rest need %smore memory, or "
+                 "fail as SNN_LOG=info shows",
+                 c->settings->seconds ? "a longer --time or " : "");
 }
 
 static void conduct(campaign *c, const char *noun) {
@@ -130,18 +174,21 @@ static void conduct(campaign *c, const char *noun) {
     sigaction(SIGINT, &once, NULL);
     sigaction(SIGTERM, &once, NULL);
 
+    const off_t stored = size_of(path);
     c->start = cli_now();
     run_rounds(c);
     outcomes_print(c->jobs, c->outcomes, c->count);
     size_t complete = 0;
     for (size_t i = 0; i < c->count; i++)
         complete += outcome_is_complete(&c->outcomes[i]);
-    printf("\n%zu of %zu tuned in %.1f s: %ld candidates measured, %ld wrong. The results are in %s\n", complete,
-           c->count, cli_now() - c->start, c->measured, c->wrong, path);
+    printf("\n%zu of %zu tuned in %.1f s: %ld candidates measured, %ld wrong, %ld failed. The results are in %s\n",
+           complete, c->count, cli_now() - c->start, c->measured, c->wrong, c->failures, path);
     fflush(stdout);
-    if (complete < c->count && !c->failed)
-        cli_fail("%s; the same command %scarries on from here", interruption ? "interrupted" : "not all were finished",
-                 c->settings->again ? "without --again " : "");
+    if (c->failures)
+        cli_note("the driver would not build or run some candidates; the next tuning tries them again, and "
+                 "SNN_LOG=info says why");
+    if (!c->failed)
+        advise(c, complete == c->count, size_of(path) > stored);
     snn_tuning_set_callback(c->device, NULL, NULL);
 }
 

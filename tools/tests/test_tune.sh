@@ -15,7 +15,7 @@ has stdout --time
 run 0 "$snn" tune layers.csv
 has stdout "$first"
 has stdout "$second"
-has stdout '^2 of 2 tuned .* [1-9][0-9]* candidates measured, 0 wrong.* /.*/my files/results/host-.*\.txt$'
+has stdout '^2 of 2 tuned .* [1-9][0-9]* candidates measured, 0 wrong, 0 failed.* /.*/my files/results/host-.*\.txt$'
 has stderr '^\[2/2\] 2x5x5x4'
 has stderr 'not used: note$'
 run 0 "$snn" tune layers.csv --verbose
@@ -44,6 +44,14 @@ same_layers() {
 same_layers '\xef\xbb\xbfH,W,C,K,R,S,Stride,Pad,Groups\r\n9,7,8,12,3,1,2,1,2'
 same_layers 'My layers;;\n\n"note";"k";"c";"w";"h";"r";"s";"stride";"padding";"groups"\n"a; ""b""\nc";12,0;8;7;9;3;1;2;1;2\n;;;\nTotal;12;8\n'
 same_layers '# a comment\rheight\twidth\tchannels\tfeatures\tr\ts\tstride\tpad\tgroups\r 9 \t7.0\t8\t12\t3\t1\t2\t1\t2\t\r'
+columns=h,w,c,k,r,s,stride,pad,groups layer=9,7,8,12,3,1,2,1,2
+same_layers "# columns: h, w, c\n$columns\n # wide,\"thin\r\n$layer\n"
+same_layers "#,$columns\n1,$layer\n"
+same_layers "\xef\xbb\xbf$columns\r\n$layer\r\n\xef\xbb\xbf$columns\r\n$layer\r\n"
+same_layers "$columns,dilation,batch\n$layer,,\n$layer\n"
+printf '\xef\xbb\xbf%s\r\n' "$columns" "$layer" | tr , '\t' | iconv -f UTF-8 -t UTF-16LE >saved.csv
+run 0 "$snn" tune saved.csv
+has stdout "$first"
 
 bad_list() {
     printf '%b' "$2" >bad.csv
@@ -54,6 +62,7 @@ bad_list "bad.csv:1: there is no column 'k'" 'h,w,c,r\n9,7,8,3\n'
 bad_list "bad.csv:1: two columns stand for 'h'" 'h,w,c,k,r,height\n'
 bad_list 'bad.csv: there is no layer' 'h,w,c,k,r\n'
 bad_list "bad.csv:3: column 'c' has '1,024'" 'h,w,c,k,r\n\n9,7,"1,024",4,3\n'
+bad_list "bad.csv:4: column 'h' has ''" '#\r\nh,w,c,k,r\n# a note\n,7,8,4,3\n'
 bad_list "bad.csv:2: column 'k' has '1.000'" 'h;w;c;k;r\n9;7;8;1.000;3\n'
 bad_list "bad.csv:2: column 'r' has ''" 'h,w,c,k,r\n9,7,8,4\n'
 bad_list "bad.csv:2: column 'groups' has '0'" 'h,w,c,k,r,groups\n9,7,8,4,3,0\n'
@@ -61,7 +70,7 @@ bad_list 'bad.csv:2: the row has more cells' 'h,w,c,k,r\n9,7,1,024,4,3\n'
 bad_list 'bad.csv:2: 3 groups do not divide 8' 'h,w,c,k,r,groups\n9,7,8,3,3,3\n'
 bad_list 'bad.csv:2: conv2d' 'h,w,c,k,r\n2,2,8,4,5\n'
 bad_list 'bad.csv:2: a quote is never closed' 'h,w,c,k,r\n9,7,8,4,"3\n'
-bad_list 'UTF-16' '\xff\xfeh\0,\0'
+bad_list 'UTF-16' '\xff\xfeh\0,'
 bad_list 'not text' '\x08\x07\0\x12'
 refuses 1 'absent.csv: No such file' "$snn" tune absent.csv
 refuses 1 'no layer of the network c' "$snn" tune layers.csv --network c
@@ -73,6 +82,14 @@ refuses 1 'cannot store tuning results in layers.csv/.*Not a directory' env SNN_
 sed -i '1s/1$/2/' copied/*
 refuses 1 'format 2, from a later release' env SNN_TUNING_DIR=copied "$snn" tune layers.csv
 
+# The first trial says that any other would outlast the time.
+export SNN_TUNING_DIR=$PWD/slow
+printf 'h,w,c,k,r\n6,6,16,16,3\n' >one.csv
+run 0 "$snn" tune one.csv
+sed -i -E '5,$d; s/run [0-9]+/run 900000000000000/' slow/*
+run 0 "$snn" tune one.csv --time 600
+has stderr 'would get no further: .*a longer --time'
+
 # Far more work than fits in the time, or comes before the signal.
 {
     echo h,w,c,k,r
@@ -82,7 +99,8 @@ run 0 "$snn" tune many.csv --time 1
 has stdout '^[0-9]{1,3} of 2993 tuned'
 has stderr 'command carries on from here'
 run 0 "$snn" tune many.csv --time 1 --again
-has stderr 'command without --again carries on from here'
+has stderr 'keeps its old result'
+lacks stderr 'carries on'
 
 export SNN_TUNING_DIR=$PWD/stopped
 "$snn" tune many.csv >"$scratch/stdout" 2>"$scratch/progress" &
@@ -93,6 +111,7 @@ done
 kill -TERM $!
 wait $! && fail "a signal is no success"
 has stdout ' not reached$'
+has progress '^Stopping.* saved.* second Ctrl-C'
 head -n 3 many.csv >two.csv
 run 0 "$snn" tune two.csv
 has stdout '^2 of 2 tuned .* 0 candidates measured'

@@ -31,6 +31,7 @@ class Tuning(CommandTest):
         self.assertRegex(self.stderr, r'\n\[4/4\] model.onnx .*, step \d+/\d+ first "layer": \d+ measured')
         self.assertRegex(self.snn(*TUNE, "--verbose"), r"MB of workspace\n(.*\n)+1 of 1 tuned .* 0 candidates")
         self.assertRegex(self.snn(*TUNE, "--again", "--time", 600), r"\n1 of 1 tuned .* [1-9]\d* cand")
+        self.assertNotIn("old result", self.stderr)
 
         numpy.save("x.npy", images)
         self.assertIn(" 0 candidates", self.snn(*TUNE, "x.npy"))
@@ -60,6 +61,8 @@ class Tuning(CommandTest):
         save_chain(1000)
         self.assertRegex(self.snn(*TUNE, "--time", 1), r"\(unfinished\)\n(.*\n)+0 of 1 tuned .* [1-9]\d* cand")
         self.assertIn("carries on from here", self.stderr)
+        self.snn(*TUNE, "--time", 1, "--again")
+        self.assertIn("keeps its old result", self.stderr)
 
     def test_an_interruption_loses_nothing(self):
         for number in signal.SIGTERM, signal.SIGKILL:
