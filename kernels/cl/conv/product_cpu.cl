@@ -38,12 +38,12 @@ typedef struct block {
     global const real *weights;
 } block;
 
-INLINE pixel pixel_of(const layer_shape *l, span pixels, int i) {
-    if (!POINTWISE)
-        return pixels.list[i];
-    const int x = pixels.first + min(i, pixels.count - 1);
-    return (pixel){.input = x * l->input.x, .output = x * l->output.x, .residual = x * l->residual.x};
-}
+/* Pixel `i` of a register block of `rows`, in `tensor`, whose layout is the layer's `name`. Only a short block can hang
+ * over. The others' offsets from their first pixel are all alike, and so cost nothing to find. */
+#define PIXEL_OF(tensor, l, name, pixels, rows, i)                                          \
+    (POINTWISE ? shifted(shifted(tensor, (pixels).first * (l)->name.x),                     \
+                         ((rows) == ROWS ? (i) : min(i, (pixels).count - 1)) * (l)->name.x) \
+               : shifted(tensor, (pixels).list[i].name))
 
 INLINE span skip(span pixels, int count) {
     return (span){pixels.list + (POINTWISE ? 0 : count), pixels.first + count, pixels.count - count};
@@ -77,6 +77,24 @@ INLINE bool columns_are_clear(const int rows, const layer_shape *l, const pixel 
     return clear;
 }
 
+/* A whole window with no padding, each of whose rows is one stretch of memory. With few channels, as in a first layer,
+ * finding each run as multiply_window() does would take nearly as long as multiplying it. */
+INLINE void multiply_rows(const int rows, const layer_shape *l, block b, const pixel *pixels, hint ahead,
+                          vec sums[ROWS][VECTORS]) {
+    const int length = l->columns.taps * l->channels;
+    elements from[ROWS];
+    EACH_ROW (i, rows)
+        from[i] = shifted(b.input, pixels[i].input);
+    int row = 0;
+#pragma unroll 1
+    do {
+        multiply_run(rows, from, b.weights, length, &ahead, sums);
+        b.weights += length * PANEL_WIDTH;
+        EACH_ROW (i, rows)
+            from[i] = shifted(from[i], pixel_at(l->input, 0, l->rows.dilation, 0));
+    } while (++row < l->rows.taps);
+}
+
 INLINE void multiply_window(const int rows, const layer_shape *l, block b, const pixel *pixels, hint ahead,
                             vec sums[ROWS][VECTORS]) {
     int clear = 1;
@@ -85,6 +103,10 @@ INLINE void multiply_window(const int rows, const layer_shape *l, block b, const
     /* A row of the window may be one stretch of memory, which makes for longer runs with few channels. */
     const bool dense =
         l->columns.dilation == 1 && l->input.x == l->channels && (clear || columns_are_clear(rows, l, pixels));
+    if (clear && dense && b.depth == l->rows.taps * l->columns.taps * l->channels) {
+        multiply_rows(rows, l, b, pixels, ahead, sums);
+        return;
+    }
     int k = 0;
     do {
         const int down = b.row * l->rows.dilation, across = b.column * l->columns.dilation;
@@ -114,13 +136,13 @@ INLINE void multiply_window(const int rows, const layer_shape *l, block b, const
 INLINE void drain_registers(const int rows, const layer_shape *l, outlet o, span pixels, vec sums[ROWS][VECTORS]) {
     if (l->blend.has_residual) {
         EACH_ROW (i, rows) {
-            const elements residual = shifted(o.to.residual, pixel_of(l, pixels, i).residual + o.first);
+            const elements residual = PIXEL_OF(shifted(o.to.residual, o.first), l, residual, pixels, rows, i);
             UNROLLED (int v = 0; v < VECTORS; v++)
                 sums[i][v] += real_of(l->blend.beta) * load_whole(residual, v * WIDTH);
         }
     }
     EACH_ROW (i, rows) {
-        const elements output = shifted(o.to.output, pixel_of(l, pixels, i).output + o.first);
+        const elements output = PIXEL_OF(shifted(o.to.output, o.first), l, output, pixels, rows, i);
         UNROLLED (int v = 0; v < VECTORS; v++)
             store_whole(output, v * WIDTH, activate(sums[i][v], &l->blend));
     }
@@ -133,7 +155,7 @@ INLINE void multiply_block(const int rows, const layer_shape *l, block b, span p
     vec sums[ROWS][VECTORS];
     elements from[ROWS];
     EACH_ROW (i, rows) {
-        from[i] = shifted(b.input, pixel_of(l, pixels, i).input + b.channel);
+        from[i] = PIXEL_OF(shifted(b.input, b.channel), l, input, pixels, rows, i);
         UNROLLED (int v = 0; v < VECTORS; v++)
             sums[i][v] = 0;
     }
@@ -182,15 +204,16 @@ INLINE void list_pixels(const layer_shape *l, int first, int count, pixel *pixel
 
 INLINE void finish_pixels(const layer_shape *l, outlet o, span pixels, int count, const vec *totals) {
     for (int i = 0; i < count; i++) {
-        const pixel at = pixel_of(l, pixels, i);
+        const sink to = {.residual = PIXEL_OF(o.to.residual, l, residual, pixels, ROWS, i),
+                         .output = PIXEL_OF(o.to.output, l, output, pixels, ROWS, i)};
         UNROLLED (int v = 0; v < VECTORS; v++) {
             const int c = o.first + v * WIDTH;
             if (c >= l->features)
                 break;
             vec sum = totals[i * VECTORS + v];
             if (l->blend.has_residual)
-                sum = add_residual(l, o.to, at.residual, c, l->features, sum);
-            store_activated(l, o.to, at.output, c, l->features, sum);
+                sum = add_residual(l, to, 0, c, l->features, sum);
+            store_activated(l, to, 0, c, l->features, sum);
         }
     }
 }

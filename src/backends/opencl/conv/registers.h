@@ -9,10 +9,11 @@ typedef struct register_block {
     double efficiency; /* its share of the peak rate, which falls as loads crowd out arithmetic */
 } register_block;
 
-enum { REGISTER_BLOCK_COUNT = 4 };
+enum { REGISTER_BLOCK_COUNT = 5 };
 
 static inline const register_block *register_block_at(int index) {
-    static const register_block blocks[REGISTER_BLOCK_COUNT] = {{6, 4, 0.95}, {8, 3, 0.92}, {6, 2, 0.85}, {8, 1, 0.6}};
+    static const register_block blocks[REGISTER_BLOCK_COUNT] = {
+        {6, 4, 0.95}, {8, 3, 0.92}, {6, 2, 0.85}, {8, 1, 0.6}, {4, 3, 0.82}};
     return &blocks[index];
 }
 
