@@ -18,10 +18,11 @@ static void check_first_and_last(trial *t, snn_algorithm algorithm) {
     check_plan(t, algorithm, t->info.variant_count);
 }
 
-/* Each image shape has its own padding: none, the usual, uneven, and more than a window. */
+/* Each image shape has its own padding: none, the usual, uneven, and more than a window. The last is scanned in
+ * several stretches. */
 static void check_depthwise(int64_t taps, int64_t stride, int64_t channels, bool every_variant) {
-    const int64_t shapes[][4] = {
-        {taps, taps, 0, 0}, {1, 1, taps / 2, taps / 2}, {7, 9, taps / 2, taps / 2}, {6, 8, 0, 2}, {3, 2, taps + 1, 1}};
+    const int64_t shapes[][4] = {{taps, taps, 0, 0}, {1, 1, taps / 2, taps / 2}, {7, 9, taps / 2, taps / 2},
+                                 {6, 8, 0, 2},       {3, 2, taps + 1, 1},        {1, 67, taps / 2, taps / 2}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         test_case c = depthwise_case(F32(2, shapes[i][0], shapes[i][1], channels), F32(taps, taps, channels, 1));
         for (int axis = 0; axis < 2; axis++) {
@@ -82,10 +83,26 @@ TEST(narrow_groups) {
 /* A register block that hangs over the last pixel must add its residual once. */
 TEST_WITH(ON_HARDWARE, few_pixels_in_place) {
     for (int64_t pixels = 1; pixels <= 14; pixels++) {
-        const test_case c =
-            fused(conv_case(F32(1, 1, pixels, pixels % 2 ? 16 : 272), F32(1, 1, pixels % 2 ? 16 : 272, 80)), 80);
+        const int64_t channels = pixels % 2 ? 16 : 272;
+        for (int64_t features = 24; features <= 80; features += 56) {
+            const test_case c = fused(conv_case(F32(1, 1, pixels, channels), F32(1, 1, channels, features)), features);
+            trial t = begin_trial(&c);
+            CHECK(check_plan(&t, SNN_ALGORITHM_MATMUL, 1));
+            end_trial(&t);
+        }
+    }
+}
+
+/* Away from the padding, each row of the window is one run. */
+TEST(first_layer) {
+    for (int64_t dilation = 1; dilation <= 2; dilation++) {
+        test_case c = conv_case(F32(2, 9, 41, 3), F32(3, 3, 3, 16));
+        c.params.conv.padding = SNN_PADDING_SAME_UPPER;
+        c.params.conv.stride[0] = c.params.conv.stride[1] = 2;
+        c.params.conv.dilation[0] = dilation;
+        c = fused(c, 16);
         trial t = begin_trial(&c);
-        CHECK(check_plan(&t, SNN_ALGORITHM_MATMUL, 1));
+        CHECK(check_plan(&t, SNN_ALGORITHM_TILED, 1));
         end_trial(&t);
     }
 }

@@ -17,6 +17,8 @@
 /* The weights that stay in registers: all, or none. */
 #define HELD (TAPS == 3 && GROUP == 1 ? 9 : 0)
 #define OPEN_WINDOWS CEIL_DIV(TAPS, STRIDE)
+/* Output columns that all vectors finish before any goes on, so that their cache lines last from one to the next. */
+#define STRETCH (32 / STRIDE)
 
 typedef struct band {
     elements rows[INPUT_ROWS]; /* column 0 */
@@ -98,12 +100,15 @@ kernel void depthwise_cpu(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFE
     walk at;
     if (!find_walk(s.walk, get_global_id(0) - IDLE_ITEMS, &at))
         return;
-    EACH_VECTOR (c, at) {
-        band b;
-        b.channels = l->groups * GROUP - c;
-        b.weights = shifted(ELEMENTS(filter), c * DEPTH);
-        start_band(&s, &b, shifted(ELEMENTS(input), at.n * l->input.n + c),
-                   shifted(ELEMENTS(filter), s.walk.vectors * WIDTH * DEPTH), at.y * LINES);
-        scan_band(&s, &b, SINK, at, c);
+    for (; at.x_begin < l->columns.output_size; at.x_begin = at.x_end) {
+        at.x_end = at.x_begin + min(l->columns.output_size - at.x_begin, STRETCH);
+        EACH_VECTOR (c, at) {
+            band b;
+            b.channels = l->groups * GROUP - c;
+            b.weights = shifted(ELEMENTS(filter), c * DEPTH);
+            start_band(&s, &b, shifted(ELEMENTS(input), at.n * l->input.n + c),
+                       shifted(ELEMENTS(filter), s.walk.vectors * WIDTH * DEPTH), at.y * LINES);
+            scan_band(&s, &b, SINK, at, c);
+        }
     }
 }

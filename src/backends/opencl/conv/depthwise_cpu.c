@@ -41,9 +41,9 @@ size_t snni_depthwise_cpu_candidates(const opencl_device *device, const problem 
         return 0;
     const int taps = l.rows.taps, stride = l.rows.stride;
     size_t count = 0;
-    /* The sums leave half of the registers to the weights. */
+    /* The sums leave over half of the registers to the weights. */
     for (int lines = 1;
-         lines == 1 || (lines <= MOST_LINES && 2 * ceil_div(taps, stride) * lines <= vector_registers(device));
+         lines == 1 || (lines <= MOST_LINES && 2 * ceil_div(taps, stride) * lines < vector_registers(device));
          lines *= 2) {
         /* For each column of a band: a load costs about as much as three multiply-adds. */
         const double steps = lines * taps * taps + 3.0 * ((lines - 1) * stride + taps) * stride;
@@ -70,7 +70,6 @@ snn_status snni_depthwise_cpu_build(table_plan *p) {
     stage_spec spec = {.file = "conv/depthwise_cpu.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.walk =
         snni_stage_walk(&spec, device, form, l->batch, ceil_div(l->rows.output_size, lines), 1, layout.features);
-    shape.walk.columns = shape.walk.column_span = l->columns.output_size;
     spec.items += IDLE_ITEMS;
     snni_stage_define(&spec, "TAPS", l->rows.taps);
     snni_stage_define(&spec, "STRIDE", l->rows.stride);
