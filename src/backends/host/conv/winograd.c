@@ -8,12 +8,15 @@
  *   transformed input   [point][patch][input channel]
  *   products            [point][patch][PANEL]
  */
+#include <math.h>
+
 #include "backends/host/conv/patches.h"
 #include "backends/host/conv/product.h"
 
 enum {
     CACHE_BYTES = 384 * 1024, /* a share of a core's second-level cache */
-    SKEW = 16,                /* reals between points, which would otherwise all fall in one set of the cache */
+    SHARED_CACHE_BYTES = 24 << 20,
+    SKEW = 16, /* reals between points, which would otherwise all fall in one set of the cache */
     PACK_CHANNELS = 8,
 };
 
@@ -175,6 +178,9 @@ static void estimate(const algorithm *self, const snn_device *device, const prob
     const double overhead = 14 * vectors + 8 * (double)s.panels.count + 20;
     c->cost = s.grid.points * (snni_host_product_cost(isa, (double)s.grid.patches, (double)s.channels, s.panels) +
                                (double)s.grid.patches * overhead);
+    /* Transformed weights that outgrow the last cache come from memory at each run. */
+    const double weights = s.grid.points * (double)s.channels * (double)s.panels.padded_features;
+    c->cost += 0.3 * fmax(weights - (double)SHARED_CACHE_BYTES / isa->size, 0);
 
     const int seats = snni_host_seats(device, c->cost);
     s = shape_of(self->id, p, isa, seats);
