@@ -7,7 +7,7 @@
 #include "harness/sweep.h"
 #include "support/extremes.h"
 
-enum { MOST_BYTES = 1 << 17, MOST_SAMPLES = 8, LARGEST_STRUCT = 16384 };
+enum { MOST_BYTES = 1 << 17, MOST_SAMPLES = 8 };
 
 /* A longer struct_size has the library read on. */
 typedef struct padded_case {

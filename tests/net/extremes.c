@@ -3,7 +3,7 @@
 
 #include "net/graphs.h"
 
-enum { ROUNDS = 3000, LARGEST_STRUCT = 16384 };
+enum { ROUNDS = 3000 };
 
 static rng r;
 

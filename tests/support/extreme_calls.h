@@ -5,8 +5,6 @@
 #include "support/extremes.h"
 #include "support/test.h"
 
-enum { LARGEST_STRUCT = 16384 };
-
 /* Seed it in each test. */
 static rng r;
 

@@ -4,6 +4,9 @@
 
 #include "support/random.h"
 
+/* Room for any struct_size that the library may read. */
+enum { LARGEST_STRUCT = 16384 };
+
 /* Within 2 of 0, or of a power of two that a type ends at or that is the root of one; now and then negative. */
 static inline int64_t extreme(rng *r) {
     static const int powers[] = {15, 16, 21, 24, 30, 31, 31, 31, 32, 32, 40, 53, 60, 61, 62, 63, 63};
