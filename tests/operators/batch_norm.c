@@ -147,6 +147,18 @@ TEST(variance_by_cancellation) {
     }
 }
 
+/* Equal terms all round the same way, so the error of a running sum grows with its length. */
+TEST_WITH(ON_HARDWARE, constant_channels) {
+    static const double levels[] = {100.1, 0.7, -0.3, 1.9, 5.3, -77.7, 0.013, 31.4};
+    for (size_t i = 0; i <= COUNT_OF(levels); i++) {
+        const bool all = i == COUNT_OF(levels);
+        const size_t channels = all ? COUNT_OF(levels) : 1;
+        test_case c = batch_norm_case(F32(1, 1, 200000, (int64_t)channels), SNN_NHWC, true);
+        c.operands[SNN_ARG_INPUT] = (operand){.values = all ? levels : &levels[i], .value_count = channels};
+        check_every_variant(&c, SNN_ALGORITHM_DIRECT);
+    }
+}
+
 TEST_WITH(ON_HARDWARE, finite_differences) {
     for (int i = 0; i < (builds_are_rationed() ? 1 : 4); i++) {
         test_case c = batch_norm_case(snn_tensor_3d(SNN_F64, 4, 3, 3), (snn_layout)(i / 2), i % 2 == 0);

@@ -4,7 +4,13 @@
  * A last vector that would be incomplete is moved back to overlap the one before, and the lanes they share ignored. */
 #include "reduce/terms.h"
 
-enum { CHUNKS_IN_BLOCK = 1024 };
+/* A sum is compensated (Kahan): `excess` is what rounding has added to the total, which the next chunk gives back. */
+INLINE void take_chunk(vec *total, vec *excess, vec chunk) {
+    const vec before = *total, added = EXTREME ? chunk : chunk - *excess;
+    *total = combine(before, added);
+    if (!EXTREME)
+        *excess = isfinite(*total) ? *total - before - added : (vec)0;
+}
 
 INLINE vec reduce_chunk(const reduce_shape *s, elements input, elements other, places from, int term, int end,
                         stat mean) {
@@ -43,33 +49,28 @@ kernel void reduce_cpu(const reduce_shape s, OFFSETS, BUFFER(input), BUFFER(othe
     const range terms = part_of(s.term_cut, split % s.term_cut.parts, lines->terms.size);
     const int count = tile.end - tile.begin;
 
-    vec totals[REDUCE_TILE], blocks[REDUCE_TILE];
+    vec totals[REDUCE_TILE], excesses[REDUCE_TILE];
     stat means[REDUCE_TILE];
 #pragma unroll 1
     for (int i = 0; i < count; i++) {
-        totals[i] = blocks[i] = NEUTRAL;
+        totals[i] = NEUTRAL;
+        excesses[i] = 0;
         means[i] = load_mean(&s, ELEMENTS(mean), moved(corner, &lines->inner, first_line(lines, tile.begin + i)));
     }
-    int chunks = 0;
     for (int run = runs.begin; run < runs.end; run++) {
         const places start = moved_through(corner, &s.runs, run);
-        for (int term = terms.begin; term < terms.end; term += s.chunk) {
-            const bool set_aside = !EXTREME && ++chunks % CHUNKS_IN_BLOCK == 0;
+        for (int term = terms.begin; term < terms.end; term += s.chunk)
             for (int i = 0; i < count; i++) {
                 const places from = moved(start, &lines->inner, first_line(lines, tile.begin + i));
-                blocks[i] = combine(blocks[i], reduce_chunk(&s, ELEMENTS(input), ELEMENTS(other), from, term,
-                                                            min(term + s.chunk, terms.end), means[i]));
-                if (set_aside) {
-                    totals[i] += blocks[i];
-                    blocks[i] = 0;
-                }
+                const int end = min(term + s.chunk, terms.end);
+                take_chunk(&totals[i], &excesses[i],
+                           reduce_chunk(&s, ELEMENTS(input), ELEMENTS(other), from, term, end, means[i]));
             }
-        }
     }
 #pragma unroll 1
     for (int i = 0; i < count; i++) {
         const int first = first_line(lines, tile.begin + i);
         finish(&s, ELEMENTS(output), ELEMENTS(residual), moved(corner, &lines->inner, first), split,
-               (tile.begin + i) * LINE_WIDTH - first, stat_of(combine(totals[i], blocks[i])));
+               (tile.begin + i) * LINE_WIDTH - first, stat_of(totals[i]));
     }
 }

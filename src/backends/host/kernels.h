@@ -166,8 +166,8 @@ typedef struct instruction_set {
                   int count);
     void (*accumulate)(void *to, const void *from, int count);
 
-    void (*fold_rows)(const folding *f);    /* at most 16 * SHORT_SUM columns */
-    void (*fold_columns)(const folding *f); /* at most SHORT_SUM rows */
+    void (*fold_rows)(const folding *f);
+    void (*fold_columns)(const folding *f);
     void (*rows)(const problem *p, const plane tensors[], int64_t rows, int64_t columns);
     void (*mix)(cursor to, int64_t to_step, cursor from, int64_t from_step, const mixture *m, int64_t channels);
 

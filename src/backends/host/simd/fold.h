@@ -4,7 +4,11 @@
 
 #include "backends/host/simd/types.h"
 
-enum { CHAINS = 4 }; /* independent results, which hide the latency of an addition */
+enum {
+    CHAINS = 4, /* independent results, which hide the latency of an addition */
+    CHAIN_TERMS =
+        32 /* after which a chain goes into the total: equal terms all round one way, so its error grows fast */
+};
 
 INLINE bool is_extreme(reduce_formula formula) {
     return formula == REDUCE_LARGEST || formula == REDUCE_SMALLEST;
@@ -31,32 +35,39 @@ INLINE vec term(reduce_formula formula, const real *x, const real *y, int64_t i,
     return formula == REDUCE_PRODUCTS ? (value - mean) * load_first(y + i, lanes) : value;
 }
 
+INLINE vec fold_stretch(reduce_formula formula, const real *x, const real *y, int i, int end, vec mean) {
+    vec chains[CHAINS];
+    UNROLLED (n, CHAINS)
+        chains[n] = nothing(formula);
+    for (; i + CHAINS * LANES <= end; i += CHAINS * LANES)
+        UNROLLED (n, CHAINS)
+            chains[n] = join(formula, chains[n], term(formula, x, y, i + n * LANES, LANES, mean));
+    vec all = join(formula, join(formula, chains[0], chains[1]), join(formula, chains[2], chains[3]));
+    for (; i < end; i += LANES) {
+        const int lanes = lanes_before(i, end);
+        all = choose(lane_numbers() < lanes, join(formula, all, term(formula, x, y, i, lanes, mean)), all);
+    }
+    return all;
+}
+
 INLINE void fold_each_row(const folding *f, reduce_formula formula) {
-    const int columns = f->columns;
+    enum { STRETCH = CHAIN_TERMS * CHAINS * LANES };
     for (int64_t row = 0; row < f->rows; row++) {
         const real *x = (const real *)f->x.values + row * f->x.row_step;
         const real *y = formula == REDUCE_PRODUCTS ? (const real *)f->y.values + row * f->y.row_step : NULL;
         const vec mean = splat(((const real *)f->means)[row]);
-        vec chains[CHAINS];
-        UNROLLED (n, CHAINS)
-            chains[n] = nothing(formula);
-        int i = 0;
-        for (; i + CHAINS * LANES <= columns; i += CHAINS * LANES)
-            UNROLLED (n, CHAINS)
-                chains[n] = join(formula, chains[n], term(formula, x, y, i + n * LANES, LANES, mean));
-        vec all = join(formula, join(formula, chains[0], chains[1]), join(formula, chains[2], chains[3]));
-        for (; i < columns; i += LANES) {
-            const int lanes = lanes_before(i, columns);
-            all = choose(lane_numbers() < lanes, join(formula, all, term(formula, x, y, i, lanes, mean)), all);
+        for (int first = 0; first < f->columns; first += STRETCH) {
+            const vec all = fold_stretch(formula, x, y, first, (int)min64(first + STRETCH, f->columns), mean);
+            if (is_extreme(formula))
+                f->totals[row] = join_lanes(formula, join(formula, all, splat((real)f->totals[row])));
+            else
+                f->totals[row] += join_lanes(formula, all);
         }
-        if (is_extreme(formula))
-            f->totals[row] = join_lanes(formula, join(formula, all, splat((real)f->totals[row])));
-        else
-            f->totals[row] += join_lanes(formula, all);
     }
 }
 
-INLINE void fold_vectors(const folding *f, reduce_formula formula, bool one_y, int column, int vectors, int lanes) {
+INLINE void fold_vectors(const folding *f, reduce_formula formula, bool one_y, int first, int column, int vectors,
+                         int lanes) {
     vec chains[CHAINS], means[CHAINS];
     UNROLLED (n, vectors) {
         chains[n] = nothing(formula);
@@ -64,7 +75,7 @@ INLINE void fold_vectors(const folding *f, reduce_formula formula, bool one_y, i
     }
     /* No processor foresees a walk down columns, so fetch the block below meanwhile. */
     const uintptr_t below = (uintptr_t)f->rows * (uintptr_t)f->x.row_step * sizeof(real);
-    for (int64_t row = 0; row < f->rows; row++) {
+    for (int64_t row = first; row < min64(first + CHAIN_TERMS, f->rows); row++) {
         const real *x = (const real *)f->x.values + row * f->x.row_step;
         const real *y = formula == REDUCE_PRODUCTS ? (const real *)f->y.values + row * f->y.row_step : NULL;
         UNROLLED (n, vectors) {
@@ -85,11 +96,13 @@ INLINE void fold_vectors(const folding *f, reduce_formula formula, bool one_y, i
 }
 
 INLINE void fold_all_vectors(const folding *f, reduce_formula formula, bool one_y) {
-    int column = 0;
-    for (; column + CHAINS * LANES <= f->columns; column += CHAINS * LANES)
-        fold_vectors(f, formula, one_y, column, CHAINS, LANES);
-    for (; column < f->columns; column += LANES)
-        fold_vectors(f, formula, one_y, column, 1, lanes_before(column, f->columns));
+    for (int first = 0; first < f->rows; first += CHAIN_TERMS) {
+        int column = 0;
+        for (; column + CHAINS * LANES <= f->columns; column += CHAINS * LANES)
+            fold_vectors(f, formula, one_y, first, column, CHAINS, LANES);
+        for (; column < f->columns; column += LANES)
+            fold_vectors(f, formula, one_y, first, column, 1, lanes_before(column, f->columns));
+    }
 }
 
 INLINE void fold_each_column(const folding *f, reduce_formula formula) {

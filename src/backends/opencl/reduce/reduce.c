@@ -74,7 +74,7 @@ static void share_on_gpu(const opencl_device *device, pass *a, bool teams, bool 
 }
 
 static void share_on_cpu(const opencl_device *device, pass *a, bool split) {
-    enum { CHUNK_ALONG = 256, CHUNK_ELEMENTS = 256, LEAST_CHUNK = 8, SHORT_PIECE = 256, LEAST_AHEAD = 1024 };
+    enum { CHUNK_ALONG = 128, CHUNK_ELEMENTS = 256, LEAST_CHUNK = 8, SHORT_PIECE = 256, LEAST_AHEAD = 1024 };
     const line_layout *layout = &a->layout;
     const lines_shape *lines = &layout->lines;
     const int64_t units = device->runtime.base.info.compute_units;
