@@ -4,11 +4,10 @@
 
 #include "backends/host/simd/types.h"
 
-enum {
-    CHAINS = 4, /* independent results, which hide the latency of an addition */
-    CHAIN_TERMS =
-        32 /* after which a chain goes into the total: equal terms all round one way, so its error grows fast */
-};
+enum { CHAINS = 4 }; /* independent results, which hide the latency of an addition */
+
+/* A chain goes into the total after so many. Equal terms all round one way, so its error grows with its length. */
+enum { CHAIN_TERMS = 32 };
 
 INLINE bool is_extreme(reduce_formula formula) {
     return formula == REDUCE_LARGEST || formula == REDUCE_SMALLEST;
