@@ -27,8 +27,10 @@ size_t snni_grouped_candidates(const opencl_device *device, const product *job, 
         const int run = runs[i];
         const double outputs = (double)l->batch * l->rows.output_size * (double)round_up(l->columns.output_size, run) *
                                (double)layout.features;
-        /* Loads set the pace: a third of the peak rate, or each work-item's chain of them. Fitted to an H100. */
-        const double sharing = outputs / (0.35 * unit_rate(device) * unit_count(device));
+        /* Loads set the pace: they allow a share of the peak rate, and each work-item has a chain of them. Fitted to an
+         * H100. */
+        const double share = snn_type_size(job->input.type) == 2 ? 0.45 : 0.35;
+        const double sharing = outputs / (share * unit_rate(device) * unit_count(device));
         const double arithmetic = fmax(sharing, 0.016 * run) * (double)layout.depth * (l->columns.stride > 1 ? 1.3 : 1);
         list[i] =
             (candidate){.config = {[CONFIG_RUN] = run},
