@@ -135,11 +135,41 @@ static void check_splits(const void *type) {
     check_every_variant(&c, SNN_ALGORITHM_TENSOR_CORE);
 }
 
+static test_case stem(int64_t width, int32_t stride, int64_t features) {
+    test_case c = padded(F32(2, 21, width, 3), F32(7, 7, 3, features));
+    c.params.conv.activation.kind = SNN_ACTIVATION_NONE;
+    c.params.conv.stride[0] = c.params.conv.stride[1] = stride;
+    return c;
+}
+
+/* Rows of an even length are loaded a word at a time, and a window starts in either half of one. What a word holds
+ * beyond a window must not reach that window's output, even if it is NaN. */
+static void check_pairs(const void *type) {
+    enum { WIDTH = 10, ROW = 3 * WIDTH };
+    const test_case forward = stem(WIDTH, 1, 8);
+    test_case cases[] = {forward, gradient_of(forward, SNN_ARG_FILTER)};
+    plant(cases, SNN_ARG_INPUT, 2 * ROW + 3 * 8, NAN);
+    plant(cases, SNN_ARG_INPUT, 10 * ROW + 3 * 7, NAN);
+    plant(cases, SNN_ARG_INPUT, 18 * ROW + 3 * 2 - 1, NAN);
+    plant(cases, SNN_ARG_INPUT, 30 * ROW, NAN);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_case c = with_factors(cases[i], *(const snn_type *)type);
+        options_field(&c)->algorithm = SNN_ALGORITHM_TENSOR_CORE;
+        check_case(&c);
+    }
+}
+
+static void check_pairs_in_every_tile(const void *type) {
+    const test_case forward = stem(24, 2, 137), cases[] = {forward, gradient_of(forward, SNN_ARG_FILTER)};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const test_case c = with_factors(cases[i], *(const snn_type *)type);
+        check_every_variant(&c, SNN_ALGORITHM_TENSOR_CORE);
+    }
+}
+
 /* Three channels are gathered, by whole rows of the window or tap by tap, and there are features for every tile. */
 static void check_few_channels(const void *type) {
-    test_case windowed = padded(F32(2, 21, 19, 3), F32(7, 7, 3, 137));
-    windowed.params.conv.activation.kind = SNN_ACTIVATION_NONE;
-    windowed.params.conv.stride[0] = windowed.params.conv.stride[1] = 2;
+    const test_case windowed = stem(19, 2, 137);
     const test_case cases[] = {windowed, gradient_of(windowed, SNN_ARG_FILTER),
                                conv_case(F32(2, 11, 13, 3), F32(1, 1, 3, 137))};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -189,6 +219,11 @@ BEFORE_MAIN add_cases(void) {
         add_test(check_few_channels, type, SLOW | UNRATIONED, "tensor_cores/%s", label_of(*type, "few_channels"));
         add_test(check_long_sums, type, SLOW | UNRATIONED, "tensor_cores/%s", label_of(*type, "long_sums"));
         add_test(check_non_finite, type, SLOW, "tensor_cores/%s", label_of(*type, "non_finite"));
+        if (*type == SNN_F32)
+            continue;
+        add_test(check_pairs, type, SLOW, "tensor_cores/%s", label_of(*type, "pairs"));
+        add_test(check_pairs_in_every_tile, type, SLOW | UNRATIONED, "tensor_cores/%s",
+                 label_of(*type, "pairs_in_every_tile"));
     }
 }
 

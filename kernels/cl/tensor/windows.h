@@ -1,7 +1,8 @@
 /* Pieces of the input, as a row of the implicit matrix has them.
  *
  * POINTWISE  1 for a 1x1 window with no padding.
- * READING    See shapes.h. */
+ * READING    See shapes.h.
+ * PAIRED     1 if operands have 16 bits, and each row of the image is a whole number of aligned words. */
 #ifndef TENSOR_WINDOWS_H
 #define TENSOR_WINDOWS_H
 
@@ -43,6 +44,19 @@ INLINE piece gather(global const operand *from, int begin, int end) {
     return piece_of(bits);
 }
 
+/* The same in five loads, not eight, for a piece at `x` in a row of `length`, with zeros outside the row. */
+INLINE piece gather_pairs(global const operand *from, int x, int length, int end) {
+    const uint skew = (uint)x % 2;
+    uint words[5];
+    UNROLLED (int i = 0; i < 5; i++)
+        words[i] = inside(x - skew + 2 * i, length) ? ((global const uint *)(from - skew))[i] : 0;
+    UNROLLED (int i = 0; i < 4; i++) {
+        const uint wanted = 2 * i + 1 < end ? ~0U : 2 * i < end ? 0xffff : 0;
+        words[i] = (uint)(((ulong)words[i + 1] << 32 | words[i]) >> 16 * skew) & wanted;
+    }
+    return (piece)(words[0], words[1], words[2], words[3]);
+}
+
 /* Reads the piece of a window that starts at a channel, `index` elements into the input. A whole one is only started.
  */
 INLINE void read_piece(const walked_layer *w, local piece *to, elements input, int index, spot window, int channel,
@@ -53,6 +67,8 @@ INLINE void read_piece(const walked_layer *w, local piece *to, elements input, i
         start_copy(to, from, in_image);
     else if (READING == READ_TAPS)
         *to = gather(from, 0, end);
+    else if (PAIRED)
+        *to = gather_pairs(from, x, in_image ? w->layer.columns.input_size : 0, w->run - channel);
     else
         *to = gather(from, -x, min(end, w->layer.columns.input_size - x));
 }

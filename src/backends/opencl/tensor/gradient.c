@@ -110,7 +110,7 @@ static snn_status add_stages(table_plan *p) {
     snni_tile_stage(&spec, device, t, p->problem);
     snni_stage_define(&spec, "DEPTH", tile_depth(t, p->problem));
     snni_stage_define(&spec, "POINTWISE", job.pointwise);
-    snni_stage_define(&spec, "READING", snni_reading(device, p->problem, &job.layer));
+    snni_stage_reading(&spec, p->problem, &job.layer, snni_reading(device, p->problem, &job.layer));
     snni_stage_define(&spec, "WHOLE_GRADIENT", job.whole_gradient);
     return snni_add_correlation(p, &spec, &job, &c);
 }

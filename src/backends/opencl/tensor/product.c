@@ -152,7 +152,7 @@ static snn_status add_product(table_plan *p, const product *job, const tensor_ti
     snni_stage_define(&spec, "PIECES", t->depth_bytes / PIECE_BYTES);
     snni_stage_define(&spec, "SHIFTS", t->shifts);
     snni_stage_define(&spec, "POINTWISE", job->pointwise);
-    snni_stage_define(&spec, "READING", d->reading);
+    snni_stage_reading(&spec, p->problem, l, d->reading);
     snni_stage_define(&spec, "WIDTH", form.width);
     snni_stage_define(&spec, "WHOLE", form.whole);
     snni_stage_define_activation(&spec, job->activation);

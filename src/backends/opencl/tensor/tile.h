@@ -76,6 +76,9 @@ double snni_tensor_cost(const opencl_device *device, double time);
 /* One of the READ_ forms, for a layer of a problem's input. */
 int snni_reading(const opencl_device *device, const problem *p, const layer_shape *l);
 
+/* Sets the options of tensor/windows.h for that form. */
+void snni_stage_reading(stage_spec *spec, const problem *p, const layer_shape *l, int reading);
+
 walked_layer snni_walked_layer(const problem *p, layer_shape l, int reading);
 
 /* Sets the work-group and the options that both products take. */
