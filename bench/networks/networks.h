@@ -1,5 +1,6 @@
 /* The convolutions of well-known networks, as torchvision defines them and on 224x224 images unless a table says
- * otherwise. Selection rules are fitted on the first three only, so that the others can check them. */
+ * otherwise. Selection rules are fitted on the first three, so that the others can check them. Only the rule for
+ * narrow groups, which those three lack, is fitted on ResNeXt. */
 #ifndef SNN_NETWORKS_H
 #define SNN_NETWORKS_H
 
