@@ -102,5 +102,11 @@ TEST_WITH(ON_HARDWARE, every_16_bit_value_is_read_exactly_and_every_tie_rounds_t
         }
         check_exact_identity(type, SNN_F32, values, VALUES);
         check_exact_identity(SNN_F32, type, values, COUNT_OF(values));
+        /* These would become ties if they were rounded to f32 on the way. */
+        for (int i = 0; i < VALUES; i++) {
+            values[2 * VALUES + i] = nextafter(values[VALUES + i], INFINITY);
+            values[3 * VALUES + i] = nextafter(values[VALUES + i], -INFINITY);
+        }
+        check_exact_identity(SNN_F64, type, values, COUNT_OF(values));
     }
 }

@@ -48,8 +48,13 @@ INLINE elements shifted(elements e, int by) {
 
 #if WIDE
 #define NATIVE_STORED(n) STORED(double, n)
+/* Of the floats on either side of a double, the odd one, which rounds to 16 bits as the double would. */
+#define ODD_FLOAT(n, nearest, value)                                                                        \
+    as_float##n(as_int##n(nearest) - (convert_int##n(fabs(convert_double##n(nearest)) > fabs(value)) & 1) | \
+                (convert_int##n(convert_double##n(nearest) != value) & 1))
 #else
 #define NATIVE_STORED(n) STORED(float, n)
+#define ODD_FLOAT(n, nearest, value) nearest
 #endif
 
 /* Defines load_NAME() and store_NAME() for `n` neighbours; an empty `n` is one. Stores round to the nearest. */
@@ -77,10 +82,10 @@ INLINE elements shifted(elements e, int by) {
             ((global name##_reals *)at)->value = value;                                                        \
         } else if (HAS_TYPE(e, F16)) {                                                                         \
             ushort##n bits;                                                                                    \
-            vstore_half##n##_rte(single, 0, (half *)&bits);                                                    \
+            vstore_half##n##_rte(ODD_FLOAT(n, single, value), 0, (half *)&bits);                               \
             ((global name##_shorts *)at)->value = bits;                                                        \
         } else {                                                                                               \
-            const uint##n word = as_uint##n(single);                                                           \
+            const uint##n word = as_uint##n(ODD_FLOAT(n, single, value));                                      \
             const uint##n rounded = single != single ? (uint##n)0x7FC00000 : word + 0x7FFF + (word >> 16 & 1); \
             ((global name##_shorts *)at)->value = convert_ushort##n(rounded >> 16);                            \
         }                                                                                                      \

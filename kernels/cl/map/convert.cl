@@ -67,12 +67,6 @@ INLINE vec rounded(vec x, bool truncate) {
     if (truncate)
         return trunc(x);
     return rint(x);
-#elif WIDE && (output_TYPE == F16 || output_TYPE == BF16)
-    /* A store rounds to a float first. With an inexact value moved to the odd float, that makes no false tie. */
-    const VECTOR_OF(float) single = VECTOR_OF(convert_float)(x);
-    const vec back = VECTOR_OF(convert_double)(single);
-    const VECTOR_OF(int) toward_zero = VECTOR_OF(as_int)(single) + VECTOR_OF(convert_int)(fabs(back) > fabs(x));
-    return back != x ? VECTOR_OF(convert_double)(VECTOR_OF(as_float)(toward_zero | 1)) : x;
 #else
     return x;
 #endif

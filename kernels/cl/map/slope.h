@@ -26,14 +26,14 @@ INLINE vec gelu_tanh_slope(vec x) {
 
 /* A bound of a clip, as it stands in an output of the input's type. */
 INLINE real as_stored(real bound) {
-    const float single = (float)bound;
+    const float single = (float)bound, narrowable = ODD_FLOAT(, single, bound);
     if (input_TYPE == F16) {
         ushort bits;
-        vstore_half_rte(single, 0, (half *)&bits);
+        vstore_half_rte(narrowable, 0, (half *)&bits);
         return vload_half(0, (const half *)&bits);
     }
     if (input_TYPE == BF16)
-        return as_float((as_uint(single) + 0x7FFF + (as_uint(single) >> 16 & 1)) & 0xFFFF0000);
+        return as_float((as_uint(narrowable) + 0x7FFF + (as_uint(narrowable) >> 16 & 1)) & 0xFFFF0000);
     return input_TYPE == F32 ? single : bound;
 }
 
