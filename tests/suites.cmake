@@ -118,7 +118,7 @@ suite(process pocl_cpu)
 suite(process oclgrind_gpu "oclgrind/*" "weak_devices/small_*")
 # Oclgrind is there for races and stray accesses, which the sweeps, "*/*/*", reach best. Winograd's variants are those of
 # matmul, at 16 or 36 times the simulation, and the activations differ only in their arithmetic.
-set(simulated "*/*/*" "empty/*" "index/*" "!conv2d*/winograd*.[234]" "!conv2d*/matmul/scalar.[234]"
+set(simulated "*/*/*" "empty/*" "index/*" "integers/*" "!conv2d*/winograd*.[234]" "!conv2d*/matmul/scalar.[234]"
     "!activation*/direct/[!rf]*")
 suite(operators oclgrind_cpu ${simulated} "known_faults/*" "short_cuts/*")
 suite(operators oclgrind_gpu ${simulated} "groups/*" "!conv2d*/winograd*/*[!1]" "!conv2d*/winograd*/scalar*"
@@ -136,7 +136,7 @@ limited(in_pieces oclgrind_gpu SNN_LAUNCH_LIMIT=3000)
 set(patterns ${direct})
 limited(small_device oclgrind_gpu OCLGRIND_MAX_WGSIZE=64 OCLGRIND_LOCAL_MEM_SIZE=16384)
 limited(tiny_device oclgrind_gpu OCLGRIND_MAX_WGSIZE=1 OCLGRIND_LOCAL_MEM_SIZE=1024)
-set(patterns ${direct} "pad/direct/constant_f16*" "!*i64*" "!*f64*")
+set(patterns ${direct} "pad/direct/constant_f16*" "integers/*_u8" "integers/*_i32" "!*i64*" "!*f64*")
 limited(embedded_device oclgrind_gpu SNN_OPENCL_LIBRARY=${programs}/../lib/libsnn-test-shim.so SNN_TEST_NO_LONG=1
     SNN_TEST_LAUNCHABLE=32)
 suite(operators pocl_cpu "!conv2d*/winograd*/scalar*" "!conv2d*/matmul/scalar.[234]" "!large/same_bits_*_gradients"

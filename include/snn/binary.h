@@ -21,6 +21,10 @@ typedef enum snn_binary_kind {
 
 /** `output = activation(alpha * kind(a, b) + beta * output)`, where `a` and `b` broadcast as in NumPy.
  *
+ * The tensors may also all be integers, in any mix, with the default `alpha`, `beta` and `activation`. The function is
+ * then computed in 64 bits and wraps, and the output takes the low bits. A quotient, and so a negative power, is
+ * rounded toward zero. A division by zero gives 0.
+ *
  * Runs with ::SNN_ARG_A, ::SNN_ARG_B and ::SNN_ARG_OUTPUT. The output may be exactly either operand.
  */
 typedef struct snn_binary_params {

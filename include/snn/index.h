@@ -35,9 +35,9 @@ SNN_API snn_status snn_gather_infer(const snn_gather_params *params, snn_tensor 
 /** Plans a gather. */
 SNN_API snn_status snn_gather_create(snn_device *device, const snn_gather_params *params, snn_op **op);
 
-/** How an update u changes an element x. */
+/** How an update u changes an element x. Integers follow the rules of snn/binary.h. */
 typedef enum snn_scatter_kind {
-    SNN_SCATTER_ASSIGN = 0, /**< u; any type */
+    SNN_SCATTER_ASSIGN = 0, /**< u */
     SNN_SCATTER_ADD = 1,    /**< x + u */
     SNN_SCATTER_SUB = 2,    /**< x - u */
     SNN_SCATTER_MUL = 3,    /**< x u */

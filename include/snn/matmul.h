@@ -11,6 +11,9 @@
  * The last two axes of `a` and `b` are matrices, and the axes before them broadcast as in NumPy. Strides give leading
  * dimensions. Runs with ::SNN_ARG_A, ::SNN_ARG_B and ::SNN_ARG_OUTPUT, and with ::SNN_ARG_BIAS and ::SNN_ARG_RESIDUAL
  * if those tensors are present. With no `residual` tensor, `beta` scales what the output held, as in BLAS.
+ *
+ * The three matrices may also be integers, whose arithmetic wraps as in snn/binary.h. Such a product has nothing fused
+ * into it, and only the direct algorithm.
  */
 typedef struct snn_matmul_params {
     uint64_t struct_size;      /**< Set by ::SNN_MATMUL_PARAMS_INIT. */

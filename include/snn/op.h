@@ -5,7 +5,8 @@
  * cheap. After its first run on a queue, an operator compiles nothing and allocates no device memory.
  *
  * An operator that computes takes f32, f16, bf16 and f64 tensors, in any mix unless it says otherwise. It computes in
- * f64 if one of them is f64, and else in f32. An `axis` counts from 0, or from the end if it is negative.
+ * f64 if one of them is f64, and else in f32. Those that also take integers say so. An `axis` counts from 0, or from
+ * the end if it is negative.
  */
 #ifndef SNN_OP_H
 #define SNN_OP_H

@@ -18,7 +18,11 @@ typedef enum snn_reduce_kind {
     SNN_REDUCE_KIND_MAX_ENUM = 0x7fffffff
 } snn_reduce_kind;
 
-/** `output = alpha * kind(input) + beta * output`. Runs with ::SNN_ARG_INPUT and ::SNN_ARG_OUTPUT. */
+/** `output = alpha * kind(input) + beta * output`. Runs with ::SNN_ARG_INPUT and ::SNN_ARG_OUTPUT.
+ *
+ * But for a mean, both tensors may be integers, with the default `alpha` and `beta`. A sum then wraps, as in
+ * snn/binary.h, and the ends of the input's type stand for the infinities.
+ */
 typedef struct snn_reduce_params {
     uint64_t struct_size;   /**< Set by ::SNN_REDUCE_PARAMS_INIT. */
     snn_tensor input;       /**< Any rank. */

@@ -168,7 +168,7 @@ static inline const char *snni_limit_name(const plan_request *request) {
 }
 
 /* The output is never empty, though the input may be: a convolution of no channels still applies its epilogue.
- * Tensors that take part in arithmetic are of any mix of the floating-point types. */
+ * Tensors that take part in arithmetic are of any mix of the floating-point types, or as snni_is_integral() says. */
 typedef struct problem {
     problem_kind kind;
     bool wide; /* arithmetic is in f64; if not, it is in f32 or there is none */
@@ -229,6 +229,13 @@ resize_tap snni_resize_tap(const problem *p, int axis, int64_t output);
 
 static inline bool snni_type_is_float(snn_type type) {
     return type == SNN_F32 || type == SNN_F16 || type == SNN_BF16 || type == SNN_F64;
+}
+
+/* Whether a map up to MAP_PRELU, a reduction or a scatter is of integers, in any mix. It then has no blend and no mean.
+ * Its arithmetic is in 64 bits and wraps, as snn/binary.h says, and the output takes the low bits. */
+static inline bool snni_is_integral(const problem *p) {
+    return (p->kind == PROBLEM_MAP || p->kind == PROBLEM_REDUCE || p->kind == PROBLEM_SCATTER) &&
+           !snni_type_is_float(p->tensors[SLOT_OUTPUT].type);
 }
 
 int64_t snni_view_elements(const view *v);

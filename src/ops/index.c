@@ -74,10 +74,9 @@ static snn_status lower_scatter(const void *theirs, lowered_op *op) {
     READ_PARAMS(op, params, theirs);
     TRY(CHECK_RESERVED("params", &params, reserved));
     TRY(CHECK_ENUM(params, kind, SNN_SCATTER_MAX, "a kind of scatter"));
-    const unsigned types = params.kind == SNN_SCATTER_ASSIGN ? ANY_TYPE : 0;
     region input, indices, updates, output;
     snn_tensor expected;
-    TRY(snni_add_input(op, SNN_ARG_INPUT, &params.input, types, 1, SNN_MAX_RANK, &input));
+    TRY(snni_add_input(op, SNN_ARG_INPUT, &params.input, ANY_TYPE, 1, SNN_MAX_RANK, &input));
     TRY(snni_add_input(op, SNN_ARG_INDICES, &params.indices, INDEX_TYPE, 1, SNN_MAX_RANK, &indices));
     TRY(expected_updates(&input.view, &indices.view, &expected));
     TRY(snni_add_operand(op, SNN_ARG_UPDATES, &params.updates, ANY_TYPE, &expected, &updates));

@@ -94,6 +94,27 @@ snn_status snni_add_moved_output(lowered_op *op, const snn_tensor *given, snn_te
     return SNN_OK;
 }
 
+snn_status snni_add_number_output(lowered_op *op, const snn_tensor *given, snn_tensor inferred, region *result) {
+    TRY(snni_add_operand(op, SNN_ARG_OUTPUT, given, WRITTEN | INFERRED | ANY_TYPE, &inferred, result));
+    for (int i = WORKSPACE_OPERAND + 1; i < op->operand_count; i++) {
+        const operand *o = &op->operands[i];
+        if (snni_type_is_float(o->view.type) != snni_type_is_float(result->view.type))
+            return UNSUPPORTED("%s.type is %s and output.type is %s, but integers do not mix with floating-point types",
+                               snni_role_name(o->role), snn_type_name(o->view.type), snn_type_name(result->view.type));
+    }
+    return SNN_OK;
+}
+
+snn_status snni_check_integer_draft(const draft *d) {
+    const snn_type type = d->slots[SLOT_OUTPUT].view.type;
+    if (snni_type_is_float(type) ||
+        (d->problem.alpha == 1 && !is_present(&d->slots[SLOT_BIAS]) && !is_present(&d->slots[SLOT_RESIDUAL]) &&
+         d->problem.activation.kind == SNN_ACTIVATION_NONE))
+        return SNN_OK;
+    return UNSUPPORTED("output.type is %s, and integers take no alpha, beta, bias, residual or activation",
+                       snn_type_name(type));
+}
+
 void snni_allow_in_place(lowered_op *op, const region *written, const region *other) {
     if (is_present(other))
         op->operands[written->at.operand].twins |= 1U << other->at.operand;

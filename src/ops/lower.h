@@ -3,7 +3,7 @@
 #define SNN_OPS_LOWER_H
 
 #include "core/structs.h"
-#include "ops/op.h"
+#include "ops/steps.h"
 
 /* Copies the user's parameters, and takes the options from them. */
 #define READ_PARAMS(op, params, theirs)                                     \
@@ -33,6 +33,13 @@ snn_status snni_add_output(lowered_op *op, const snn_tensor *given, snn_tensor i
 
 /* As snni_add_output(), for an operator that moves elements: the type must be the inferred one. */
 snn_status snni_add_moved_output(lowered_op *op, const snn_tensor *given, snn_tensor inferred, region *result);
+
+/* As snni_add_output(), for an operator that computes on integers too: the operands so far and the output are
+ * then all integers, or none is. */
+snn_status snni_add_number_output(lowered_op *op, const snn_tensor *given, snn_tensor inferred, region *result);
+
+/* Refuses a draft of integers that has a factor, a bias, a residual or an activation. */
+snn_status snni_check_integer_draft(const draft *d);
 
 /* Lets a written argument be exactly another one, which may be absent. */
 void snni_allow_in_place(lowered_op *op, const region *written, const region *other);

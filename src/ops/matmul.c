@@ -6,7 +6,7 @@
 static snn_status add_matrices(lowered_op *op, snn_arg_role role, const snn_tensor *tensor, uint32_t transposed,
                                region *result) {
     TRY(snni_check_boolean(transposed, role == SNN_ARG_A ? "transpose_a" : "transpose_b"));
-    TRY(snni_add_input(op, role, tensor, 0, 2, SNN_MAX_RANK, result));
+    TRY(snni_add_input(op, role, tensor, ANY_TYPE, 2, SNN_MAX_RANK, result));
     if (transposed)
         *result = snni_region_swap(*result, result->view.rank - 2, result->view.rank - 1);
     return SNN_OK;
@@ -72,6 +72,22 @@ static int stack_rows(lowered_op *op, draft *d) {
     return shared;
 }
 
+/* Integers have no product of their own: theirs is a reduction over the last axis of [batch, M, N, K]. */
+static snn_status add_matrices_step(lowered_op *op, draft d) {
+    const region a = d.slots[SLOT_INPUT], b = d.slots[SLOT_FILTER], output = d.slots[SLOT_OUTPUT];
+    if (snni_type_is_float(output.view.type))
+        return snni_add_staged(op, d, SLOT_BIT(SLOT_INPUT), true, snni_add_step);
+    const int64_t *outer = output.view.sizes;
+    const int64_t sizes[] = {outer[MATRIX_BATCH], outer[MATRIX_ROW], outer[MATRIX_COLUMN], a.view.sizes[MATRIX_COLUMN]};
+    const int of_a[] = {MATRIX_BATCH, MATRIX_ROW, NEW_AXIS, MATRIX_COLUMN};
+    const int of_b[] = {MATRIX_BATCH, NEW_AXIS, MATRIX_COLUMN, MATRIX_ROW};
+    const int of_output[] = {MATRIX_BATCH, MATRIX_ROW, MATRIX_COLUMN, NEW_AXIS};
+    draft sum = snni_reduce_draft(REDUCE_PRODUCTS, snni_region_broadcast(snni_region_permute(a, 4, of_a), 4, sizes),
+                                  snni_region_permute(output, 4, of_output));
+    sum.slots[SLOT_OTHER] = snni_region_broadcast(snni_region_permute(b, 4, of_b), 4, sizes);
+    return snni_add_main_step(op, sum);
+}
+
 /* A tensor whose strides do not allow three axes passes through a temporary. */
 static snn_status add_product(lowered_op *op, draft d) {
     static const slot read[] = {SLOT_INPUT, SLOT_FILTER, SLOT_RESIDUAL};
@@ -84,12 +100,12 @@ static snn_status add_product(lowered_op *op, draft d) {
     }
     const region output = d.slots[SLOT_OUTPUT];
     if (as_matrices(&d.slots[SLOT_OUTPUT], stacked))
-        return snni_add_staged(op, d, SLOT_BIT(SLOT_INPUT), true, snni_add_step);
+        return add_matrices_step(op, d);
     region dense;
     TRY(snni_temporary(op, output.view.type, &output.view, &dense));
     d.slots[SLOT_OUTPUT] = dense;
     as_matrices(&d.slots[SLOT_OUTPUT], stacked);
-    TRY(snni_add_staged(op, d, SLOT_BIT(SLOT_INPUT), true, snni_add_step));
+    TRY(add_matrices_step(op, d));
     return snni_add_copy(op, dense, output);
 }
 
@@ -103,7 +119,7 @@ static snn_status lower(const void *theirs, lowered_op *op) {
     TRY(add_matrices(op, SNN_ARG_A, &params.a, params.transpose_a, &a));
     TRY(add_matrices(op, SNN_ARG_B, &params.b, params.transpose_b, &b));
     TRY(infer_output(&params, &a.view, &b.view, &inferred));
-    TRY(snni_add_output(op, &params.output, inferred, &output));
+    TRY(snni_add_number_output(op, &params.output, inferred, &output));
     if (size_mul(snni_view_elements(&output.view), a.view.sizes[a.view.rank - 1]) > INT64_C(1) << 58)
         return INVALID("the product has more than 2^58 terms");
 
@@ -119,6 +135,7 @@ static snn_status lower(const void *theirs, lowered_op *op) {
     if (is_present(&residual))
         d.slots[SLOT_RESIDUAL] = residual;
     TRY(snni_lower_activation(&params.activation, &d.problem.activation));
+    TRY(snni_check_integer_draft(&d));
     return is_empty(&output) ? SNN_OK : add_product(op, d);
 }
 

@@ -12,7 +12,8 @@ static snn_status lower(const void *theirs, lowered_op *op) {
     TRY(snni_check_finite(params.alpha, "alpha"));
     TRY(snni_check_finite(params.beta, "beta"));
     region input, output;
-    TRY(snni_add_operand(op, SNN_ARG_INPUT, &params.input, 0, NULL, &input));
+    TRY(snni_add_operand(op, SNN_ARG_INPUT, &params.input, params.kind == SNN_REDUCE_MEAN ? 0 : ANY_TYPE, NULL,
+                         &input));
     const int rank = input.view.rank;
     if (params.axes != SNN_ALL_AXES && params.axes >> rank)
         return INVALID("axes is 0x%" PRIx32 ", but the input has rank %d", params.axes, rank);
@@ -27,7 +28,7 @@ static snn_status lower(const void *theirs, lowered_op *op) {
         if (!reduced || params.keep_axes)
             inferred.sizes[inferred.rank++] = reduced ? 1 : input.view.sizes[axis];
     }
-    TRY(snni_add_output(op, &params.output, inferred, &output));
+    TRY(snni_add_number_output(op, &params.output, inferred, &output));
 
     static const reduce_formula formulas[] = {[SNN_REDUCE_SUM] = REDUCE_SUM,
                                               [SNN_REDUCE_MEAN] = REDUCE_SUM,
@@ -36,6 +37,7 @@ static snn_status lower(const void *theirs, lowered_op *op) {
     draft d = snni_reduce_draft(formulas[params.kind], input, snni_region_permute(output, rank, order));
     /* With no terms, an infinite factor makes NaN of their sum. */
     snni_blend(&d, params.kind == SNN_REDUCE_MEAN ? params.alpha / terms : params.alpha, params.beta);
+    TRY(snni_check_integer_draft(&d));
     return snni_add_main_step(op, d);
 }
 

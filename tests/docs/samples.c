@@ -56,6 +56,10 @@ static test_case reduce(const question *q) {
     return reduce_case(SNN_REDUCE_SUM, cube(q), 7);
 }
 
+static test_case mean(const question *q) {
+    return reduce_case(SNN_REDUCE_MEAN, cube(q), 7);
+}
+
 static test_case softmax(const question *q) {
     const test_case c = softmax_case(cube(q), -1, false);
     return q->of ? gradient_case(c, softmax_gradient_case(c).type, q->of) : c;
@@ -140,7 +144,8 @@ const sample samples[] = {
     {"pool2d", pool2d, true, false},
     {"activation", activation, false, false},
     {"binary", binary, false, false},
-    {"reduce", reduce, false, false},
+    {"reduce, but for a mean", reduce, false, false},
+    {"reduce, a mean", mean, false, false},
     {"softmax", softmax, false, false},
     {"batch_norm", batch_norm, true, false},
     {"batch_norm_fold", batch_norm_fold, false, true},

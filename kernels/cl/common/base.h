@@ -3,6 +3,7 @@
  * CPU_STYLE  1 if each work-item is a work-group and has a long job; 0 if work-items are many and small.
  * ON_CPU     1 if the device is a processor, whatever the style.
  * WIDE       1 if arithmetic is in double, else it is in float.
+ * INTEGER    1 if arithmetic is in the widest unsigned integer instead, which wraps. A "real" is then one of those.
  * IN_PIECES  Defined if the work-groups are shared among several launches, each with a global offset.
  * TRIED      Defined if the kernel gets a trial launch.
  * NO_LONG    Defined if the device has no 64-bit integers. Then no buffer but one of indices has 8-byte elements.
@@ -70,6 +71,10 @@ typedef WIDEST widest;
 #define REAL_MAX DBL_MAX
 #define R(literal) literal
 #define real_of(coefficient) as_double(upsample((coefficient).high, (coefficient).low))
+#elif INTEGER
+#define REAL JOIN(u, WIDEST)
+/* Compares such integers as the signed ones that they stand for. */
+#define is_below(a, b) (((a) ^ ~(real)WIDEST_MAX) < ((b) ^ ~(real)WIDEST_MAX))
 #else
 #define REAL float
 #define REAL_MAX FLT_MAX

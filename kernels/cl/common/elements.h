@@ -1,4 +1,4 @@
-/* Tensors of any floating-point type, read and written as reals.
+/* Tensors of any floating-point type or, with INTEGER, of any integer type, read and written as reals.
  *
  * NAME_TYPE  For each buffer, its snn_type.
  * TYPES      A bit for each of those types. */
@@ -11,6 +11,9 @@
 #define F16 2
 #define BF16 3
 #define F64 4
+#define U8 5
+#define I32 6
+#define I64 7
 
 /* The type is a constant once the functions that take this are inlined. */
 typedef struct elements {
@@ -24,9 +27,11 @@ typedef struct elements {
 #define HAS_TYPE(e, wanted) ((TYPES >> (wanted)&1) && (TYPES == 1 << (wanted) || (e).type == (wanted)))
 
 INLINE elements shifted(elements e, int by) {
-    if (HAS_TYPE(e, F32))
+    if (HAS_TYPE(e, U8))
+        e.at += by;
+    else if (HAS_TYPE(e, F32) || HAS_TYPE(e, I32))
         e.at = (global uchar *)((global float *)e.at + by);
-    else if (HAS_TYPE(e, F64))
+    else if (HAS_TYPE(e, F64) || HAS_TYPE(e, I64))
         e.at = (global uchar *)((global uint2 *)e.at + by);
     else
         e.at = (global uchar *)((global ushort *)e.at + by);
@@ -45,6 +50,32 @@ INLINE elements shifted(elements e, int by) {
         type##n value;  \
     }
 #endif
+
+#if INTEGER
+/* Defines load_NAME() and store_NAME() for `n` neighbours; an empty `n` is one. Stores keep the low bits. */
+#define DEFINE_ACCESS(name, n) DEFINE_INTEGER_ACCESS(name, n, WIDEST)
+#define DEFINE_INTEGER_ACCESS(name, n, i64)                                           \
+    typedef STORED(uchar, n) name##_bytes;                                            \
+    typedef STORED(int, n) name##_ints;                                               \
+    typedef STORED(i64, n) name##_reals;                                              \
+    INLINE JOIN(REAL, n) load_##name(elements e, int index) {                         \
+        global uchar *at = shifted(e, index).at;                                      \
+        if (HAS_TYPE(e, U8))                                                          \
+            return JOIN(convert_, JOIN(REAL, n))(((global name##_bytes *)at)->value); \
+        if (HAS_TYPE(e, I32))                                                         \
+            return JOIN(convert_, JOIN(REAL, n))(((global name##_ints *)at)->value);  \
+        return JOIN(as_, JOIN(REAL, n))(((global name##_reals *)at)->value);          \
+    }                                                                                 \
+    INLINE void store_##name(elements e, int index, JOIN(REAL, n) value) {            \
+        global uchar *at = shifted(e, index).at;                                      \
+        if (HAS_TYPE(e, U8))                                                          \
+            ((global name##_bytes *)at)->value = convert_uchar##n(value);             \
+        else if (HAS_TYPE(e, I32))                                                    \
+            ((global name##_ints *)at)->value = as_int##n(convert_uint##n(value));    \
+        else                                                                          \
+            ((global name##_reals *)at)->value = JOIN(as_, JOIN(i64, n))(value);      \
+    }
+#else
 
 #if WIDE
 #define NATIVE_STORED(n) STORED(double, n)
@@ -90,6 +121,7 @@ INLINE elements shifted(elements e, int by) {
             ((global name##_shorts *)at)->value = convert_ushort##n(rounded >> 16);                            \
         }                                                                                                      \
     }
+#endif
 
 DEFINE_ACCESS(real, )
 

@@ -11,11 +11,13 @@
 #define VECTOR_OF(type) type
 #define load_whole load_real
 #define store_whole store_real
+#define any_lane(condition) (condition)
 #else
 #define VECTOR_OF(type) JOIN(type, WIDTH)
 #define DEFINE_VECTOR_ACCESS(n) DEFINE_ACCESS(plain, n)
 DEFINE_VECTOR_ACCESS(WIDTH)
 typedef plain_reals whole_reals;
+#define any_lane any
 #endif
 
 typedef VECTOR_OF(REAL) vec;
@@ -25,7 +27,7 @@ typedef union lanes {
     real lane[WIDTH];
 } lanes;
 
-#if NVIDIA >= 8 && !WIDE && !CPU_STYLE && WIDTH > 1
+#if NVIDIA >= 8 && !WIDE && !INTEGER && !CPU_STYLE && WIDTH > 1
 #include "common/pairs.h"
 #else
 #if WIDTH > 1

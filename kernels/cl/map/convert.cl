@@ -3,10 +3,6 @@
  * EXACT  1 if both types are integers and there is no scale or bias, so that values pass through the widest. */
 #include "map/halves.h"
 
-#define U8 5
-#define I32 6
-#define I64 7
-
 #if EXACT
 #define ITEM WIDEST
 #else

@@ -6,7 +6,7 @@
 
 #include "common/vector.h"
 
-#if !CPU_STYLE && !WIDE && WIDTH == 8
+#if !CPU_STYLE && !WIDE && !INTEGER && WIDTH == 8
 
 #define words_at(e, index) (*(global uint4 *)shifted(e, index).at)
 #define interleaved(even, odd) ((uint8)(even, odd)).s04152637

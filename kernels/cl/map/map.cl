@@ -1,6 +1,8 @@
 /* A formula of the elements at one place in several tensors, blended into the output. */
-#include "common/activation.h"
 #include "map/reals.h"
+#if !INTEGER
+#include "common/activation.h"
+#endif
 
 #define HAS_SLOPE (FORMULA == MAP_SLOPE || FORMULA == MAP_SLOPE_AT_OUTPUT)
 #define HAS_STATISTICS (FORMULA >= MAP_NORMALISE)
@@ -47,10 +49,13 @@ kernel void map(const map_shape s, OFFSETS, BUFFER(input), BUFFER(output), BUFFE
             x = (read_pack(other, i) - real_of(s.share) * sums) * gain;
 #endif
 #endif
+#if !INTEGER
             x *= real_of(s.blend.alpha);
             if (!(residual.of.access & ACCESS_ABSENT))
                 x += real_of(s.blend.beta) * read_pack(residual, i);
-            write_pack(output, r, i, activate(x, &s.blend));
+            x = activate(x, &s.blend);
+#endif
+            write_pack(output, r, i, x);
         }
     }
 }

@@ -1,4 +1,4 @@
-/* Cursors over floating-point tensors, and the functions of snn/binary.h.
+/* Cursors over tensors of reals, and the functions of snn/binary.h.
  *
  * FORMULA  A map_formula. */
 #ifndef MAP_REALS_H
@@ -31,6 +31,25 @@ typedef vec pack;
 #define MAP_NORMALISE 12
 #define MAP_NORM_GRADIENT 13
 
+#if INTEGER
+#define as_signed JOIN(as_, VECTOR_OF(WIDEST))
+
+/* A processor traps on a divisor of 0, and may on -1. A product gives the answer to both. */
+INLINE vec whole_quotient(vec x, vec y) {
+    const vec safe = y + 1 <= 1 ? (vec)1 : y;
+    return y + 1 <= 1 ? x * y : JOIN(as_, VECTOR_OF(REAL))(as_signed(x) / as_signed(safe));
+}
+
+/* A negative power is 0 but for 1 and -1, whose powers are those of the unsigned exponent. */
+INLINE vec whole_power(vec x, vec y) {
+    vec result = 1;
+    x = (is_below(y, 0) & (x + 1 > 2)) ? (vec)0 : x;
+    for (; any_lane(y != 0); y >>= 1, x *= x)
+        result = (y & 1) != 0 ? result * x : result;
+    return result;
+}
+#endif
+
 INLINE vec combine(vec x, vec y) {
 #if FORMULA == MAP_ADD
     return x + y;
@@ -38,6 +57,14 @@ INLINE vec combine(vec x, vec y) {
     return x - y;
 #elif FORMULA == MAP_MUL
     return x * y;
+#elif INTEGER
+    if (FORMULA == MAP_DIV)
+        return whole_quotient(x, y);
+    if (FORMULA == MAP_POW)
+        return whole_power(x, y);
+    if (FORMULA == MAP_PRELU)
+        return is_below(x, 0) ? x * y : x;
+    return (FORMULA == MAP_MIN ? is_below(y, x) : is_below(x, y)) ? y : x;
 #elif FORMULA == MAP_DIV
     return x / y;
 #elif FORMULA == MAP_POW

@@ -8,8 +8,9 @@
 INLINE void take_chunk(vec *total, vec *excess, vec chunk) {
     const vec before = *total, added = EXTREME ? chunk : chunk - *excess;
     *total = combine(before, added);
-    if (!EXTREME)
-        *excess = isfinite(*total) ? *total - before - added : (vec)0;
+#if !EXTREME && !INTEGER
+    *excess = isfinite(*total) ? *total - before - added : (vec)0;
+#endif
 }
 
 INLINE vec reduce_chunk(const reduce_shape *s, elements input, elements other, places from, int term, int end,

@@ -1,8 +1,9 @@
 /* What both reduction kernels share.
  *
  * EXTREME  1 for the largest term, -1 for the smallest, 0 for their sum.
- * CENTRED  1 if a term is x - mean, times itself or, with PAIRED, times y; 0 if it is x.
- * PAIRED   See above.
+ * CENTRED  1 if the mean is taken from each x.
+ * SQUARED  1 if a term is that times itself.
+ * PAIRED   1 if it is that times y.
  *
  * Vectors are whole. A split takes a range of the runs, and a range of the terms of each; it has its own outputs. */
 #ifndef REDUCE_TERMS_H
@@ -10,12 +11,16 @@
 
 #include "reduce/lines.h"
 
-#if EXTREME
+#if EXTREME && INTEGER
+#define LARGEST (input_TYPE == U8 ? UCHAR_MAX : input_TYPE == I32 ? INT_MAX : WIDEST_MAX)
+#define NEUTRAL ((real)(EXTREME < 0 ? LARGEST : input_TYPE == U8 ? 0 : ~LARGEST))
+#define combined(a, b) ((EXTREME > 0 ? is_below(b, a) : is_below(a, b)) ? (a) : (b))
+#elif EXTREME
 #define NEUTRAL ((real)(-EXTREME * INFINITY))
 #define beats(a, b) (EXTREME > 0 ? (a) > (b) : (a) < (b))
 #define combined(a, b) ((beats(a, b) | ((a) != (a))) ? (a) : (b))
 #else
-#define NEUTRAL R(0.0)
+#define NEUTRAL ((real)0)
 #define combined(a, b) ((a) + (b))
 #endif
 
@@ -56,18 +61,24 @@ INLINE stat load_mean(const reduce_shape *s, elements mean, places at) {
 
 INLINE vec load_term(const reduce_shape *s, elements input, elements other, places run, int term, stat mean) {
     const int *steps = s->lines.terms.steps;
-    const vec x = load_whole(input, run.in[OF_INPUT] + term * (TERM_WIDTH > 1 ? 1 : steps[OF_INPUT]));
+    vec x = load_whole(input, run.in[OF_INPUT] + term * (TERM_WIDTH > 1 ? 1 : steps[OF_INPUT]));
+    if (CENTRED)
+        x -= mean;
     if (PAIRED)
-        return (x - mean) * load_whole(other, run.in[OF_OTHER] + term * (TERM_WIDTH > 1 ? 1 : steps[OF_OTHER]));
-    return CENTRED ? (x - mean) * (x - mean) : x;
+        return x * load_whole(other, run.in[OF_OTHER] + term * (TERM_WIDTH > 1 ? 1 : steps[OF_OTHER]));
+    return SQUARED ? x * x : x;
 }
 
 /* Blends and stores the results of a bundle's lines from `first` on. */
 INLINE void finish(const reduce_shape *s, elements output, elements residual, places at, int split, int first,
                    stat result) {
     const int *steps = s->lines.inner.steps, index = at.in[OF_OUTPUT] + split * s->split_step;
+#if INTEGER
+    const real beta = 0;
+#else
     const real beta = real_of(s->blend.beta);
     result *= real_of(s->blend.alpha);
+#endif
 #if LINE_WIDTH > 1
     if (s->whole_output && first == 0) {
         if (s->blend.has_residual)

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#include "backends/host/integers.h"
+
 enum { CHUNK_BYTES = 4096 };
 
 /* The elements that an operand's room holds. */
@@ -139,6 +141,10 @@ static bool repeats_in_rows(const work *w) {
 
 void snni_host_map_block(const instruction_set *isa, const problem *p, const plane planes[TENSOR_SLOTS], int64_t rows,
                          int64_t columns) {
+    if (p->kind == PROBLEM_MAP && !snni_type_is_float(planes[SLOT_OUTPUT].first.type)) {
+        snni_host_map_integers(p->map.formula, planes, rows, columns);
+        return;
+    }
     work w;
     memset(w.copies, 0, sizeof w.copies);
     memcpy(w.planes, planes, sizeof w.planes);
@@ -175,6 +181,7 @@ static void estimate(const algorithm *self, const snn_device *device, const prob
     const bool cheap =
         p->activation.kind <= SNN_ACTIVATION_LEAKY_RELU && (p->kind != PROBLEM_MAP || p->map.formula != MAP_POW);
     c->cost = stream_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]), cheap ? 2 : 20);
+    c->config[CONFIG_SCALAR] = snni_is_integral(p);
 }
 
 /* f64 holds every integer that does not saturate another integer type. */

@@ -98,7 +98,7 @@ static void estimate_scatter(const algorithm *self, const snn_device *device, co
                              const instruction_set *isa, candidate *c) {
     (void)self, (void)device;
     c->cost = stream_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]), 2);
-    c->config[CONFIG_SCALAR] = p->indexed.scatter == SNN_SCATTER_ASSIGN;
+    c->config[CONFIG_SCALAR] = p->indexed.scatter == SNN_SCATTER_ASSIGN || snni_is_integral(p);
 }
 
 const host_algorithm snni_host_gather = {HOST_ENTRY(PROBLEM_GATHER, SNN_ALGORITHM_DIRECT, NULL, launch_gather),

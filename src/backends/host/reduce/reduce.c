@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#include "backends/host/integers.h"
+
 enum {
     MOST_TOTALS = 1024,   /* that one block adds to */
     MOST_PARTIALS = 4096, /* totals of parts, which lie on the caller's stack */
@@ -142,6 +144,8 @@ void snni_host_reduce_with(const table_plan *chosen, const problem *p, const cur
 
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
+    if (snni_is_integral(p->problem))
+        return snni_host_reduce_integers(p, args);
     const grid_job j = snni_host_grid_job(p, args, (grid){0});
     snni_host_reduce_with(p, j.p, j.tensors);
     return SNN_OK;
@@ -152,6 +156,7 @@ static void estimate(const algorithm *self, const snn_device *device, const prob
     (void)self, (void)device;
     c->cost = stream_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_INPUT]), 1) +
               10 * (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]);
+    c->config[CONFIG_SCALAR] = snni_is_integral(p);
 }
 
 const host_algorithm snni_host_reduce = {HOST_ENTRY(PROBLEM_REDUCE, SNN_ALGORITHM_DIRECT, NULL, launch), estimate,

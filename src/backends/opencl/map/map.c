@@ -24,6 +24,7 @@ static void define_functions(stage_spec *spec, const problem *p) {
     const map_formula formula = p->map.formula;
     const bool slope = formula == MAP_SLOPE || formula == MAP_SLOPE_AT_OUTPUT;
     snni_stage_define(spec, "FORMULA", (int)formula);
+    snni_stage_define(spec, "INTEGER", snni_is_integral(p));
     snni_stage_define_activation(spec, slope ? SNN_ACTIVATION_NONE : p->activation.kind);
     const size_t used = strlen(spec->defines);
     if (slope)

@@ -120,10 +120,12 @@ static snn_status build(table_plan *p) {
     indices.type = spec.buffers[0].type;
     snni_stage_buffer(&spec, "indices", indices);
     snni_stage_define(&spec, "SORTED", sorted);
-    if (assigns)
+    if (assigns) {
         define_bytes(&spec, given);
-    else
+    } else {
         snni_stage_define(&spec, "FORMULA", (int)formulas[given->indexed.scatter]);
+        snni_stage_define(&spec, "INTEGER", snni_is_integral(given));
+    }
     if (given->indexed.scatter == SNN_SCATTER_DIV)
         snni_stage_exact_division(&spec, s.device);
     snprintf(p->base.description, sizeof p->base.description, "vectors of %d, %s updates", s.width,

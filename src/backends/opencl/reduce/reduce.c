@@ -105,6 +105,10 @@ static pass plan_pass(const opencl_device *device, const problem *p, bool teams,
     return a;
 }
 
+static snn_type partial_type(const problem *p) {
+    return snni_is_integral(p) ? SNN_I64 : p->wide ? SNN_F64 : SNN_F32;
+}
+
 /* The splits' results lie densely in the workspace, a split after another, along one of the reduced axes. */
 static problem second_pass(const problem *p, int splits) {
     problem second = *p;
@@ -112,7 +116,7 @@ static problem second_pass(const problem *p, int splits) {
     second.tensors[SLOT_OTHER] = second.tensors[SLOT_MEAN] = (view){0};
     view *partial = &second.tensors[SLOT_INPUT];
     *partial = p->tensors[SLOT_OUTPUT];
-    partial->type = p->wide ? SNN_F64 : SNN_F32;
+    partial->type = partial_type(p);
     partial->alignment = SNN_DEFAULT_ALIGNMENT;
     int64_t stride = 1;
     for (int axis = partial->rank - 1; axis >= 0; axis--) {
@@ -144,14 +148,14 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
         list[count++] =
             (candidate){.name = "teams", .config = {[CONFIG_TEAMS] = 1}, .cost = plan_pass(ours, p, true, false).cost};
     const pass first = plan_pass(ours, p, teams, true);
-    if (split_count(&first) == 1 || first.layout.runs.count == 0)
+    if (split_count(&first) == 1 || first.layout.runs.count == 0 || (snni_is_integral(p) && !ours->has_long))
         return count;
     const problem second = second_pass(p, split_count(&first));
-    list[count++] =
-        (candidate){.name = "two passes",
-                    .config = {[CONFIG_TEAMS] = teams, [CONFIG_SPLIT] = 1},
-                    .cost = first.cost + plan_pass(ours, &second, teams, false).cost,
-                    .scratch_size = (uint64_t)(real_size(p) * snni_view_elements(&second.tensors[SLOT_INPUT]))};
+    list[count++] = (candidate){.name = "two passes",
+                                .config = {[CONFIG_TEAMS] = teams, [CONFIG_SPLIT] = 1},
+                                .cost = first.cost + plan_pass(ours, &second, teams, false).cost,
+                                .scratch_size = snn_type_size(partial_type(p)) *
+                                                (uint64_t)snni_view_elements(&second.tensors[SLOT_INPUT])};
     return count;
 }
 
@@ -172,7 +176,9 @@ static snn_status add_pass(table_plan *made, const problem *p, pass *a, place in
     snni_stage_teams(&spec, shape->team, a->group, shape->jobs);
     snni_stage_define(&spec, "BATCH", batch_of(&a->layout));
     snni_stage_define(&spec, "EXTREME", (p->reduce == REDUCE_LARGEST) - (p->reduce == REDUCE_SMALLEST));
-    snni_stage_define(&spec, "CENTRED", p->reduce == REDUCE_SQUARES || p->reduce == REDUCE_PRODUCTS);
+    snni_stage_define(&spec, "INTEGER", snni_is_integral(p));
+    snni_stage_define(&spec, "CENTRED", p->tensors[SLOT_MEAN].type != SNN_TYPE_NONE);
+    snni_stage_define(&spec, "SQUARED", p->reduce == REDUCE_SQUARES);
     snni_stage_define(&spec, "PAIRED", p->reduce == REDUCE_PRODUCTS);
     snni_stage_buffer(&spec, "input", input);
     snni_stage_buffer(&spec, "other", snni_place(p, SLOT_OTHER));
@@ -195,7 +201,7 @@ static snn_status build(table_plan *made) {
     if (!split)
         return add_pass(made, p, &a, input, output);
 
-    const place partial = snni_real_place(p, SLOT_WORKSPACE, 0);
+    const place partial = {SLOT_WORKSPACE, 0, partial_type(p)};
     const problem second = second_pass(p, split_count(&a));
     TRY(add_pass(made, &first, &a, input, partial));
     a = plan_pass(device, &second, teams, false);

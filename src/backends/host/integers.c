@@ -1,0 +1,140 @@
+/* A stretch of a line is widened to 64 bits, computed there, and cut to the output's type. */
+#include "backends/host/integers.h"
+
+enum { STRETCH = 256 };
+
+#define EACH(statement)                 \
+    for (int64_t i = 0; i < count; i++) \
+    statement
+
+static void read_line(int64_t *to, plane from, int64_t count) {
+    const void *at = pointer_to(from.first, 0);
+    if (from.first.type == SNN_U8)
+        EACH(to[i] = ((const uint8_t *)at)[i * from.step]);
+    else if (from.first.type == SNN_I32)
+        EACH(to[i] = ((const int32_t *)at)[i * from.step]);
+    else
+        EACH(to[i] = ((const int64_t *)at)[i * from.step]);
+}
+
+static void write_line(plane to, const int64_t *from, int64_t count) {
+    void *at = pointer_to(to.first, 0);
+    if (to.first.type == SNN_U8)
+        EACH(((uint8_t *)at)[i * to.step] = (uint8_t)from[i]);
+    else if (to.first.type == SNN_I32)
+        EACH(((uint32_t *)at)[i * to.step] = (uint32_t)from[i]);
+    else
+        EACH(((int64_t *)at)[i * to.step] = from[i]);
+}
+
+static int64_t times(int64_t x, int64_t y) {
+    return (int64_t)((uint64_t)x * (uint64_t)y);
+}
+
+static int64_t power(int64_t x, int64_t y) {
+    int64_t result = y >= 0 || x == 1 || x == -1;
+    for (uint64_t bits = (uint64_t)y; bits; bits >>= 1, x = times(x, x))
+        result = bits & 1 ? times(result, x) : result;
+    return result;
+}
+
+/* x = formula(x, y) */
+static void combine(map_formula formula, int64_t *restrict x, const int64_t *restrict y, int64_t count) {
+    switch (formula) {
+    case MAP_ADD:
+        EACH(x[i] = (int64_t)((uint64_t)x[i] + (uint64_t)y[i]));
+        break;
+    case MAP_SUB:
+        EACH(x[i] = (int64_t)((uint64_t)x[i] - (uint64_t)y[i]));
+        break;
+    case MAP_MUL:
+        EACH(x[i] = times(x[i], y[i]));
+        break;
+    case MAP_DIV:
+        /* The processor traps on both of these divisors, and a product gives the answer to each. */
+        EACH(x[i] = y[i] == 0 || y[i] == -1 ? times(x[i], y[i]) : x[i] / y[i]);
+        break;
+    case MAP_POW:
+        EACH(x[i] = power(x[i], y[i]));
+        break;
+    case MAP_MIN:
+        EACH(x[i] = min64(x[i], y[i]));
+        break;
+    case MAP_MAX:
+        EACH(x[i] = max64(x[i], y[i]));
+        break;
+    default:
+        EACH(x[i] = x[i] < 0 ? times(x[i], y[i]) : x[i]);
+    }
+}
+
+void snni_host_map_integers(map_formula formula, const plane planes[TENSOR_SLOTS], int64_t rows, int64_t columns) {
+    int64_t x[STRETCH], y[STRETCH];
+    for (int64_t row = 0; row < rows; row++)
+        for (int64_t column = 0; column < columns; column += STRETCH) {
+            const int64_t count = min64(STRETCH, columns - column);
+            read_line(x, plane_at(planes[SLOT_INPUT], row, column), count);
+            read_line(y, plane_at(planes[SLOT_OTHER], row, column), count);
+            combine(formula, x, y, count);
+            write_line(plane_at(planes[SLOT_OUTPUT], row, column), x, count);
+        }
+}
+
+/* The lines of a reduction run along the last axis. If that is kept, a task takes a stretch of outputs. If not, it
+ * takes one, and joins the stretch's totals at the end. */
+typedef struct reduction {
+    grid_job outputs;
+    grid terms;
+} reduction;
+
+static int64_t start_of(reduce_formula formula, snn_type type) {
+    if (formula == REDUCE_LARGEST)
+        return type == SNN_U8 ? 0 : type == SNN_I32 ? INT32_MIN : INT64_MIN;
+    if (formula == REDUCE_SMALLEST)
+        return type == SNN_U8 ? UINT8_MAX : type == SNN_I32 ? INT32_MAX : INT64_MAX;
+    return 0;
+}
+
+static plane line_of_terms(const grid_job *j, const block *outputs, const block *terms, slot i) {
+    const plane first = plane_in(j, outputs, i);
+    return line_of(advance(first.first, offset_at(&j->p->tensors[i], terms->index)), first.step);
+}
+
+static void reduce_outputs(const void *context, int64_t task, int seat) {
+    (void)seat;
+    const reduction *r = context;
+    const grid_job *j = &r->outputs;
+    const reduce_formula formula = j->p->reduce;
+    const map_formula join = formula == REDUCE_LARGEST ? MAP_MAX : formula == REDUCE_SMALLEST ? MAP_MIN : MAP_ADD;
+    const block outputs = snni_host_block(&j->grid, task);
+    const int64_t width = outputs.columns * r->terms.columns;
+    int64_t totals[STRETCH], x[STRETCH], y[STRETCH];
+    for (int64_t i = 0; i < width; i++)
+        totals[i] = start_of(formula, j->tensors[SLOT_INPUT].type);
+    for (int64_t n = 0; n < r->terms.count; n++) {
+        const block terms = snni_host_block(&r->terms, n);
+        const int64_t count = outputs.columns * terms.columns;
+        read_line(x, line_of_terms(j, &outputs, &terms, SLOT_INPUT), count);
+        if (formula == REDUCE_PRODUCTS) {
+            read_line(y, line_of_terms(j, &outputs, &terms, SLOT_OTHER), count);
+            combine(MAP_MUL, x, y, count);
+        }
+        combine(join, totals, x, count);
+    }
+    for (int64_t i = outputs.columns; i < width; i++)
+        combine(join, totals, totals + i, 1);
+    write_line(plane_in(j, &outputs, SLOT_OUTPUT), totals, outputs.columns);
+}
+
+snn_status snni_host_reduce_integers(const table_plan *p, const binding args[SLOT_COUNT]) {
+    const view *output = &p->problem->tensors[SLOT_OUTPUT];
+    view reduced = p->problem->tensors[SLOT_INPUT];
+    for (int axis = 0; axis < output->rank; axis++)
+        if (output->sizes[axis] > 1)
+            reduced.sizes[axis] = 1;
+    const int last = output->rank - 1;
+    const reduction r = {snni_host_grid_job(p, args, snni_host_grid(output, NO_AXIS, 1, last, STRETCH)),
+                         snni_host_grid(&reduced, NO_AXIS, 1, last, STRETCH)};
+    run_tasks(p, r.outputs.grid.count, reduce_outputs, &r);
+    return SNN_OK;
+}
