@@ -40,6 +40,19 @@ TEST(a_column_and_a_row_broadcast) {
     CHECK_ALGORITHMS_GIVE(&c, 9, 8, 7, 19, 18, 17);
 }
 
+/* A driver's function of a vector may let one lane's special case reach the others. */
+TEST(powers_beside_special_values) {
+    for (snn_type type = SNN_F32; type <= SNN_F64; type += SNN_F64 - SNN_F32) {
+        test_case c = binary_case(SNN_BINARY_POW, snn_tensor_1d(type, 272), snn_tensor_1d(type, 272));
+        SET_VALUES(&c, SNN_ARG_A, 0, 12, 5, 20.25, 7, 1e-3, INFINITY, 3, 1000, 0.3, NAN, 9, -6, 0x1p-1050, 40, 2.5, 11);
+        SET_VALUES(&c, SNN_ARG_B, 2, 2, 3, 2, 10, 2, 2, 0, 2, 0.5, 2);
+        trial t = begin_trial(&c);
+        t.right[SNN_ARG_OUTPUT].scale = 0;
+        CHECK(check_plan(&t, SNN_ALGORITHM_AUTO, 0));
+        end_trial(&t);
+    }
+}
+
 TEST_WITH(ON_HARDWARE, every_pair_of_special_values) {
     static const double specials[] = {NAN, INFINITY, -INFINITY, 0, -0.0, 1, -1, 0.5, -0.5, 2, -2, 3, -3, 2.5, -2.5, 8};
     enum { COUNT = COUNT_OF(specials) };

@@ -9,14 +9,14 @@
 static const double extremes[] = {NAN,  INFINITY, -INFINITY, FLT_MAX, -FLT_MAX, 1e20, -1e20, 1e13, -1e13, 1e5,
                                   -1e5, 89,       -89,       45,      -45,      3,    -3,    0,    -0.0,  FLT_MIN};
 
-static void check_slopes_at_extremes(snn_activation function) {
+static void check_slopes_at_extremes(snn_activation function, snn_type type) {
     double inputs[COUNT_OF(extremes)], outputs[COUNT_OF(extremes)];
     const bool positive = function.kind == SNN_ACTIVATION_LOG || function.kind == SNN_ACTIVATION_SQRT;
     for (size_t i = 0; i < COUNT_OF(extremes); i++) {
         inputs[i] = positive ? fabs(extremes[i]) : extremes[i];
         outputs[i] = activate(&function, inputs[i]);
     }
-    test_case c = gradient_of(activation_case(snn_tensor_1d(SNN_F32, 80), function), SNN_ARG_INPUT);
+    test_case c = gradient_of(activation_case(snn_tensor_1d(type, 80), function), SNN_ARG_INPUT);
     c.operands[SNN_ARG_INPUT] = (operand){.values = inputs, .value_count = COUNT_OF(inputs)};
     c.operands[SNN_ARG_OUTPUT] = (operand){.values = outputs, .value_count = COUNT_OF(outputs)};
     SET_VALUES(&c, SNN_ARG_OUTPUT_GRADIENT, 1, -1, 1.5);
@@ -27,7 +27,7 @@ static void check_slopes_at_extremes(snn_activation function) {
 }
 
 static void check_extremes(snn_activation function) {
-    check_slopes_at_extremes(function);
+    check_slopes_at_extremes(function, SNN_F32);
     /* The odd length leaves a tail after any vectors. */
     for (int64_t length = 80; length <= (builds_are_rationed() ? 80 : 81); length++) {
         test_case c = activation_case(snn_tensor_1d(SNN_F32, length), function);
@@ -54,11 +54,22 @@ static void activation_of_extremes(const void *data) {
     check_extremes(*(const snn_activation *)data);
 }
 
+/* Each built-in function has other code for doubles. Every extreme comes to every lane. */
+static void activation_of_f64_extremes(const void *data) {
+    const snn_activation function = *(const snn_activation *)data;
+    test_case c = activation_case(snn_tensor_1d(SNN_F64, 16 * 19), function);
+    c.operands[SNN_ARG_INPUT] = (operand){.values = extremes, .value_count = 19};
+    check_algorithms(&c);
+    check_slopes_at_extremes(function, SNN_F64);
+}
+
 BEFORE_MAIN add_activations_of_extremes(void) {
     static snn_activation functions[ACTIVATION_COUNT];
     for (int kind = 0; kind < ACTIVATION_COUNT; kind++) {
         functions[kind] = usual_activation((snn_activation_kind)kind);
         add_test(activation_of_extremes, &functions[kind], 0, "non_finite/%s",
+                 snn_activation_name((snn_activation_kind)kind));
+        add_test(activation_of_f64_extremes, &functions[kind], UNRATIONED, "non_finite/%s_f64",
                  snn_activation_name((snn_activation_kind)kind));
     }
 }

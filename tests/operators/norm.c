@@ -90,6 +90,16 @@ TEST(a_large_channel_does_not_spoil_the_others) {
     check_algorithms(&c);
 }
 
+/* The power's base is then 0 in some lanes of each vector. */
+TEST(windows_of_zeros_do_not_spoil_the_others) {
+    test_case c = lrn_case(snn_tensor_2d(SNN_F64, 2, 80), SNN_NHWC, 1);
+    c.params.lrn.alpha = 1;
+    c.params.lrn.beta = -0.5;
+    c.params.lrn.k = 0;
+    SET_VALUES(&c, SNN_ARG_INPUT, 12, 0, 5, 7, 30);
+    check_algorithms(&c);
+}
+
 TEST(variance_by_cancellation) {
     for (int64_t length = 64; length <= (target_is_oclgrind() ? 1024 : 262144); length *= 16) {
         test_case c = layer_norm_case(snn_tensor_2d(SNN_F32, 2, length), -1);

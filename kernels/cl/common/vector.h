@@ -79,6 +79,20 @@ INLINE real sum_of_lanes(vec value) {
     return sum;
 }
 
+#if !INTEGER
+/* PoCL 3.1's pow is wrong on more than four doubles, in the lanes beside a special case. */
+INLINE vec power_of(vec x, vec y) {
+#if WIDE && WIDTH > 4
+    lanes base = {x}, exponent = {y};
+    UNROLLED (int i = 0; i < WIDTH / 4; i++)
+        vstore4(pow(vload4(i, base.lane), vload4(i, exponent.lane)), i, base.lane);
+    return base.all;
+#else
+    return pow(x, y);
+#endif
+}
+#endif
+
 /* A sum of any number of terms, kept in two levels. */
 typedef struct long_sum {
     vec total, block;

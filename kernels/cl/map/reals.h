@@ -68,7 +68,7 @@ INLINE vec combine(vec x, vec y) {
 #elif FORMULA == MAP_DIV
     return x / y;
 #elif FORMULA == MAP_POW
-    return pow(x, y);
+    return power_of(x, y);
 #elif FORMULA == MAP_MIN
     return ((y < x) | (y != y)) ? y : x;
 #elif FORMULA == MAP_MAX

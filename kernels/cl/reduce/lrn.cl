@@ -22,7 +22,7 @@ INLINE vec normalised(const lrn_shape *s, vec x, vec squares) {
         const vec root = sqrt(base);
         return x / (root * sqrt(root));
     }
-    return x / pow(base, (vec)(real_of(s->power)));
+    return x / power_of(base, (vec)(real_of(s->power)));
 }
 
 kernel void lrn(const lrn_shape s, OFFSETS, BUFFER(input), BUFFER(output)) {
