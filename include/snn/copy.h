@@ -62,7 +62,8 @@ typedef enum snn_pad_mode {
     SNN_PAD_MODE_MAX_ENUM = 0x7fffffff
 } snn_pad_mode;
 
-/** Adds elements at the ends of axes. A negative count first removes some. */
+/** Adds elements at the ends of axes. A negative count first removes some; one that reaches past the far end of its
+ * axis takes the rest from the padding there. */
 typedef struct snn_pad_params {
     uint64_t struct_size;            /**< Set by ::SNN_PAD_PARAMS_INIT. */
     snn_tensor input;                /**< Any rank. */

@@ -20,7 +20,7 @@ typedef enum snn_resize_mode {
 typedef enum snn_resize_mapping {
     SNN_MAPPING_HALF_PIXEL = 0,         /**< (i + 1/2) / scale - 1/2 */
     SNN_MAPPING_PYTORCH_HALF_PIXEL = 1, /**< Likewise, but 0 if there is one output. */
-    SNN_MAPPING_ALIGN_CORNERS = 2,      /**< i (inputs - 1) / (inputs * scale - 1), or 0 if there is one output. */
+    SNN_MAPPING_ALIGN_CORNERS = 2,      /**< i (inputs - 1) / (outputs - 1), or 0 if there is one output. */
     SNN_MAPPING_ASYMMETRIC = 3,         /**< i / scale */
     /** As half-pixel, but the images' centres meet even where the scale gives no whole number of outputs. */
     SNN_MAPPING_HALF_PIXEL_SYMMETRIC = 4,

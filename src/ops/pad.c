@@ -45,14 +45,14 @@ static snn_status lower_axis(const snn_pad_params *params, int axis, region *inp
     const int64_t before = params->pad_begin[axis], after = params->pad_end[axis];
     if (before < -MOST_PADDING || before > MOST_PADDING || after < -MOST_PADDING || after > MOST_PADDING)
         return INVALID("pad_begin[%d] or pad_end[%d] is beyond 2^58", axis, axis);
-    const int64_t kept = input->view.sizes[axis] + min64(before, 0) + min64(after, 0);
-    if (kept < 0)
+    const int64_t kept = max64(input->view.sizes[axis] + min64(before, 0) + min64(after, 0), 0);
+    *size = input->view.sizes[axis] + before + after;
+    if (*size < 0)
         return INVALID("pad_begin[%d] and pad_end[%d] remove more than the axis's %" PRId64 " elements", axis, axis,
                        input->view.sizes[axis]);
-    *size = kept + max64(before, 0) + max64(after, 0);
     if (kept == 0 && *size > 0 && params->mode != SNN_PAD_CONSTANT)
         return INVALID("axis %d has no elements to repeat, so mode must be SNN_PAD_CONSTANT", axis);
-    *input = snni_region_slice(*input, axis, -min64(before, 0), kept, 1);
+    *input = snni_region_slice(*input, axis, kept ? -min64(before, 0) : 0, kept, 1);
     return SNN_OK;
 }
 
@@ -76,7 +76,7 @@ static snn_status lower(const void *theirs, lowered_op *op) {
     draft d = snni_draft(input.view.rank ? PROBLEM_PAD : PROBLEM_COPY, input, output);
     d.problem.pad.mode = params.mode;
     for (int axis = 0; axis < input.view.rank; axis++)
-        d.problem.pad.before[axis] = max64(params.pad_begin[axis], 0);
+        d.problem.pad.before[axis] = min64(max64(params.pad_begin[axis], 0), inferred.sizes[axis]);
     if (params.mode == SNN_PAD_CONSTANT)
         TRY(constant_bits(params.value, input.view.type, &d.problem.pad.bits));
     return snni_add_main_step(op, d);

@@ -23,7 +23,7 @@ static snn_status lower_axis(const snn_resize_params *params, int axis, int64_t 
     if (*outputs == 1 && (mapping == SNN_MAPPING_ALIGN_CORNERS || mapping == SNN_MAPPING_PYTORCH_HALF_PIXEL))
         *result = (resize_axis){0, 1, 0, 0};
     else if (mapping == SNN_MAPPING_ALIGN_CORNERS)
-        *result = (resize_axis){(double)inputs - 1, (scale > 0 ? (double)inputs * scale : (double)*outputs) - 1, 0, 0};
+        *result = (resize_axis){(double)inputs - 1, (double)*outputs - 1, 0, 0};
     else
         *result = (resize_axis){scale > 0 ? 1 : (double)inputs, scale > 0 ? scale : (double)*outputs, shift,
                                 mapping == SNN_MAPPING_TF_HALF_PIXEL ? 0 : shift};

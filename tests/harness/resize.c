@@ -69,7 +69,7 @@ static double position_of(const snn_resize_params *p, int axis, double i, double
     if (outputs == 1 && (p->mapping == SNN_MAPPING_PYTORCH_HALF_PIXEL || p->mapping == SNN_MAPPING_ALIGN_CORNERS))
         return 0;
     if (p->mapping == SNN_MAPPING_ALIGN_CORNERS)
-        return i * (inputs - 1) / ((scale > 0 ? inputs * scale : outputs) - 1);
+        return i * (inputs - 1) / (outputs - 1);
     /* One division of exact numbers gives a tie only where there is one. */
     const double half = p->mapping == SNN_MAPPING_ASYMMETRIC ? 0 : 0.5;
     const double scaled = scale > 0 ? (i + half) / scale : (i + half) * inputs / outputs;

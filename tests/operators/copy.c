@@ -171,3 +171,13 @@ TEST_WITH(ON_HARDWARE, elements_move_bit_for_bit) {
     }
     check_bits(convert_case(snn_tensor_1d(SNN_I64, 256), SNN_I64), SNN_ARG_INPUT);
 }
+
+TEST(a_crop_may_reach_into_the_other_end_s_padding) {
+    for (int end = 0; end < 2; end++) {
+        test_case c = pad_case(SNN_PAD_CONSTANT, snn_tensor_2d(SNN_F32, 2, 3));
+        c.params.pad.pad_begin[1] = end ? 4 : -5;
+        c.params.pad.pad_end[1] = end ? -5 : 4;
+        c.params.pad.value = 7;
+        CHECK_ALGORITHMS_GIVE(&c, 7, 7, 7, 7);
+    }
+}

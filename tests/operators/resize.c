@@ -107,9 +107,9 @@ TEST(positions_of_each_mapping) {
     ROW_GIVES(LINEAR, PYTORCH_HALF_PIXEL, 1, 0, 0);
     ROW_GIVES(LINEAR, ASYMMETRIC, 0, 1.25, 0, 0.8, 1.6, 2.4, 3);
     ROW_GIVES(LINEAR, ALIGN_CORNERS, 3, 0, 0, 1.5, 3);
-    /* As in ONNX, a scale counts as it is given, not as the whole pixels that it leaves. */
+    ROW_GIVES(LINEAR, ALIGN_CORNERS, 0, 0.6, 0, 3);
+    /* Elsewhere, as in ONNX, a scale counts as it is given, not as the whole pixels that it leaves. */
     ROW_GIVES(LINEAR, HALF_PIXEL, 0, 0.6, 1.0 / 3, 2);
-    ROW_GIVES(LINEAR, ALIGN_CORNERS, 0, 0.6, 0, 15.0 / 7);
     ROW_GIVES(LINEAR, HALF_PIXEL_SYMMETRIC, 0, 0.6, 2.0 / 3, 7.0 / 3);
     ROW_GIVES(LINEAR, TF_HALF_PIXEL, 2, 0, 1, 3);
 }
