@@ -118,7 +118,7 @@ suite(process pocl_cpu)
 suite(process oclgrind_gpu "oclgrind/*" "weak_devices/small_*")
 # Oclgrind is there for races and stray accesses, which the sweeps, "*/*/*", reach best. Winograd's variants are those of
 # matmul, at 16 or 36 times the simulation, and the activations differ only in their arithmetic.
-set(simulated "*/*/*" "empty/*" "index/*" "integers/*" "!conv2d*/winograd*.[234]" "!conv2d*/matmul/scalar.[234]"
+set(simulated "*/*/*" "empty/*" "index/*" "integers/*" "norm/*equal_terms*" "!conv2d*/winograd*.[234]" "!conv2d*/matmul/scalar.[234]"
     "!activation*/direct/[!rf]*")
 suite(operators oclgrind_cpu ${simulated} "known_faults/*" "short_cuts/*")
 suite(operators oclgrind_gpu ${simulated} "groups/*" "!conv2d*/winograd*/*[!1]" "!conv2d*/winograd*/scalar*"

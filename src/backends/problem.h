@@ -124,16 +124,18 @@ typedef enum map_formula {
     MAP_IDENTITY,        /* x */
     MAP_SLOPE,           /* y times the slope of `activation` at x; the activation is not applied to the result */
     MAP_SLOPE_AT_OUTPUT, /* likewise, where x is the activation's value */
-    MAP_NORMALISE,       /* ([x, else 1] - [mean]) * r * [scale] + [bias] */
+    MAP_NORMALISE,       /* ([x, else 1] - [y] - [mean]) * r * [scale] + [bias] */
     MAP_NORM_GRADIENT,   /* (y - share * (bias + (x - mean) * r * r * filter)) * r * [scale] */
+    MAP_PIVOT,           /* whichever of x and y is nearer to 0; 0 if that is not finite */
 } map_formula;
 
+/* A y that is subtracted is a pivot: it is constant along the reduced axes, like the mean. */
 typedef enum reduce_formula {
-    REDUCE_SUM,
+    REDUCE_SUM, /* of x - [y] */
     REDUCE_LARGEST,
     REDUCE_SMALLEST,
-    REDUCE_SQUARES,  /* the sum of (x - mean)^2 */
-    REDUCE_PRODUCTS, /* the sum of (x - mean) * y */
+    REDUCE_SQUARES,  /* the sum of (x - [y] - mean)^2 */
+    REDUCE_PRODUCTS, /* the sum of (x - [mean]) * y */
 } reduce_formula;
 
 typedef enum row_formula {
@@ -142,7 +144,7 @@ typedef enum row_formula {
     ROW_SOFTMAX_GRADIENT,     /* x * (y - sum(x * y)) */
     ROW_LOG_SOFTMAX_GRADIENT, /* y - exp(x) * sum(y) */
     /* (x - mean) * r * [scale] + [bias]. It writes the row's [mean], and r to [variance]; these have size 1 on the last
-     * axis. */
+     * axis. The sums are about a pivot, as in ops/moments.h. */
     ROW_LAYER_NORM,
 } row_formula;
 
@@ -236,6 +238,10 @@ static inline bool snni_type_is_float(snn_type type) {
 static inline bool snni_is_integral(const problem *p) {
     return (p->kind == PROBLEM_MAP || p->kind == PROBLEM_REDUCE || p->kind == PROBLEM_SCATTER) &&
            !snni_type_is_float(p->tensors[SLOT_OUTPUT].type);
+}
+
+static inline bool snni_has_pivot(const problem *p) {
+    return p->kind == PROBLEM_REDUCE && p->reduce != REDUCE_PRODUCTS && p->tensors[SLOT_OTHER].type != SNN_TYPE_NONE;
 }
 
 int64_t snni_view_elements(const view *v);

@@ -51,15 +51,14 @@ static snn_status add_training(lowered_op *op, const snn_batch_norm_params *para
     TRY(add_vector(op, c, SNN_ARG_RUNNING_VARIANCE, &params->running_variance, OPTIONAL | WRITTEN, &running_variance));
     moments batch;
     TRY(snni_add_moments(op, d->slots[SLOT_INPUT], ~(1U << c->axis), &batch));
-    TRY(add_update(op, batch.mean, d->slots[SLOT_MEAN], 1, 0));
+    TRY(snni_add_mean(op, &batch, d->slots[SLOT_MEAN], 1, 0));
     TRY(add_update(op, batch.variance, d->slots[SLOT_VARIANCE], 1, 0));
-    d->slots[SLOT_MEAN] = batch.mean;
-    d->slots[SLOT_VARIANCE] = batch.variance;
+    snni_use_moments(d, &batch);
     if (batch.terms == 0)
         return SNN_OK;
     const double share = params->momentum;
     const double correction = params->biased_running_variance || batch.terms == 1 ? 1 : batch.terms / (batch.terms - 1);
-    TRY(add_update(op, batch.mean, running_mean, share, 1 - share));
+    TRY(snni_add_mean(op, &batch, running_mean, share, 1 - share));
     return add_update(op, batch.variance, running_variance, share * correction, 1 - share);
 }
 

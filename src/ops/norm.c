@@ -19,15 +19,12 @@ static bool as_rows(draft *d, int axis) {
 static snn_status add_layer_norm_in_steps(lowered_op *op, draft d, int axis) {
     moments rows;
     TRY(snni_add_moments(op, d.slots[SLOT_INPUT], ~0U << axis, &rows));
-    const draft mean = snni_map_draft(MAP_IDENTITY, rows.mean, d.slots[SLOT_MEAN]);
     const draft inverse =
         snni_normalise_draft((region){0}, (region){0}, rows.variance, d.problem.epsilon, d.slots[SLOT_VARIANCE]);
-    if (is_present(&d.slots[SLOT_MEAN]))
-        TRY(snni_add_step(op, &mean));
+    TRY(snni_add_mean(op, &rows, d.slots[SLOT_MEAN], 1, 0));
     if (is_present(&d.slots[SLOT_VARIANCE]))
         TRY(snni_add_step(op, &inverse));
-    d.slots[SLOT_MEAN] = rows.mean;
-    d.slots[SLOT_VARIANCE] = rows.variance;
+    snni_use_moments(&d, &rows);
     return snni_add_broadcast(op, d, SLOT_OUTPUT);
 }
 
@@ -76,7 +73,8 @@ static snn_status lower_instance_norm(const void *theirs, lowered_op *op) {
     moments planes = {0};
     if (!is_empty(&input))
         TRY(snni_add_moments(op, input, ~(1U | 1U << axis), &planes));
-    draft d = snni_normalise_draft(input, planes.mean, planes.variance, params.epsilon, output);
+    draft d = snni_normalise_draft(input, (region){0}, (region){0}, params.epsilon, output);
+    snni_use_moments(&d, &planes);
     d.main = true;
     d.slots[SLOT_SCALE] = snni_per_channel(scale, axis, input.view.rank);
     d.slots[SLOT_BIAS] = snni_per_channel(bias, axis, input.view.rank);

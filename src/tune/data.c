@@ -172,12 +172,15 @@ static void define_reduction(const problem *p, reduce_formula formula, const int
             start[axis] += at[axis];
         const strand inputs = strand_of(p, SLOT_INPUT, along, start), factors = strand_of(p, SLOT_OTHER, along, start);
         const double mean = strand_at(p, strand_of(p, SLOT_MEAN, along, start), 0, 0);
+        const double pivot = snni_has_pivot(p) ? strand_at(p, factors, 0, 0) : 0;
         for (int64_t i = 0; i < length; i++) {
-            const double x = strand_at(p, inputs, i, 0) - mean, before = d->terms ? d->value : x;
+            const double x = strand_at(p, inputs, i, 0) - pivot - mean, before = d->terms ? d->value : x;
             if (formula == REDUCE_LARGEST || formula == REDUCE_SMALLEST)
                 *d = (definition){formula == REDUCE_LARGEST ? fmax(before, x) : fmin(before, x), 0, d->terms + 1};
             else
-                add_term(d, x * (formula == REDUCE_SQUARES ? x : strand_at(p, factors, i, 1)));
+                add_term(d, x * (formula == REDUCE_SQUARES    ? x
+                                 : formula == REDUCE_PRODUCTS ? strand_at(p, factors, i, 1)
+                                                              : 1));
         }
     }
 }

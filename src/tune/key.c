@@ -101,7 +101,8 @@ void snni_problem_key(const problem *p, problem_key *key) {
     } else {
         add(key, "%s: ", p->kind == PROBLEM_COPY ? "copy" : reductions[p->reduce]);
         add_tensor(key, "input", &t[SLOT_INPUT]);
-        add_tensor(key, ", factor", &t[SLOT_OTHER]);
+        if (!snni_has_pivot(p))
+            add_tensor(key, ", factor", &t[SLOT_OTHER]);
         add_tensor(key, ", mean", &t[SLOT_MEAN]);
         add_tensor(key, ", output", &t[SLOT_OUTPUT]);
     }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "harness/axes.h"
-#include "harness/compare.h"
 
 moments find_moments(const test_case *c, const case_data *data, snn_tensor groups) {
     const snn_tensor input = tensor_of(c, SNN_ARG_INPUT);
@@ -21,8 +20,6 @@ moments find_moments(const test_case *c, const case_data *data, snn_tensor group
     for (int64_t i = 0; i < group_count; i++)
         m.variance.values[i] /= members;
     free(deviations);
-    /* A variance takes on the square of the mean's error, and no more of it. */
-    m.variance.scale = bound_of(c, SNN_ALGORITHM_DIRECT) * size * size;
     return m;
 }
 
@@ -44,7 +41,7 @@ void normalise(const test_case *c, const case_data *data, const moments *m, doub
         const double mean = m->mean.values[group[i]], added = residual ? residual[i] : 0;
         const double factor = scales[i] / sqrt(m->variance.values[group[i]] + epsilon);
         result->values[i] = (x[i] - mean) * factor + biases[i] + added;
-        sizes[i] = fmax(fabs(x[i]), fabs(mean)) * fabs(factor) + fabs(biases[i]) + fabs(added);
+        sizes[i] = fabs((x[i] - mean) * factor) + fabs(biases[i]) + fabs(added);
     }
     result->scale = root_mean_square(sizes, count);
     result->worst_factor = 2;

@@ -100,6 +100,47 @@ TEST(windows_of_zeros_do_not_spoil_the_others) {
     check_algorithms(&c);
 }
 
+/* With BERT's epsilon, the last bit of a mean is worth more than 1 in the output. */
+static void check_level(test_case c, double level, double spread) {
+    c.operands[SNN_ARG_INPUT] = (operand){.center = level, .spread = spread};
+    check_algorithms(&c);
+    /* An outlier where the sums start. */
+    plant(&c, SNN_ARG_INPUT, 0, 1e4 * level);
+    check_algorithms(&c);
+}
+
+static void check_levels(test_case c) {
+    static const double levels[] = {0.1, -77.7, 1e6 / 3};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        check_level(c, levels[i], 1e-30);
+        check_level(c, levels[i], 2e-7 * levels[i]);
+    }
+    SET_VALUES(&c, SNN_ARG_INPUT, 3e38);
+    check_algorithms(&c);
+}
+
+TEST(rows_of_equal_terms_give_the_bias) {
+    for (int64_t length = 3; length <= (target_is_oclgrind() ? 768 : 12288); length *= 16) {
+        test_case c = layer_norm_case(snn_tensor_2d(SNN_F32, 4, length), -1);
+        c.params.layer_norm.bias = snn_tensor_1d(SNN_F32, length);
+        c.params.layer_norm.epsilon = 1e-12;
+        c.operands[SNN_ARG_OUTPUT].twin = SNN_ARG_INPUT;
+        check_levels(c);
+    }
+}
+
+TEST(channels_of_equal_terms_give_the_bias) {
+    const int64_t side = target_is_oclgrind() ? 11 : 111;
+    test_case c = instance_norm_case(F32(2, side, side, 4), SNN_NHWC);
+    c.params.instance_norm.bias = snn_tensor_1d(SNN_F32, 4);
+    c.params.instance_norm.epsilon = 1e-12;
+    check_levels(c);
+    c = batch_norm_case(F32(2, 3, side, side), SNN_NCHW, true);
+    c.params.batch_norm.bias = snn_tensor_1d(SNN_F32, 3);
+    c.params.batch_norm.epsilon = 1e-12;
+    check_levels(c);
+}
+
 TEST(variance_by_cancellation) {
     for (int64_t length = 64; length <= (target_is_oclgrind() ? 1024 : 262144); length *= 16) {
         test_case c = layer_norm_case(snn_tensor_2d(SNN_F32, 2, length), -1);

@@ -91,6 +91,10 @@ INLINE vec power_of(vec x, vec y) {
     return pow(x, y);
 #endif
 }
+
+/* Of two terms of a mean, as reals or as vectors, the one that the others are summed about. */
+#define nearer_to_zero(a, b) (fabs(b) < fabs(a) ? (b) : (a))
+#define pivot_of(type, a, b) (isfinite(nearer_to_zero(a, b)) ? nearer_to_zero(a, b) : (type)0)
 #endif
 
 /* A sum of any number of terms, kept in two levels. */

@@ -5,8 +5,8 @@
 #endif
 
 #define HAS_SLOPE (FORMULA == MAP_SLOPE || FORMULA == MAP_SLOPE_AT_OUTPUT)
-#define HAS_STATISTICS (FORMULA >= MAP_NORMALISE)
-#define HAS_OTHER (FORMULA <= MAP_PRELU || HAS_SLOPE || FORMULA == MAP_NORM_GRADIENT)
+#define HAS_STATISTICS (FORMULA == MAP_NORMALISE || FORMULA == MAP_NORM_GRADIENT)
+#define HAS_OTHER (FORMULA <= MAP_PRELU || HAS_SLOPE || FORMULA >= MAP_NORM_GRADIENT)
 
 #if HAS_SLOPE
 #include "map/slope.h"
@@ -22,6 +22,8 @@ kernel void map(const map_shape s, OFFSETS, BUFFER(input), BUFFER(output), BUFFE
         const cursor input = open_optional(OPERAND(s, input), r, FORMULA == MAP_ZERO ? 0 : 1);
 #if HAS_OTHER
         const cursor other = open_to_read(OPERAND(s, other), r);
+#elif FORMULA == MAP_NORMALISE
+        const cursor other = open_optional(OPERAND(s, other), r, 0);
 #endif
 #if HAS_STATISTICS
         const cursor mean = open_optional(OPERAND(s, mean), r, 0), variance = open_to_read(OPERAND(s, variance), r);
@@ -39,7 +41,11 @@ kernel void map(const map_shape s, OFFSETS, BUFFER(input), BUFFER(output), BUFFE
             x = combine(x, read_pack(other, i));
 #elif HAS_SLOPE
             x = times_slope(read_pack(other, i), x, &s.blend);
+#elif FORMULA == MAP_PIVOT
+            x = pivot_of(vec, x, read_pack(other, i));
 #elif HAS_STATISTICS
+            if (FORMULA == MAP_NORMALISE)
+                x -= read_pack(other, i);
             const vec inverse = rsqrt(read_pack(variance, i) + real_of(s.epsilon));
             const vec gain = inverse * read_pack(scale, i), centred = x - read_pack(mean, i);
 #if FORMULA == MAP_NORMALISE

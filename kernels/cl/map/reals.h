@@ -30,6 +30,7 @@ typedef vec pack;
 #define MAP_SLOPE_AT_OUTPUT 11
 #define MAP_NORMALISE 12
 #define MAP_NORM_GRADIENT 13
+#define MAP_PIVOT 14
 
 #if INTEGER
 #define as_signed JOIN(as_, VECTOR_OF(WIDEST))

@@ -13,6 +13,7 @@ typedef struct block {
     int lines_left;    /* from the bundle's first to the end of the inner axis */
     int first, stride; /* vector i starts at the term first + i * stride */
     int count;         /* the vectors that exist, at least 1 */
+    stat pivot;        /* of a normalisation: what is taken from each term as it is read */
 } block;
 
 /* A GPU runs over every register. Those past the count repeat the first vector, so that no branch parts the loads. */

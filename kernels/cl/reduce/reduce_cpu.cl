@@ -14,7 +14,7 @@ INLINE void take_chunk(vec *total, vec *excess, vec chunk) {
 }
 
 INLINE vec reduce_chunk(const reduce_shape *s, elements input, elements other, places from, int term, int end,
-                        stat mean) {
+                        centre about) {
     vec sums[4] = {NEUTRAL, NEUTRAL, NEUTRAL, NEUTRAL};
 #pragma unroll 1
     for (; term + 4 * TERM_WIDTH <= end; term += 4 * TERM_WIDTH)
@@ -24,12 +24,12 @@ INLINE vec reduce_chunk(const reduce_shape *s, elements input, elements other, p
                 PREFETCH(shifted(shifted(input, at.in[OF_INPUT]), s->ahead).at);
             if (WIDTH > 1 && PAIRED)
                 PREFETCH(shifted(shifted(other, at.in[OF_OTHER]), s->ahead).at);
-            sums[i] = combine(sums[i], load_term(s, input, other, from, term + i * TERM_WIDTH, mean));
+            sums[i] = combine(sums[i], load_term(s, input, other, from, term + i * TERM_WIDTH, about));
         }
 #pragma unroll 1
     for (; term < end; term += TERM_WIDTH) {
         const int start = min(term, end - TERM_WIDTH);
-        const vec value = load_term(s, input, other, from, start, mean);
+        const vec value = load_term(s, input, other, from, start, about);
         sums[0] = combine(sums[0], lane_numbers() >= (real)(term - start) ? value : (vec)NEUTRAL);
     }
     return combine(combine(sums[0], sums[1]), combine(sums[2], sums[3]));
@@ -51,12 +51,13 @@ kernel void reduce_cpu(const reduce_shape s, OFFSETS, BUFFER(input), BUFFER(othe
     const int count = tile.end - tile.begin;
 
     vec totals[REDUCE_TILE], excesses[REDUCE_TILE];
-    stat means[REDUCE_TILE];
+    centre centres[REDUCE_TILE];
 #pragma unroll 1
     for (int i = 0; i < count; i++) {
         totals[i] = NEUTRAL;
         excesses[i] = 0;
-        means[i] = load_mean(&s, ELEMENTS(mean), moved(corner, &lines->inner, first_line(lines, tile.begin + i)));
+        centres[i] = load_centre(&s, ELEMENTS(other), ELEMENTS(mean),
+                                 moved(corner, &lines->inner, first_line(lines, tile.begin + i)));
     }
     for (int run = runs.begin; run < runs.end; run++) {
         const places start = moved_through(corner, &s.runs, run);
@@ -65,7 +66,7 @@ kernel void reduce_cpu(const reduce_shape s, OFFSETS, BUFFER(input), BUFFER(othe
                 const places from = moved(start, &lines->inner, first_line(lines, tile.begin + i));
                 const int end = min(term + s.chunk, terms.end);
                 take_chunk(&totals[i], &excesses[i],
-                           reduce_chunk(&s, ELEMENTS(input), ELEMENTS(other), from, term, end, means[i]));
+                           reduce_chunk(&s, ELEMENTS(input), ELEMENTS(other), from, term, end, centres[i]));
             }
     }
 #pragma unroll 1

@@ -14,7 +14,7 @@ TEAM_KERNEL void reduce_gpu(const reduce_shape s, OFFSETS, BUFFER(input), BUFFER
     const places at = find_line(&s.lines, line % s.lines.outer.count, (uint)me.job % s.lines.bundles * LINE_WIDTH);
     const range runs = part_of(s.run_cut, split / s.term_cut.parts, s.runs.count);
     const range terms = part_of(s.term_cut, split % s.term_cut.parts, s.lines.terms.size);
-    const stat mean = load_mean(&s, ELEMENTS(mean), at);
+    const centre about = load_centre(&s, ELEMENTS(other), ELEMENTS(mean), at);
     const int stride = me.members * TERM_WIDTH;
 
     vec total = NEUTRAL, block = NEUTRAL;
@@ -27,7 +27,7 @@ TEAM_KERNEL void reduce_gpu(const reduce_shape s, OFFSETS, BUFFER(input), BUFFER
                 /* Past the end it reads the first again, since loads with no branch between them overlap. */
                 const int term = first + i * stride;
                 const vec value =
-                    load_term(&s, ELEMENTS(input), ELEMENTS(other), from, term < terms.end ? term : first, mean);
+                    load_term(&s, ELEMENTS(input), ELEMENTS(other), from, term < terms.end ? term : first, about);
                 batch = combine(batch, EXTREME || term < terms.end ? value : (vec)NEUTRAL);
             }
             block = combine(block, batch);

@@ -3,7 +3,9 @@
  *
  * Each member summarises its blocks from the last to the first, and writes them from the first to the last. So a row of
  * one block a member is read once, and a longer one is read again starting with what is likeliest to be cached. A
- * member writes only what it has read itself, so the output may be an input. */
+ * member writes only what it has read itself, so the output may be an input.
+ *
+ * A normalisation works on the terms' distances from a pivot, which are exactly 0 in a row of equal terms. */
 #include "reduce/summary.h"
 
 /* A work-item on its own may have very many blocks, and sets their summary aside from time to time. */
@@ -13,11 +15,24 @@ typedef struct row_tensors {
     elements input, other, scale, bias, residual, output, mean, variance;
 } row_tensors;
 
+/* One term of each of the bundle's rows. */
+INLINE stat load_term(const block *b, int term) {
+    const elements at = shifted(b->input, moved(b->row, &b->lines->terms, term).in[OF_INPUT]);
+#if ALONG
+    return load_real(at, 0);
+#else
+    return load_channels(at, b->lines->inner.steps[OF_INPUT], 0, b->lines_left);
+#endif
+}
+
 /* Reads the block that starts at the member's vector `start`, of `vectors`. */
 INLINE void load_block(block *b, seat me, int start, int vectors, const row_tensors *t, vec *x, vec *y) {
     b->first = me.member * TERM_WIDTH + start * b->stride;
     b->count = min(vectors - start, HELD);
     read_block(b, t->input, OF_INPUT, REPLACE, 1, x);
+    if (NORM)
+        EACH_HELD (i, b)
+            x[i] -= b->pivot;
     if (GRADIENT)
         read_block(b, t->other, OF_OTHER, REPLACE, 1, y);
 }
@@ -31,7 +46,7 @@ INLINE summary conclude(const rows_shape *s, const block *b, seat me, const row_
     const int *steps = s->lines.inner.steps;
     if (me.member == 0 && s->has_mean)
         store_stat(t->mean, b->row.in[OF_MEAN], steps[OF_MEAN], b->lines_left,
-                   isfinite(row.centre) ? row.centre + drift : row.centre);
+                   b->pivot + (isfinite(row.centre) ? row.centre + drift : row.centre));
     if (me.member == 0 && s->has_variance)
         store_stat(t->variance, b->row.in[OF_VARIANCE], steps[OF_VARIANCE], b->lines_left, inverse);
     return (summary){row.centre, drift, inverse};
@@ -72,6 +87,10 @@ INLINE void do_bundle(const rows_shape *s, seat me, const row_tensors *t) {
                lines->inner.size - line,
                .stride = me.members * TERM_WIDTH};
     const int vectors = me.busy ? CEIL_DIV((uint)(CEIL_DIV(lines->terms.size, TERM_WIDTH) - me.member), me.members) : 0;
+    if (NORM && me.busy) {
+        const stat first = load_term(&b, 0), middle = load_term(&b, lines->terms.size / 2);
+        b.pivot = pivot_of(stat, first, middle);
+    }
 
     vec x[HELD], y[GRADIENT ? HELD : 1];
     summary mine = NO_TERMS, aside = NO_TERMS;
@@ -90,6 +109,9 @@ INLINE void do_bundle(const rows_shape *s, seat me, const row_tensors *t) {
         }
     }
     summary row = team_summary(me, mine, lines->terms.size);
+    /* Every member has read the pivot before any writes over it. */
+    if (NORM && GROUP)
+        barrier(CLK_GLOBAL_MEM_FENCE);
     if (!me.busy)
         return;
 

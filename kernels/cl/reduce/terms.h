@@ -1,7 +1,8 @@
 /* What both reduction kernels share.
  *
  * EXTREME  1 for the largest term, -1 for the smallest, 0 for their sum.
- * CENTRED  1 if the mean is taken from each x.
+ * PIVOTED  1 if y, which is one value for each line, is taken from each x.
+ * CENTRED  1 if the mean is, after that.
  * SQUARED  1 if a term is that times itself.
  * PAIRED   1 if it is that times y.
  *
@@ -53,17 +54,26 @@ INLINE range part_of(cut_shape cut, int part, int size) {
     return (range){begin, begin + min(cut.span, size - begin)};
 }
 
-INLINE stat load_mean(const reduce_shape *s, elements mean, places at) {
-    if (!CENTRED || s->runs.count == 0)
-        return 0;
-    return load_stat(mean, at.in[OF_MEAN], s->lines.inner.steps[OF_MEAN]);
+typedef struct centre {
+    stat pivot, mean;
+} centre;
+
+INLINE centre load_centre(const reduce_shape *s, elements other, elements mean, places at) {
+    centre c = {0};
+    if (PIVOTED && s->runs.count > 0)
+        c.pivot = load_stat(other, at.in[OF_OTHER], s->lines.inner.steps[OF_OTHER]);
+    if (CENTRED && s->runs.count > 0)
+        c.mean = load_stat(mean, at.in[OF_MEAN], s->lines.inner.steps[OF_MEAN]);
+    return c;
 }
 
-INLINE vec load_term(const reduce_shape *s, elements input, elements other, places run, int term, stat mean) {
+INLINE vec load_term(const reduce_shape *s, elements input, elements other, places run, int term, centre c) {
     const int *steps = s->lines.terms.steps;
     vec x = load_whole(input, run.in[OF_INPUT] + term * (TERM_WIDTH > 1 ? 1 : steps[OF_INPUT]));
+    if (PIVOTED)
+        x -= c.pivot;
     if (CENTRED)
-        x -= mean;
+        x -= c.mean;
     if (PAIRED)
         return x * load_whole(other, run.in[OF_OTHER] + term * (TERM_WIDTH > 1 ? 1 : steps[OF_OTHER]));
     return SQUARED ? x * x : x;

@@ -130,11 +130,11 @@ typedef struct matrix {
     int64_t row_step;
 } matrix;
 
-/* A block of a reduction's terms. There is a mean, and a total to update, for each row or for each column. */
+/* A block of a reduction's terms. There is a pivot, a mean, and a total to update, for each row or for each column. */
 typedef struct folding {
     reduce_formula formula;
     matrix x, y;
-    const void *means;
+    const void *pivots, *means;
     double *totals;
     int rows, columns;
     bool one_y; /* in each row, for all its columns; only fold_columns takes this */

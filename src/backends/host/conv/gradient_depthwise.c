@@ -38,8 +38,8 @@ static void add_products(const job *j, plane x, plane y, int64_t pixels, int64_t
         const int64_t count = min64(most, pixels - first);
         j->isa->fold_columns(&(folding){REDUCE_PRODUCTS,
                                         as_reals(j->isa, plane_at(x, first, 0), count, groups, rooms[0]),
-                                        as_reals(j->isa, plane_at(y, first, 0), count, groups, rooms[1]), zeros, totals,
-                                        (int)count, (int)groups, false});
+                                        as_reals(j->isa, plane_at(y, first, 0), count, groups, rooms[1]), zeros, zeros,
+                                        totals, (int)count, (int)groups, false});
     }
 }
 

@@ -61,21 +61,29 @@ static void deliver(const job *j, const block *outputs, const double *totals) {
     snni_host_baseline_f64.finish(&e, totals, &(place){0}, 1, 0, (int)outputs->columns);
 }
 
+/* A value for each output, or zeros if it is not `wanted`. */
+static const void *read_centres(const job *j, const block *outputs, slot i, bool wanted, void *room) {
+    if (wanted && j->terms.count > 0)
+        return as_reals(j->isa, line_of_outputs(j, outputs, i), 1, outputs->columns, room).values;
+    return memset(room, 0, (size_t)(outputs->columns * j->isa->size));
+}
+
 static void reduce_part(const void *context, int64_t task, int seat) {
     (void)seat;
     const job *j = context;
     const int64_t part = task % j->parts;
     const block outputs = snni_host_block(&j->outputs, task / j->parts);
     _Alignas(CACHE_LINE) char rooms[2][FOLD_BYTES];
+    REAL_ROOM(pivots, MOST_TOTALS);
     REAL_ROOM(means, MOST_TOTALS);
     double totals[MOST_TOTALS];
     for (int64_t i = 0; i < round_up(outputs.columns, MAX_LANES); i++)
         totals[i] = start_of(j->p->reduce);
-    folding f = {.formula = j->p->reduce, .means = means, .totals = totals, .one_y = j->one_y};
-    if (is_used(j->tensors[SLOT_MEAN]) && j->terms.count > 0)
-        f.means = as_reals(j->isa, line_of_outputs(j, &outputs, SLOT_MEAN), 1, outputs.columns, means).values;
-    else
-        memset(means, 0, (size_t)(outputs.columns * j->isa->size));
+    folding f = {.formula = j->p->reduce,
+                 .pivots = read_centres(j, &outputs, SLOT_OTHER, snni_has_pivot(j->p), pivots),
+                 .means = read_centres(j, &outputs, SLOT_MEAN, is_used(j->tensors[SLOT_MEAN]), means),
+                 .totals = totals,
+                 .one_y = j->one_y};
 
     const int64_t end = part_start(j->terms.count, j->parts, part + 1);
     for (int64_t n = part_start(j->terms.count, j->parts, part); n < end; n++) {

@@ -27,24 +27,30 @@ INLINE real join_lanes(reduce_formula formula, vec v) {
     return v[0];
 }
 
-INLINE vec term(reduce_formula formula, const real *x, const real *y, int64_t i, int lanes, vec mean) {
+typedef struct centre {
+    vec pivot, mean;
+} centre;
+
+INLINE vec term(reduce_formula formula, const real *x, const real *y, int64_t i, int lanes, centre c) {
     const vec value = load_first(x + i, lanes);
     if (formula == REDUCE_SQUARES)
-        return (value - mean) * (value - mean);
-    return formula == REDUCE_PRODUCTS ? (value - mean) * load_first(y + i, lanes) : value;
+        return (value - c.pivot - c.mean) * (value - c.pivot - c.mean);
+    if (formula == REDUCE_PRODUCTS)
+        return (value - c.mean) * load_first(y + i, lanes);
+    return formula == REDUCE_SUM ? value - c.pivot : value;
 }
 
-INLINE vec fold_stretch(reduce_formula formula, const real *x, const real *y, int i, int end, vec mean) {
+INLINE vec fold_stretch(reduce_formula formula, const real *x, const real *y, int i, int end, centre c) {
     vec chains[CHAINS];
     UNROLLED (n, CHAINS)
         chains[n] = nothing(formula);
     for (; i + CHAINS * LANES <= end; i += CHAINS * LANES)
         UNROLLED (n, CHAINS)
-            chains[n] = join(formula, chains[n], term(formula, x, y, i + n * LANES, LANES, mean));
+            chains[n] = join(formula, chains[n], term(formula, x, y, i + n * LANES, LANES, c));
     vec all = join(formula, join(formula, chains[0], chains[1]), join(formula, chains[2], chains[3]));
     for (; i < end; i += LANES) {
         const int lanes = lanes_before(i, end);
-        all = choose(lane_numbers() < lanes, join(formula, all, term(formula, x, y, i, lanes, mean)), all);
+        all = choose(lane_numbers() < lanes, join(formula, all, term(formula, x, y, i, lanes, c)), all);
     }
     return all;
 }
@@ -54,9 +60,9 @@ INLINE void fold_each_row(const folding *f, reduce_formula formula) {
     for (int64_t row = 0; row < f->rows; row++) {
         const real *x = (const real *)f->x.values + row * f->x.row_step;
         const real *y = formula == REDUCE_PRODUCTS ? (const real *)f->y.values + row * f->y.row_step : NULL;
-        const vec mean = splat(((const real *)f->means)[row]);
+        const centre c = {splat(((const real *)f->pivots)[row]), splat(((const real *)f->means)[row])};
         for (int first = 0; first < f->columns; first += STRETCH) {
-            const vec all = fold_stretch(formula, x, y, first, (int)min64(first + STRETCH, f->columns), mean);
+            const vec all = fold_stretch(formula, x, y, first, (int)min64(first + STRETCH, f->columns), c);
             if (is_extreme(formula))
                 f->totals[row] = join_lanes(formula, join(formula, all, splat((real)f->totals[row])));
             else
@@ -67,10 +73,12 @@ INLINE void fold_each_row(const folding *f, reduce_formula formula) {
 
 INLINE void fold_vectors(const folding *f, reduce_formula formula, bool one_y, int first, int column, int vectors,
                          int lanes) {
-    vec chains[CHAINS], means[CHAINS];
+    vec chains[CHAINS];
+    centre centres[CHAINS];
     UNROLLED (n, vectors) {
         chains[n] = nothing(formula);
-        means[n] = load_first((const real *)f->means + column + n * LANES, lanes);
+        centres[n] = (centre){load_first((const real *)f->pivots + column + n * LANES, lanes),
+                              load_first((const real *)f->means + column + n * LANES, lanes)};
     }
     /* No processor foresees a walk down columns, so fetch the block below meanwhile. */
     const uintptr_t below = (uintptr_t)f->rows * (uintptr_t)f->x.row_step * sizeof(real);
@@ -81,8 +89,8 @@ INLINE void fold_vectors(const folding *f, reduce_formula formula, bool one_y, i
             if (n * (VECTOR_BITS / 8) % CACHE_LINE == 0)
                 __builtin_prefetch((const void *)((uintptr_t)(x + column + n * LANES) + below), 0, 2);
             chains[n] = join(formula, chains[n],
-                             one_y ? (load_first(x + column + n * LANES, lanes) - means[n]) * *y
-                                   : term(formula, x, y, column + n * LANES, lanes, means[n]));
+                             one_y ? (load_first(x + column + n * LANES, lanes) - centres[n].mean) * *y
+                                   : term(formula, x, y, column + n * LANES, lanes, centres[n]));
         }
     }
     UNROLLED (n, vectors) {

@@ -38,6 +38,11 @@ INLINE vec through_slope(vec known, vec slope, vec gradient) {
     return choose(is_number(known), choose(slope == 0, splat(0), slope * gradient), known);
 }
 
+INLINE vec pivot_of(vec x, vec y) {
+    const vec nearer = choose(magnitude(y) < magnitude(x), y, x);
+    return choose(magnitude(nearer) < INFINITY, nearer, splat(0));
+}
+
 static void convert(const problem *p, void *to, const void *const operands[], int count) {
     const void *x = operands[SLOT_INPUT], *scale = operands[SLOT_SCALE], *bias = operands[SLOT_BIAS];
     STORE_EACH(AT(x) * AT(scale) + AT(bias));
@@ -96,10 +101,13 @@ static void map(const problem *p, const activator *function, void *to, const voi
             STORE_EACH(through_slope(AT(x), slope_at_output(a, AT(x)), AT(y)));
         break;
     case MAP_NORMALISE:
-        STORE_EACH((AT(x) - AT(mean)) * AT(r) * AT(scale) + AT(bias));
+        STORE_EACH(((y ? AT(x) - AT(y) : AT(x)) - AT(mean)) * AT(r) * AT(scale) + AT(bias));
         break;
     case MAP_NORM_GRADIENT:
         STORE_EACH((AT(y) - share * (AT(bias) + (AT(x) - AT(mean)) * AT(r) * AT(r) * AT(filter))) * AT(r) * AT(scale));
+        break;
+    case MAP_PIVOT:
+        STORE_EACH(pivot_of(AT(x), AT(y)));
         break;
     }
 }

@@ -41,12 +41,12 @@ static const real *read_piece(row_work *w, slot i, int64_t first) {
     return copy->values;
 }
 
-static double fold_row(row_work *w, reduce_formula formula, slot of, real mean) {
+static double fold_row(row_work *w, reduce_formula formula, slot of, real pivot, real mean) {
     double total = formula == REDUCE_LARGEST ? -INFINITY : 0;
     for (int64_t first = 0; first < w->columns; first += PIECE) {
         const real *y = formula == REDUCE_PRODUCTS ? read_piece(w, SLOT_OTHER, first) : NULL;
-        fold_rows(
-            &(folding){formula, {read_piece(w, of, first), 0}, {y, 0}, &mean, &total, 1, piece_size(w, first), false});
+        fold_rows(&(folding){
+            formula, {read_piece(w, of, first), 0}, {y, 0}, &pivot, &mean, &total, 1, piece_size(w, first), false});
     }
     return total;
 }
@@ -77,6 +77,7 @@ static double sum_exponentials(row_work *w, real largest) {
 /* What the formulas take from a whole row. */
 typedef struct statistics {
     real centre, amount;
+    real pivot; /* of a normalisation, whose centre is the mean of the distances from it */
 } statistics;
 
 static void write_statistic(const row_work *w, slot i, real value) {
@@ -84,22 +85,29 @@ static void write_statistic(const row_work *w, slot i, real value) {
         store_any(plane_at(w->tensors[i], w->row, 0).first, 1, 1, splat(value));
 }
 
+INLINE vec read_term(const row_work *w, int64_t column) {
+    const cursor at = plane_at(w->tensors[SLOT_INPUT], w->row, column).first;
+    return at.type == REAL_TYPE ? splat(*reals_of(at)) : load_any(at, 1, 1);
+}
+
 static statistics measure_row(row_work *w) {
     const row_formula formula = w->p->row;
     if (formula == ROW_SOFTMAX_GRADIENT)
-        return (statistics){0, (real)fold_row(w, REDUCE_PRODUCTS, SLOT_INPUT, 0)};
+        return (statistics){.amount = (real)fold_row(w, REDUCE_PRODUCTS, SLOT_INPUT, 0, 0)};
     if (formula == ROW_LOG_SOFTMAX_GRADIENT)
-        return (statistics){0, (real)fold_row(w, REDUCE_SUM, SLOT_OTHER, 0)};
+        return (statistics){.amount = (real)fold_row(w, REDUCE_SUM, SLOT_OTHER, 0, 0)};
     if (formula != ROW_LAYER_NORM) {
-        const real largest = (real)fold_row(w, REDUCE_LARGEST, SLOT_INPUT, 0);
+        const real largest = (real)fold_row(w, REDUCE_LARGEST, SLOT_INPUT, 0, 0);
         const double sum = sum_exponentials(w, largest);
-        return (statistics){largest, (real)(formula == ROW_SOFTMAX ? 1 / sum : log(sum))};
+        return (statistics){largest, (real)(formula == ROW_SOFTMAX ? 1 / sum : log(sum)), 0};
     }
-    const real mean = (real)(fold_row(w, REDUCE_SUM, SLOT_INPUT, 0) / (double)w->columns);
-    const real r = (real)(1 / sqrt(fold_row(w, REDUCE_SQUARES, SLOT_INPUT, mean) / (double)w->columns + w->p->epsilon));
-    write_statistic(w, SLOT_MEAN, mean);
+    const real pivot = pivot_of(read_term(w, 0), read_term(w, w->columns / 2))[0];
+    const real shift = (real)(fold_row(w, REDUCE_SUM, SLOT_INPUT, pivot, 0) / (double)w->columns);
+    const double variance = fold_row(w, REDUCE_SQUARES, SLOT_INPUT, pivot, shift) / (double)w->columns;
+    const real r = (real)(1 / sqrt(variance + w->p->epsilon));
+    write_statistic(w, SLOT_MEAN, pivot + shift);
     write_statistic(w, SLOT_VARIANCE, r);
-    return (statistics){mean, r};
+    return (statistics){shift, r, pivot};
 }
 
 static void compute_piece(row_work *w, statistics s, int64_t first, real *to) {
@@ -123,7 +131,7 @@ static void compute_piece(row_work *w, statistics s, int64_t first, real *to) {
         STORE_PIECE(IN(y) - exponential(IN(x)) * s.amount);
         break;
     case ROW_LAYER_NORM:
-        STORE_PIECE((IN(x) - s.centre) * s.amount * (scale ? IN(scale) : splat(1)) +
+        STORE_PIECE((IN(x) - s.pivot - s.centre) * s.amount * (scale ? IN(scale) : splat(1)) +
                     (bias ? IN(bias) : splat(R(-0.0))));
         break;
     }

@@ -32,7 +32,8 @@ static line_layout layout_of(const opencl_device *device, const problem *p) {
     int width = snni_vector_width(device, p);
     while (width > 4 && width > vector_axis_size(&layout))
         width /= 2;
-    if (snni_layout_takes_vectors(device, p, &layout, SLOT_BIT(SLOT_INPUT) | SLOT_BIT(SLOT_OTHER), width))
+    const unsigned terms = SLOT_BIT(SLOT_INPUT) | (snni_has_pivot(p) ? 0 : SLOT_BIT(SLOT_OTHER));
+    if (snni_layout_takes_vectors(device, p, &layout, terms, width))
         snni_layout_set_form(&layout, (vector_form){width, true});
     return layout;
 }
@@ -177,6 +178,7 @@ static snn_status add_pass(table_plan *made, const problem *p, pass *a, place in
     snni_stage_define(&spec, "BATCH", batch_of(&a->layout));
     snni_stage_define(&spec, "EXTREME", (p->reduce == REDUCE_LARGEST) - (p->reduce == REDUCE_SMALLEST));
     snni_stage_define(&spec, "INTEGER", snni_is_integral(p));
+    snni_stage_define(&spec, "PIVOTED", snni_has_pivot(p));
     snni_stage_define(&spec, "CENTRED", p->tensors[SLOT_MEAN].type != SNN_TYPE_NONE);
     snni_stage_define(&spec, "SQUARED", p->reduce == REDUCE_SQUARES);
     snni_stage_define(&spec, "PAIRED", p->reduce == REDUCE_PRODUCTS);
