@@ -20,7 +20,8 @@ SNN_API snn_status snn_opencl_adopt_device(cl_context context, cl_device_id id, 
 SNN_API snn_status snn_opencl_adopt_queue(snn_device *device, cl_command_queue command_queue, snn_queue **queue);
 
 /** Makes a buffer of a buffer or sub-buffer in the device's context. A run refuses to write a read-only one, or to
- * read a write-only one. */
+ * read a write-only one. An FPGA refuses one in a bank that its kernels do not reach, and a sub-buffer that starts
+ * within one of their words; and it takes a read-only copy of memory that the process cannot write. */
 SNN_API snn_status snn_opencl_adopt_buffer(snn_device *device, cl_mem memory, snn_buffer **buffer);
 
 /** Makes an event, for wait lists, of an event in the device's context. The caller flushes that event's queue. */

@@ -97,9 +97,8 @@ TEST(a_card_held_by_the_program_itself) {
 }
 
 TEST(a_full_bank_says_so_and_recovers) {
-    const image i = built_image("zynq");
-    const uint64_t kilobytes = 1024;
-    memcpy(section_of(i, MEM_TOPOLOGY) + 16, &kilobytes, sizeof kilobytes);
+    const image i = read_image(target_xclbin());
+    shrink_bank(i, 1024);
     snn_device *device;
     snn_buffer *first, *second;
     OK(open_image(i, &device));

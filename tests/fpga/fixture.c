@@ -39,6 +39,10 @@ void split_banks(image i) {
     section_of(i, CONNECTIVITY)[4 + 12 + 8] = 1;
 }
 
+void shrink_bank(image i, uint64_t kilobytes) {
+    memcpy(section_of(i, MEM_TOPOLOGY) + 16, &kilobytes, sizeof kilobytes);
+}
+
 const char *save(image i) {
     static char path[32];
     static int file;

@@ -32,6 +32,9 @@ void replace_text(image i, const char *from, const char *to);
 /* Links the first kernel's second pointer to the other bank. */
 void split_banks(image i);
 
+/* Sets the size of the first bank. */
+void shrink_bank(image i, uint64_t kilobytes);
+
 /* Writes the bytes to one and the same file, and gives its path. */
 const char *save(image i);
 

@@ -1,5 +1,4 @@
 /* XRT's rules, as the emulator enforces them. Those that XRT's no-op shim can show are checked on that too. */
-#include <math.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -121,69 +120,94 @@ static cl_kernel split_kernel(const bare_card *card) {
     return kernel_of(card, i, CONV_KERNEL);
 }
 
-RULE(true, a_buffer_stays_in_its_bank) {
+RULE(true, a_buffer_stays_in_its_bank_and_spoils_a_kernel_of_another) {
     cl_kernel kernel = split_kernel(card);
     cl_mem buffer = new_buffer(card, 4096, NULL);
     WORKS(bind_buffer(kernel, 0, buffer));
     GIVES(bind_buffer(kernel, 1, buffer), -4);
+    GIVES(bind_buffer(kernel, 0, buffer), -4);
     GIVES(clGetMemObjectInfo(buffer, CL_MEM_OFFSET, sizeof(size_t), &(size_t){0}, NULL), CL_OUT_OF_HOST_MEMORY);
     WORKS(clReleaseMemObject(buffer));
     WORKS(clReleaseKernel(kernel));
 }
 
-static cl_mem write_one(const bare_card *card) {
-    cl_mem buffer = new_buffer(card, 4, NULL);
-    WORKS(clEnqueueWriteBuffer(card->queue, buffer, CL_TRUE, 0, 4, &(float){1}, NO_WAIT));
-    return buffer;
+RULE(false, a_command_on_a_buffer_with_no_bank_stops_all_others) {
+    cl_kernel kernel = split_kernel(card);
+    cl_mem sound = new_buffer(card, 4, NULL), lost = new_buffer(card, 4, NULL);
+    WORKS(bind_buffer(kernel, 0, sound));
+    WORKS(clEnqueueWriteBuffer(card->queue, lost, CL_TRUE, 0, 4, &(float){1}, NO_WAIT));
+    WORKS(clFinish(card->queue));
+    GIVES(clEnqueueWriteBuffer(card->queue, sound, CL_TRUE, 0, 4, &(float){1}, NO_WAIT), -5);
+    WORKS(clReleaseMemObject(sound) | clReleaseMemObject(lost) | clReleaseKernel(kernel));
 }
 
-/* Releases both. */
-static float bind_and_read(const bare_card *card, cl_kernel kernel, cl_mem buffer) {
+RULE(false, a_full_bank_refuses_a_new_buffer) {
+    cl_int code;
+    const image i = built_image("zynq");
+    shrink_bank(i, 1024);
+    cl_program program = load_image(card, i, NULL);
+    CHECK(!clCreateBuffer(card->context, 0, 2 << 20, NULL, &code));
+    GIVES(code, CL_OUT_OF_HOST_MEMORY);
+    CHECK(!clCreateBuffer(card->context, 0, (size_t)((UINT64_C(1) << 32) + 1), NULL, &code) || sizeof(size_t) == 4);
+    WORKS(clReleaseProgram(program));
+}
+
+static float float_at(const bare_card *card, cl_mem buffer, size_t index) {
     float value;
-    WORKS(bind_buffer(kernel, 0, buffer));
-    WORKS(clEnqueueMigrateMemObjects(card->queue, 1, &buffer, 0, NO_WAIT));
-    WORKS(clEnqueueReadBuffer(card->queue, buffer, CL_TRUE, 0, 4, &value, NO_WAIT));
-    WORKS(clReleaseMemObject(buffer) | clReleaseKernel(kernel));
+    WORKS(clEnqueueReadBuffer(card->queue, buffer, CL_TRUE, 4 * index, 4, &value, NO_WAIT));
     return value;
 }
 
-RULE(false, a_write_is_lost_while_the_bank_is_in_doubt) {
-    cl_mem early = write_one(card);
-    CHECK(isnan(bind_and_read(card, kernel_of(card, built_image("zynq"), CONV_KERNEL), early)));
-    cl_kernel kernel = split_kernel(card);
-    CHECK(isnan(bind_and_read(card, kernel, write_one(card))));
-    kernel = kernel_of(card, built_image("zynq"), CONV_KERNEL);
-    CHECK(bind_and_read(card, kernel, write_one(card)) == 1);
+static void copy_first(const bare_card *card, cl_mem to, cl_mem from) {
+    WORKS(clEnqueueCopyBuffer(card->queue, from, to, 0, 0, 4, NO_WAIT));
+    WORKS(clFinish(card->queue));
 }
 
-RULE(false, unwritten_memory_cannot_be_read) {
+RULE(false, a_copy_takes_its_buffers_for_resident) {
+    cl_program program = load_image(card, built_image("zynq"), NULL);
+    cl_mem resident = new_buffer(card, 8, (float[]){1, 2}), from = new_buffer(card, 8, (float[]){3, 4}),
+           to = new_buffer(card, 8, (float[]){5, 6});
+    WORKS(clEnqueueMigrateMemObjects(card->queue, 1, &resident, 0, NO_WAIT));
+    copy_first(card, to, resident);
+    CHECK(float_at(card, to, 0) == 1 && float_at(card, to, 1) != 6);
+    copy_first(card, resident, from);
+    CHECK(float_at(card, resident, 0) != 3 && float_at(card, from, 0) != 3 && float_at(card, from, 1) == 4);
+    WORKS(clReleaseMemObject(resident) | clReleaseMemObject(from) | clReleaseMemObject(to) | clReleaseProgram(program));
+}
+
+RULE(false, a_launch_migrates_once_and_a_migration_always) {
+    static _Alignas(4096) float ours[1024];
     cl_kernel kernel = kernel_of(card, built_image("zynq"), COPY_KERNEL);
-    cl_mem half = new_buffer(card, 8, NULL), blank = new_buffer(card, 8, NULL);
-    float values[2] = {1, 2};
-    WORKS(clEnqueueWriteBuffer(card->queue, half, CL_TRUE, 0, 4, values, NO_WAIT));
-    WORKS(clEnqueueReadBuffer(card->queue, half, CL_TRUE, 0, 4, values, NO_WAIT));
-    GIVES(clEnqueueReadBuffer(card->queue, half, CL_TRUE, 0, 8, values, NO_WAIT), CL_INVALID_OPERATION);
-    set_all(kernel, blank);
+    cl_mem wrapped = clCreateBuffer(card->context, CL_MEM_USE_HOST_PTR, sizeof ours, ours, NULL);
+    set_all(kernel, wrapped);
+    for (int i = 1; i <= 2; i++) {
+        ours[0] = (float)i;
+        WORKS(clEnqueueTask(card->queue, kernel, NO_WAIT));
+        CHECK(float_at(card, wrapped, 0) == 1);
+    }
+    ours[0] = 3;
+    WORKS(clEnqueueMigrateMemObjects(card->queue, 1, &wrapped, 0, NO_WAIT));
+    CHECK(float_at(card, wrapped, 0) == 3);
+
+    cl_mem skipped = clCreateBuffer(card->context, CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR, 4, &(float){4}, NULL);
+    set_all(kernel, skipped);
     WORKS(clEnqueueTask(card->queue, kernel, NO_WAIT));
-    GIVES(clFinish(card->queue), CL_INVALID_OPERATION);
-    WORKS(clReleaseMemObject(half) | clReleaseMemObject(blank) | clReleaseKernel(kernel));
+    CHECK(float_at(card, skipped, 0) != 4);
+    WORKS(clReleaseKernel(kernel) | clReleaseMemObject(wrapped) | clReleaseMemObject(skipped));
 }
 
-RULE(false, buffers_are_apart_from_the_host_and_limited) {
-    cl_int code;
+RULE(false, a_sub_buffer_binds_anywhere_but_is_not_copied_or_filled) {
     cl_kernel kernel = kernel_of(card, built_image("zynq"), COPY_KERNEL);
-    float ours = 1;
-    cl_mem wrapped = clCreateBuffer(card->context, CL_MEM_USE_HOST_PTR, 4, &ours, NULL);
-    WORKS(bind_buffer(kernel, 0, wrapped));
-    ours = 2;
-
-    cl_mem parent = new_buffer(card, 8192, NULL);
-    cl_mem part = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){64, 64}, &code);
-    WORKS(code);
-    GIVES(bind_buffer(kernel, 1, part), -4);
-    WORKS(clReleaseMemObject(part) | clReleaseMemObject(parent));
-    CHECK(bind_and_read(card, kernel, wrapped) == 1);
-    CHECK(!clCreateBuffer(card->context, 0, (size_t)((UINT64_C(1) << 32) + 1), NULL, &code) || sizeof(size_t) == 4);
+    cl_mem parent = new_buffer(card, 8192, NULL), other = new_buffer(card, 4, NULL);
+    for (size_t origin = 64; origin <= 4096; origin *= 64) {
+        cl_mem part = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){origin, 64}, NULL);
+        set_all(kernel, part);
+        WORKS(clEnqueueTask(card->queue, kernel, NO_WAIT));
+        GIVES(clEnqueueCopyBuffer(card->queue, part, other, 0, 0, 4, NO_WAIT), origin == 64 ? -13 : CL_SUCCESS);
+        GIVES(clEnqueueFillBuffer(card->queue, part, &origin, 4, 0, 4, NO_WAIT), -13);
+        WORKS(clFinish(card->queue) | clReleaseMemObject(part));
+    }
+    WORKS(clReleaseKernel(kernel) | clReleaseMemObject(parent) | clReleaseMemObject(other));
 }
 
 static void check_crash(const bare_card *card, void (*misuse)(const bare_card *card, cl_kernel kernel)) {

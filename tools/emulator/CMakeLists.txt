@@ -2,7 +2,7 @@
 set(folder ${PROJECT_BINARY_DIR}/lib/emulator)
 set(library ${PROJECT_SOURCE_DIR}/src)
 
-add_library(snn-emulator MODULE contract.c kernel.c memory.c platform.c program.c queue.c
+add_library(snn-emulator MODULE contract.c kernel.c memory.c platform.c program.c queue.c transfer.c
     ${library}/backends/xclbin/container.c ${library}/backends/xclbin/metadata.c ${library}/core/error.c
     ${library}/core/format.c ${library}/core/log.c)
 set_target_properties(snn-emulator PROPERTIES C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${folder})

@@ -74,13 +74,16 @@ static const char *check_tiles(const launch *l) {
     return NULL;
 }
 
-const char *breach_of_contract(const container_kernel *kernel, const payload_value *values) {
+const char *breach_of_contract(const container_kernel *kernel, const payload_value *values, size_t origins) {
     launch l = {.kernel = kernel, .values = values};
     // NOLINTNEXTLINE(cert-err34-c): the payload has a kernel of this name, so its numbers are sound
     const int fields = sscanf(kernel->name, "snn_%15[a-z]_v1_%d_%d_%d_%d", l.role, &l.lanes, &l.patch_words,
                               &l.tile_words, &l.filter_blocks);
     if (fields != 5 || given(&l, "", "steps", 0) == 0)
         return NULL;
+    /* A port ignores an address's low bits. */
+    if (origins % (sizeof(float) * (size_t)l.lanes))
+        return "a sub-buffer starts within a word";
     if (given(&l, "", "activation", 0) > LAST_ACTIVATION || given(&l, "", "formula", 0) > LAST_FORMULA)
         return "version 1 has no such activation or formula";
     return check_tiles(&l);

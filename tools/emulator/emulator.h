@@ -32,6 +32,7 @@ struct _cl_device_id {
     object base;
     cl_program program; /* the one that is loaded */
     uint64_t bank_use[MOST_BANKS];
+    bool stopped; /* a command has failed */
 };
 
 struct _cl_context {
@@ -42,7 +43,6 @@ struct _cl_command_queue {
     object base;
     cl_context context;
     cl_command_queue_properties properties;
-    cl_int failure; /* of a command, until a finish reports it */
 };
 
 struct _cl_program {
@@ -61,11 +61,11 @@ struct _cl_mem {
     size_t size;
     cl_mem parent; /* has the memory of a sub-buffer */
     size_t origin;
-    unsigned char *host;   /* the caller's memory, or ours for mappings and first contents */
+    unsigned char *host;   /* the caller's memory, or what a flag had us allocate; else NULL */
     unsigned char *memory; /* on the card, once it has a bank */
+    unsigned char *shadow; /* the host's copy of that, through which every transfer passes; may be `host` */
     size_t bank;
-    bool written;         /* all of it */
-    unsigned char *marks; /* until then, 1 for each byte that is written; NULL for none */
+    bool resident; /* the card's copy counts, and not the host's */
     size_t map_offset, map_size;
     bool map_writes;
     unsigned commands; /* that wait, and name it */
@@ -80,7 +80,7 @@ struct _cl_event {
     cl_event next;
     cl_int status;
     cl_ulong start, end;
-    cl_int (*run)(cl_event command);
+    void (*run)(cl_event command);
     cl_mem buffers[MOST_ARGUMENTS];
     size_t offset, from_offset, size, pattern_size;
     void *data;
@@ -93,6 +93,8 @@ extern struct _cl_device_id the_card;
 
 #define LARGEST_BUFFER (UINT64_C(1) << 32)
 enum { BASE_ALIGNMENT = 4096 };
+
+#define OWN_HOST_MEMORY (CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR)
 
 /* Holds the lock until the end of the block. It may be taken again inside. */
 #define LOCKED __attribute__((cleanup(unlock), unused)) const bool locked = lock()
@@ -124,16 +126,35 @@ cl_int answer(const void *value, size_t value_size, QUERY);
 #define EVENTS cl_uint wait_count, const cl_event *wait, cl_event *event
 cl_int enqueue(cl_command_queue queue, const struct _cl_event *command, bool blocking, EVENTS);
 
-/* Puts a buffer in one of the banks, unless it is in one already. */
-cl_int place_buffer(cl_mem buffer, const bank_set *banks);
+/* Whether a command of this kind waits, whose first buffer this is. */
+bool awaits(cl_mem buffer, void (*run)(cl_event command));
+
+static inline cl_mem owner_of(cl_mem buffer) {
+    return buffer->parent ? buffer->parent : buffer;
+}
+
+static inline bool holds(cl_mem buffer, size_t offset, size_t size) {
+    return size && offset <= buffer->size && size <= buffer->size - offset;
+}
+
+static inline bool starts_a_page(const void *memory) {
+    return memory && (uintptr_t)memory % BASE_ALIGNMENT == 0;
+}
+
+/* Puts a buffer in one of the banks, unless it has one. False if none has room. */
+bool place_buffer(cl_mem buffer, const bank_set *banks);
+
+/* Whether it has a bank, which one that has not been an argument gets only if there is no doubt which. */
+bool has_place(cl_mem buffer);
 
 /* The banks that all ports of the loaded xclbin reach: none if there is no xclbin. */
 bank_set common_banks(void);
 
-/* What a launch asks beyond its kernel's signature version; NULL if nothing. */
-const char *breach_of_contract(const container_kernel *kernel, const payload_value *values);
+/* What a launch asks beyond its kernel's signature version; NULL if nothing. `origins` has the bits of its sub-buffers'
+ * origins. */
+const char *breach_of_contract(const container_kernel *kernel, const payload_value *values, size_t origins);
 
 /* Readies a buffer for a kernel, and gives its memory. */
-cl_int lend_buffer(cl_mem buffer, bool read_only, void **memory);
+void *lend_buffer(cl_mem buffer);
 
 #endif

@@ -5,7 +5,8 @@ struct _cl_kernel {
     object base;
     cl_program program;
     const container_kernel *declared;
-    const payload_kernel *code;
+    const payload_kernel *code; /* has no name if the payload lacks the kernel */
+    bool spoilt;                /* it takes no buffer any more */
     bool set[MOST_ARGUMENTS];
     cl_mem buffers[MOST_ARGUMENTS]; /* retained */
     payload_value values[MOST_ARGUMENTS];
@@ -18,7 +19,7 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *err
     const payload_kernel *code = program->kernels;
     while (code->name && strcmp(code->name, name) != 0)
         code++;
-    if (declared == end || !code->name || declared->argument_count != code->argument_count)
+    if (declared == end || (code->name && declared->argument_count != code->argument_count))
         return made(NULL, refuse(CL_INVALID_KERNEL_NAME, "the xclbin has no such kernel"), error);
     cl_kernel kernel = new_object(sizeof *kernel);
     retain(kernel->program = program);
@@ -45,12 +46,12 @@ static cl_int release_kernel(cl_kernel kernel) {
 static cl_int set_buffer(cl_kernel kernel, cl_uint index, cl_mem buffer) {
     if (!buffer)
         crash("a buffer argument is NULL");
-    /* A kernel's ports ignore an address's low bits, so a card would quietly take the wrong bytes. */
-    if (buffer->origin % BASE_ALIGNMENT)
-        return refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE, "a sub-buffer does not start at a multiple of 4096");
-    const cl_int code = place_buffer(buffer, &kernel->declared->arguments[index].banks);
-    if (code != CL_SUCCESS)
-        return refuse(code, "the buffer is in another bank than the argument's, or that bank is full");
+    const bank_set *banks = &kernel->declared->arguments[index].banks;
+    if (!place_buffer(buffer, banks))
+        return refuse(CL_OUT_OF_RESOURCES, "the argument's bank is full");
+    kernel->spoilt |= !has_bank(banks, owner_of(buffer)->bank);
+    if (kernel->spoilt)
+        return refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the kernel has been offered a buffer of another bank");
     retain(buffer);
     if (kernel->buffers[index])
         calls.clReleaseMemObject(kernel->buffers[index]);
@@ -88,7 +89,7 @@ static cl_int get_argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_i
     case CL_KERNEL_ARG_NAME:
         return ANSWER_TEXT(a->name);
     case CL_KERNEL_ARG_TYPE_NAME:
-        return ANSWER_TEXT(kernel->code->arguments[index].type);
+        return kernel->code->name ? ANSWER_TEXT(kernel->code->arguments[index].type) : CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
         return ANSWER(cl_uint, a->pointer ? CL_KERNEL_ARG_ADDRESS_GLOBAL : CL_KERNEL_ARG_ADDRESS_PRIVATE);
     default:
@@ -96,25 +97,26 @@ static cl_int get_argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_i
     }
 }
 
-static cl_int run_task(cl_event task) {
-    const container_kernel *declared = task->kernel->declared;
-    cl_int code = CL_SUCCESS;
-    for (size_t i = 0; i < declared->argument_count && code == CL_SUCCESS; i++)
+static void run_task(cl_event task) {
+    for (size_t i = 0; i < MOST_ARGUMENTS; i++)
         if (task->buffers[i])
-            code = lend_buffer(task->buffers[i], declared->arguments[i].read_only, &task->values[i].pointer);
-    if (code == CL_SUCCESS)
-        task->kernel->code->run(task->values);
-    return code;
+            task->values[i].pointer = lend_buffer(task->buffers[i]);
+    task->kernel->code->run(task->values);
 }
 
 static cl_int enqueue_task(cl_command_queue queue, cl_kernel kernel, EVENTS) {
     LOCKED;
     if (kernel->program->context != queue->context)
         return refuse(CL_INVALID_CONTEXT, "the kernel and the queue have different contexts");
-    for (size_t i = 0; i < kernel->declared->argument_count; i++)
+    if (!kernel->code->name)
+        return refuse(CL_INVALID_KERNEL, "the xclbin has no code for the kernel");
+    size_t origins = 0;
+    for (size_t i = 0; i < kernel->declared->argument_count; i++) {
         if (!kernel->set[i])
             return refuse(CL_INVALID_KERNEL_ARGS, "an argument is not set");
-    const char *breach = breach_of_contract(kernel->declared, kernel->values);
+        origins |= kernel->buffers[i] ? kernel->buffers[i]->origin : 0;
+    }
+    const char *breach = breach_of_contract(kernel->declared, kernel->values, origins);
     if (breach)
         return refuse(CL_INVALID_KERNEL_ARGS, breach);
     struct _cl_event task = {.run = run_task, .kernel = kernel};

@@ -26,15 +26,30 @@ static cl_int release_event(cl_event event) {
     return CL_SUCCESS;
 }
 
+static cl_int run_command(cl_event command) {
+    for (size_t i = 0; i < MOST_ARGUMENTS; i++)
+        if (command->buffers[i] && !has_place(command->buffers[i]))
+            return refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE, "a command's buffer has no bank");
+    if (command->run)
+        command->run(command);
+    return CL_COMPLETE;
+}
+
+bool awaits(cl_mem buffer, void (*run)(cl_event command)) {
+    for (cl_event command = oldest; command; command = command->next)
+        if (command->run == run && command->buffers[0] == buffer)
+            return true;
+    return false;
+}
+
 static void run_commands(void) {
     LOCKED;
     for (cl_event command; (command = oldest);) {
         oldest = command->next;
         command->start = now();
-        command->status = command->run ? command->run(command) : CL_COMPLETE;
+        command->status = run_command(command);
         command->end = now();
-        if (command->status != CL_COMPLETE)
-            command->queue->failure = command->status;
+        the_card.stopped |= command->status != CL_COMPLETE;
         for (size_t i = 0; i < MOST_ARGUMENTS; i++)
             if (command->buffers[i])
                 command->buffers[i]->commands--;
@@ -45,17 +60,18 @@ static void run_commands(void) {
     after_newest = &oldest;
 }
 
+/* It is silent about a command that fails. */
 static cl_int finish(cl_command_queue queue) {
-    LOCKED;
+    (void)queue;
     run_commands();
-    const cl_int failure = queue->failure;
-    queue->failure = CL_SUCCESS;
-    return failure;
+    return CL_SUCCESS;
 }
 
 /* What a command waits for is earlier in the list, so the wait list needs only checking. */
 cl_int enqueue(cl_command_queue queue, const struct _cl_event *command, bool blocking, EVENTS) {
     LOCKED;
+    if (the_card.stopped && command->run)
+        return refuse(CL_OUT_OF_RESOURCES, "an earlier command has failed");
     if (!wait != !wait_count)
         return CL_INVALID_EVENT_WAIT_LIST;
     for (cl_uint i = 0; i < wait_count; i++)
@@ -109,12 +125,6 @@ static cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info name,
     }
 }
 
-static cl_int flush(cl_command_queue queue) {
-    (void)queue;
-    run_commands();
-    return CL_SUCCESS;
-}
-
 static cl_int retain_queue(cl_command_queue queue) {
     return retain(queue);
 }
@@ -156,7 +166,7 @@ ON_LOAD add_queue_calls(void) {
     calls.clGetCommandQueueInfo = get_queue_info;
     calls.clRetainCommandQueue = retain_queue;
     calls.clReleaseCommandQueue = release_queue;
-    calls.clFlush = flush;
+    calls.clFlush = finish;
     calls.clFinish = finish;
     calls.clEnqueueMarkerWithWaitList = enqueue_marker;
     calls.clEnqueueBarrierWithWaitList = enqueue_marker;

@@ -4,28 +4,24 @@
 #include "backends/cl_runtime/runtime.h"
 
 /* Finds out whose bytes a memory object holds: the host's, a parent's or its own. */
-static snn_status locate(cl_mem native, snn_buffer *buffer) {
-    cl_mem_flags flags;
-    cl_mem parent;
-    size_t offset = 0;
-    void *host;
-    TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_FLAGS, flags));
-    TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_ASSOCIATED_MEMOBJECT, parent));
+static snn_status locate(cl_mem native, runtime_buffer *b) {
+    TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_FLAGS, b->flags));
+    TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_ASSOCIATED_MEMOBJECT, b->parent));
     /* XRT answers this only for a sub-buffer. */
-    if (parent)
-        TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_OFFSET, offset));
-    TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_HOST_PTR, host));
-    const bool wraps = flags & CL_MEM_USE_HOST_PTR;
-    buffer->space = wraps ? NULL : parent ? parent : native;
-    buffer->address = wraps ? (uintptr_t)host : offset;
-    buffer->read_only = flags & CL_MEM_READ_ONLY;
-    buffer->write_only = flags & CL_MEM_WRITE_ONLY;
+    if (b->parent)
+        TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_OFFSET, b->origin));
+    TRY(CL_QUERY(GetMemObjectInfo, native, CL_MEM_HOST_PTR, b->host));
+    const bool wraps = b->flags & CL_MEM_USE_HOST_PTR;
+    b->base.space = wraps ? NULL : b->parent ? b->parent : native;
+    b->base.address = wraps ? (uintptr_t)b->host : b->origin;
+    b->base.read_only = b->flags & CL_MEM_READ_ONLY;
+    b->base.write_only = b->flags & CL_MEM_WRITE_ONLY;
     return SNN_OK;
 }
 
 snn_status snni_runtime_buffer_of(cl_mem native, snn_buffer **buffer) {
     runtime_buffer *made = calloc(1, sizeof *made);
-    const snn_status status = made ? locate(native, &made->base) : NO_HOST_MEMORY();
+    const snn_status status = made ? locate(native, made) : NO_HOST_MEMORY();
     if (status != SNN_OK) {
         snni_cl.ReleaseMemObject(native);
         free(made);
@@ -54,8 +50,11 @@ snn_status snni_runtime_buffer_create(snn_device *device, void *memory, uint64_t
 }
 
 void snni_runtime_buffer_release(snn_buffer *buffer) {
-    snni_cl.ReleaseMemObject(native_buffer(buffer));
-    free(buffer);
+    runtime_buffer *ours = (runtime_buffer *)buffer;
+    if (ours->moved)
+        snni_cl.ReleaseEvent(ours->moved);
+    snni_cl.ReleaseMemObject(ours->native);
+    free(ours);
 }
 
 snn_status snni_runtime_write(submission *s, binding to, const void *from, uint64_t size) {

@@ -52,8 +52,17 @@ static snn_status adopt_buffer(snn_device *device, cl_mem memory, snn_buffer **b
     if (type != CL_MEM_OBJECT_BUFFER)
         return INVALID("the memory object is not a buffer");
     TRY(CL_CALL(RetainMemObject, memory));
-    TRY(snni_runtime_buffer_of(memory, buffer));
-    snni_buffer_init(*buffer, device, size);
+    snn_buffer *made;
+    TRY(snni_runtime_buffer_of(memory, &made));
+    ((runtime_buffer *)made)->adopted = true;
+    const runtime_device *runtime = (const runtime_device *)device;
+    const snn_status status = runtime->admit ? runtime->admit(device, size, &made) : SNN_OK;
+    if (status != SNN_OK) {
+        snni_runtime_buffer_release(made);
+        return snni_device_note(device, status);
+    }
+    snni_buffer_init(made, device, size);
+    *buffer = made;
     return SNN_OK;
 }
 

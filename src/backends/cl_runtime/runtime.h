@@ -9,6 +9,8 @@ typedef struct runtime_device {
     snn_device base;
     cl_context context;
     device_record record;
+    /* Readies a buffer that is being adopted, or puts another in its place. May be NULL. */
+    snn_status (*admit)(snn_device *device, uint64_t size, snn_buffer **buffer);
 } runtime_device;
 
 typedef struct runtime_queue {
@@ -19,6 +21,12 @@ typedef struct runtime_queue {
 typedef struct runtime_buffer {
     snn_buffer base;
     cl_mem native;
+    cl_mem parent; /* of a sub-buffer */
+    cl_mem_flags flags;
+    char *host; /* what the driver answers for CL_MEM_HOST_PTR */
+    size_t origin;
+    bool adopted;
+    cl_event moved; /* on a card, completes once an adopted buffer is there; NULL until its first use */
 } runtime_buffer;
 
 typedef struct runtime_event {
@@ -87,11 +95,11 @@ snn_status snni_runtime_unmap(submission *s, snn_buffer *buffer, void *memory);
     .queue_release = snni_runtime_queue_release, .buffer_release = snni_runtime_buffer_release, \
     .event_create = snni_runtime_event_create, .event_wait = snni_runtime_event_wait,           \
     .event_poll = snni_runtime_event_poll, .event_times = snni_runtime_event_times,             \
-    .event_release = snni_runtime_event_release, .map = snni_runtime_map, .seal = snni_runtime_seal
+    .event_release = snni_runtime_event_release, .seal = snni_runtime_seal
 
 #define RUNTIME_BACKEND_ENTRIES                                                                                     \
     RUNTIME_SHARED_ENTRIES, .queue_finish = snni_runtime_queue_finish, .buffer_create = snni_runtime_buffer_create, \
                             .write = snni_runtime_write, .read = snni_runtime_read, .copy = snni_runtime_copy,      \
-                            .fill = snni_runtime_fill, .unmap = snni_runtime_unmap
+                            .fill = snni_runtime_fill, .map = snni_runtime_map, .unmap = snni_runtime_unmap
 
 #endif

@@ -27,6 +27,8 @@ static void release_card(snn_device *device) {
     for (kernel_role role = 0; role < KERNEL_ROLE_COUNT; role++)
         if (c->kernels[role])
             snni_cl.ReleaseKernel(c->kernels[role]);
+    if (c->binder)
+        snni_cl.ReleaseKernel(c->binder);
     if (c->dummy)
         snni_cl.ReleaseMemObject(c->dummy);
     if (c->setup_queue)
@@ -36,6 +38,7 @@ static void release_card(snn_device *device) {
     snni_runtime_close(&c->runtime);
     pthread_mutex_unlock(&loading);
     pthread_mutex_destroy(&c->lock);
+    pthread_mutex_destroy(&c->moving);
     free(c->selector);
     free(c);
 }
@@ -54,6 +57,7 @@ static const backend card_backend = {
     .read = snni_card_read,
     .copy = snni_card_copy,
     .fill = snni_card_fill,
+    .map = snni_card_map,
     .unmap = snni_card_unmap,
     .identify = identify,
     .plan_create = snni_card_plan,
@@ -154,6 +158,7 @@ static snn_status load(card *c, const container *file, const kernel_set *set, cl
         TRY(snni_within(set->names[role], snni_cl_status("clCreateKernel", code)));
         c->profiles[role] = set->profiles[role];
     }
+    snprintf(c->binder_name, sizeof c->binder_name, "%s", set->names[any_role(c)]);
     return snni_card_prepare(c);
 }
 
@@ -173,6 +178,7 @@ static snn_status set_up(card *c, container *file, span bytes, const unsigned lo
         return NO_HOST_MEMORY();
     }
     c->runtime.base.backend = &card_backend;
+    c->runtime.admit = snni_card_admit;
     snn_device_info *info = &c->runtime.base.info;
     info->selector = c->selector;
     info->memory_size = set.memory_size;
@@ -192,6 +198,7 @@ snn_status snni_xclbin_open(const char *where, snn_device **device) {
     if (!made)
         return NO_HOST_MEMORY();
     pthread_mutex_init(&made->lock, NULL);
+    pthread_mutex_init(&made->moving, NULL);
     span bytes;
     container file = {0};
     snn_status status = snni_container_load(path, &bytes);

@@ -1,7 +1,11 @@
-/* Buffers and commands, where XRT asks more of its caller than OpenCL does.
+/* Commands, where XRT asks more of its caller than OpenCL does.
  *
  * XRT's commands keep bare pointers to their buffers and to a fill's pattern. So each command is followed by a marker,
- * and what it needs is held until that completes. */
+ * and what it needs is held until that completes.
+ *
+ * A buffer has a copy on the host and one on the card. The host's counts until the buffer is resident, and the card's
+ * from then on. XRT's clEnqueueCopyBuffer takes every buffer for resident. Ours are from the start; an adopted one is
+ * made so at its first use. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +15,7 @@ struct pending {
     pending *next;
     cl_event marker;
     cl_mem buffers[SLOT_COUNT];
-    unsigned char pattern[128];
+    unsigned char bytes[]; /* a fill's pattern, or the place for a read whose bytes nobody wants */
 };
 
 static void release_pending(pending *p) {
@@ -22,19 +26,18 @@ static void release_pending(pending *p) {
     free(p);
 }
 
-static bool has_ended(const pending *p) {
+static bool has_ended(cl_event event) {
     cl_int state = CL_QUEUED;
-    snni_cl.GetEventInfo(p->marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    snni_cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
     return state <= CL_COMPLETE;
 }
 
-/* Unless it is `thorough` it stops at the first that has not ended, which costs little however many wait. */
-static void reap(card *c, bool thorough) {
+void snni_card_reap(card *c, bool thorough) {
     pthread_mutex_lock(&c->lock);
     pending **link = &c->oldest, *kept = NULL;
     while (*link) {
         pending *p = *link;
-        if (has_ended(p)) {
+        if (has_ended(p->marker)) {
             *link = p->next;
             release_pending(p);
         } else if (thorough) {
@@ -59,12 +62,12 @@ void snni_card_drain(card *c) {
 
 snn_status snni_card_finish(snn_queue *queue) {
     const snn_status status = snni_runtime_queue_finish(queue);
-    reap((card *)queue->device, true);
-    return status;
+    snni_card_reap((card *)queue->device, true);
+    return snni_card_unless_stopped((card *)queue->device, status);
 }
 
-static snn_status hold(const binding *bindings, size_t count, pending **held) {
-    *held = calloc(1, sizeof **held);
+static snn_status hold(const binding *bindings, size_t count, size_t bytes, pending **held) {
+    *held = calloc(1, sizeof **held + bytes);
     if (!*held)
         return NO_HOST_MEMORY();
     for (size_t i = 0, n = 0; i < count; i++)
@@ -80,45 +83,14 @@ static snn_status track(submission *s, pending *held, snn_status status) {
     if (status != SNN_OK || snni_cl.EnqueueMarkerWithWaitList(native_queue(s->queue), 0, NULL, &held->marker)) {
         const cl_int finished = snni_cl.Finish(native_queue(s->queue));
         release_pending(held);
-        return status != SNN_OK ? status : snni_cl_status("clFinish", finished);
+        return snni_card_unless_stopped(c, status != SNN_OK ? status : snni_cl_status("clFinish", finished));
     }
-    reap(c, false);
+    snni_card_reap(c, false);
     pthread_mutex_lock(&c->lock);
     *(c->newest ? &c->newest->next : &c->oldest) = held;
     c->newest = held;
     pthread_mutex_unlock(&c->lock);
     return SNN_OK;
-}
-
-snn_status snni_card_write(submission *s, binding to, const void *from, uint64_t size) {
-    pending *held;
-    TRY(hold(&to, 1, &held));
-    return track(s, held, snni_runtime_write(s, to, from, size));
-}
-
-snn_status snni_card_read(submission *s, void *to, binding from, uint64_t size) {
-    pending *held;
-    TRY(hold(&from, 1, &held));
-    return track(s, held, snni_runtime_read(s, to, from, size));
-}
-
-snn_status snni_card_copy(submission *s, binding to, binding from, uint64_t size) {
-    pending *held;
-    TRY(hold((const binding[]){to, from}, 2, &held));
-    return track(s, held, snni_runtime_copy(s, to, from, size));
-}
-
-snn_status snni_card_fill(submission *s, binding to, const void *pattern, size_t pattern_size, uint64_t size) {
-    pending *held;
-    TRY(hold(&to, 1, &held));
-    memcpy(held->pattern, pattern, pattern_size);
-    return track(s, held, snni_runtime_fill(s, to, held->pattern, pattern_size, size));
-}
-
-snn_status snni_card_unmap(submission *s, snn_buffer *buffer, void *memory) {
-    pending *held;
-    TRY(hold(&(binding){buffer, 0}, 1, &held));
-    return track(s, held, snni_runtime_unmap(s, buffer, memory));
 }
 
 static snn_status set_pointer(cl_kernel kernel, size_t index, cl_mem memory) {
@@ -145,65 +117,139 @@ static snn_status enqueue_task(const card *c, submission *s, kernel_role role, c
     return SNN_OK;
 }
 
-snn_status snni_card_launch(submission *s, kernel_role role, job j, const binding args[SLOT_COUNT]) {
+static snn_status launch(submission *s, kernel_role role, const job *j, const binding args[SLOT_COUNT]) {
     card *c = (card *)s->queue->device;
-    int *const offsets[SLOT_COUNT] = {
-        [SLOT_INPUT] = &j.input.offset, [SLOT_OUTPUT] = &j.output.offset,     [SLOT_FILTER] = &j.filter.offset,
-        [SLOT_BIAS] = &j.bias.offset,   [SLOT_RESIDUAL] = &j.residual.offset, [SLOT_OTHER] = &j.other.offset};
-    for (slot i = 0; i < SLOT_COUNT; i++)
-        if (offsets[i] && args[i].buffer)
-            *offsets[i] += (int)(args[i].offset / sizeof(float));
     pending *held;
-    TRY(hold(args, SLOT_COUNT, &held));
+    TRY(hold(args, SLOT_COUNT, 0, &held));
     pthread_mutex_lock(&c->lock);
-    const snn_status status = enqueue_task(c, s, role, &j, args);
+    const snn_status status = enqueue_task(c, s, role, j, args);
     pthread_mutex_unlock(&c->lock);
     return track(s, held, status);
 }
 
-/* A buffer gets its bank when it first becomes an argument, and XRT may lose what is written before then. Migrating it
- * writes every byte, as memory with error correction needs before a read, and shows at once if the card is full. */
-static snn_status settle(card *c, cl_mem memory) {
-    kernel_role role = 0;
-    while (!c->kernels[role])
-        role++;
-    pthread_mutex_lock(&c->lock);
-    snn_status status = set_pointer(c->kernels[role], 0, memory);
-    if (status == SNN_OK)
-        status = set_pointer(c->kernels[role], 0, c->dummy);
-    pthread_mutex_unlock(&c->lock);
-    TRY(status);
-    TRY(CL_CALL(EnqueueMigrateMemObjects, c->setup_queue, 1, &memory, 0, 0, NULL, NULL));
-    status = CL_CALL(Finish, c->setup_queue);
-    /* The caller will release the buffer, which the migration must not outlive. */
-    if (status != SNN_OK)
-        snni_cl.Finish(c->setup_queue);
+snn_status snni_card_read(submission *s, void *to, binding from, uint64_t size) {
+    pending *held;
+    TRY(hold(&from, 1, to ? 0 : (size_t)size, &held));
+    return track(s, held, snni_runtime_read(s, to ? to : held->bytes, from, size));
+}
+
+static runtime_buffer *details_of(binding at) {
+    return (runtime_buffer *)at.buffer;
+}
+
+static bool host_may_read(binding at) {
+    return !(details_of(at)->flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY));
+}
+
+/* Brings a range of the host's copy up to date, which reading it does. */
+static snn_status refresh(submission *s, binding at, uint64_t size) {
+    char *host = details_of(at)->host;
+    return host_may_read(at) ? snni_card_read(s, host ? host + at.offset : NULL, at, size) : SNN_OK;
+}
+
+/* Follows each change. A sub-buffer can be resident while its parent is not, which would later bring old bytes over. */
+static snn_status write_back(submission *s, binding at, uint64_t size) {
+    return details_of(at)->parent ? refresh(s, at, size) : SNN_OK;
+}
+
+/* No call tells whether a buffer is resident, and migrating one that is would undo what kernels have written. But a
+ * launch migrates just those arguments that are not, so one of no steps serves.
+ *
+ * It skips a write-only buffer. And in a sub-buffer of memory that XRT allocated it finds a third copy, as old as the
+ * sub-buffer. Those two are migrated, once the host's copy is known to be the newest. */
+static snn_status enqueue_move(card *c, submission *s, snn_buffer *buffer) {
+    const binding whole = {buffer, 0};
+    const runtime_buffer *b = details_of(whole);
+    const bool third_copy = b->parent && b->flags & (CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR);
+    if (!(buffer->write_only || third_copy) || !host_may_read(whole))
+        return launch(s, any_role(c), &(job){0}, (const binding[SLOT_COUNT]){[SLOT_INPUT] = whole});
+    TRY(refresh(s, whole, buffer->size));
+    pending *held;
+    TRY(hold(&whole, 1, 0, &held));
+    return track(s, held, CL_CALL(EnqueueMigrateMemObjects, native_queue(s->queue), 1, &b->native, 0, 0, NULL, NULL));
+}
+
+static snn_status move_once(card *c, submission *s, runtime_buffer *b) {
+    cl_command_queue queue = native_queue(s->queue);
+    if (b->moved)
+        return has_ended(b->moved) ? SNN_OK : CL_CALL(EnqueueBarrierWithWaitList, queue, 1, &b->moved, NULL);
+    TRY(enqueue_move(c, s, &b->base));
+    TRY(CL_CALL(EnqueueMarkerWithWaitList, queue, 0, NULL, &b->moved));
+    return CL_CALL(Flush, queue);
+}
+
+/* Precedes every command but a read. It happens in the queue, since the caller's work there may yet write the buffer.
+ */
+static snn_status make_resident(submission *s, binding at) {
+    if (!at.buffer || !details_of(at)->adopted)
+        return SNN_OK;
+    card *c = (card *)s->queue->device;
+    pthread_mutex_lock(&c->moving);
+    const snn_status status = move_once(c, s, details_of(at));
+    pthread_mutex_unlock(&c->moving);
     return status;
 }
 
-enum { LARGEST_WORD = MOST_LANES * sizeof(float) };
-
-snn_status snni_card_prepare(card *c) {
-    cl_int code;
-    c->setup_queue = snni_cl.CreateCommandQueue(c->runtime.context, c->runtime.record.id, 0, &code);
-    TRY(snni_cl_status("clCreateCommandQueue", code));
-    c->dummy = snni_cl.CreateBuffer(c->runtime.context, CL_MEM_READ_WRITE, LARGEST_WORD, NULL, &code);
-    TRY(snni_cl_status("clCreateBuffer", code));
-    return settle(c, c->dummy);
+snn_status snni_card_launch(submission *s, kernel_role role, job j, const binding args[SLOT_COUNT]) {
+    int *const offsets[SLOT_COUNT] = {
+        [SLOT_INPUT] = &j.input.offset, [SLOT_OUTPUT] = &j.output.offset,     [SLOT_FILTER] = &j.filter.offset,
+        [SLOT_BIAS] = &j.bias.offset,   [SLOT_RESIDUAL] = &j.residual.offset, [SLOT_OTHER] = &j.other.offset};
+    for (slot i = 0; i < SLOT_COUNT; i++) {
+        TRY(make_resident(s, args[i]));
+        if (offsets[i] && args[i].buffer)
+            *offsets[i] += (int)(args[i].offset / sizeof(float));
+    }
+    TRY(launch(s, role, &j, args));
+    snn_buffer *output = args[SLOT_OUTPUT].buffer;
+    return write_back(s, (binding){output, 0}, output->size);
 }
 
-snn_status snni_card_buffer_create(snn_device *device, void *memory, uint64_t size, snn_buffer **buffer) {
-    reap((card *)device, true);
-    /* Kernels read whole words. XRT gives a caller's memory whole pages on the card. */
-    const uint64_t padded = memory ? size : (uint64_t)round_up((int64_t)size, LARGEST_WORD);
-    TRY(snni_runtime_buffer_create(device, memory, padded, buffer));
-    const snn_status status = settle((card *)device, native_buffer(*buffer));
-    if (status != SNN_OK)
-        snni_runtime_buffer_release(*buffer);
-    if (status == SNN_ERROR_OUT_OF_MEMORY)
-        return FAIL(status,
-                    "the card has no room for %" PRIu64 " bytes more: this xclbin reaches %" PRIu64
-                    " MiB of its memory, as SNN_FPGA_MEMORY set",
-                    size, device->info.memory_size >> 20);
-    return status;
+snn_status snni_card_write(submission *s, binding to, const void *from, uint64_t size) {
+    TRY(make_resident(s, to));
+    pending *held;
+    TRY(hold(&to, 1, 0, &held));
+    TRY(track(s, held, snni_runtime_write(s, to, from, size)));
+    return write_back(s, to, size);
+}
+
+snn_status snni_card_copy(submission *s, binding to, binding from, uint64_t size) {
+    TRY(make_resident(s, from));
+    TRY(make_resident(s, to));
+    pending *held;
+    TRY(hold((const binding[]){to, from}, 2, 0, &held));
+    TRY(track(s, held, snni_runtime_copy(s, to, from, size)));
+    return write_back(s, to, size);
+}
+
+snn_status snni_card_fill(submission *s, binding to, const void *pattern, size_t pattern_size, uint64_t size) {
+    TRY(make_resident(s, to));
+    /* XRT refuses to fill most sub-buffers, since it takes the bits of their alignment for bytes. */
+    const bool writes = details_of(to)->parent;
+    const size_t bytes = writes ? (size_t)size : pattern_size;
+    pending *held;
+    TRY(hold(&to, 1, bytes, &held));
+    for (size_t done = 0; done < bytes; done += pattern_size)
+        memcpy(held->bytes + done, pattern, pattern_size);
+    TRY(track(s, held,
+              writes ? snni_runtime_write(s, to, held->bytes, size)
+                     : snni_runtime_fill(s, to, held->bytes, pattern_size, size)));
+    return write_back(s, to, size);
+}
+
+snn_status snni_card_map(snn_queue *queue, binding from, uint64_t size, snn_map_access access, void **memory) {
+    submission s = {.queue = queue};
+    if (access != SNN_MAP_READ)
+        TRY(make_resident(&s, from));
+    /* XRT takes any memory that starts a page for the host's copy, even where it has had to make another. */
+    if (access != SNN_MAP_WRITE && details_of(from)->host)
+        TRY(refresh(&s, from, size));
+    /* XRT notes a mapping's size and access at once, and a fill or an unmapping that still waits would go by them. */
+    TRY(snni_card_finish(queue));
+    return snni_runtime_map(queue, from, size, access, memory);
+}
+
+snn_status snni_card_unmap(submission *s, snn_buffer *buffer, void *memory) {
+    pending *held;
+    TRY(hold(&(binding){buffer, 0}, 1, 0, &held));
+    return track(s, held, snni_runtime_unmap(s, buffer, memory));
 }
