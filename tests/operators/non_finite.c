@@ -116,37 +116,16 @@ TEST(pooling) {
     }
 }
 
-enum { SIDE = 13, SPOILT_ROW = 1, SPOILT_COLUMN = 2, LARGEST_TILE = 4 };
-
-/* Winograd may spread a non-finite input across the tiles that read it, but no further, and may not lose it. */
-static void excuse_tiles(const trial *t, double *output, int64_t features) {
-    for (int64_t y = 0; y <= SPOILT_ROW + LARGEST_TILE; y++)
-        for (int64_t x = 0; x <= SPOILT_COLUMN + LARGEST_TILE; x++)
-            for (int64_t i = (y * SIDE + x) * features, end = i + features; i < end; i++)
-                if (!isfinite(output[i]))
-                    output[i] = t->right[SNN_ARG_OUTPUT].values[i];
-}
+enum { SIDE = 13, SPOILT_ROW = 1, SPOILT_COLUMN = 2 };
 
 /* Puts a value in one pixel of the first of two images. Padding and tails that are made by multiplying with 0 would
- * spread it. */
+ * spread it, and so would Winograd's transforms. */
 static void check_spoilt_pixel(test_case c, double value, snn_activation_kind kind) {
     const int64_t channels = c.params.conv.input.sizes[3];
     c.params.conv.padding = SNN_PADDING_SAME_UPPER;
     c.params.conv.activation.kind = kind;
     plant(&c, SNN_ARG_INPUT, (SPOILT_ROW * SIDE + SPOILT_COLUMN) * channels, value);
-    trial t = begin_trial(&c);
-    for (snn_algorithm algorithm = SNN_ALGORITHM_DIRECT; (int)algorithm <= LAST_ALGORITHM; algorithm++) {
-        snn_op *op = plan_trial(&t, algorithm, 0);
-        if (!op)
-            continue;
-        double *output = run_trial(&t, op);
-        if (is_winograd(algorithm))
-            excuse_tiles(&t, output, tensor_of(&c, SNN_ARG_OUTPUT).sizes[3]);
-        check_output(&t, output);
-        free(output);
-        snn_op_release(op);
-    }
-    end_trial(&t);
+    check_algorithms(&c);
 }
 
 TEST_WITH(ON_HARDWARE, input_of_a_convolution) {
@@ -168,7 +147,7 @@ TEST_WITH(ON_HARDWARE, input_of_a_convolution) {
     }
 }
 
-/* Values in the images' interior, so that none meets the padding. Winograd may spread them. */
+/* Values in the images' interior, so that none meets the padding. */
 TEST_WITH(ON_HARDWARE, gradients_of_a_convolution) {
     static const snn_arg_role gradients[] = {SNN_ARG_INPUT, SNN_ARG_FILTER, SNN_ARG_BIAS};
     for (int mix = 0; mix < 18; mix++) {
@@ -182,11 +161,7 @@ TEST_WITH(ON_HARDWARE, gradients_of_a_convolution) {
         plant(&c, SNN_ARG_INPUT, (3 * SIDE + 5) * 5, NAN);
         plant(&c, SNN_ARG_INPUT, (6 * SIDE + 6) * 5 + 1, -INFINITY);
         plant(&c, SNN_ARG_OUTPUT_GRADIENT, (2 * outputs + 1) * 5 + 4, INFINITY);
-        trial t = begin_trial(&c);
-        for (snn_algorithm algorithm = SNN_ALGORITHM_DIRECT; (int)algorithm <= LAST_ALGORITHM; algorithm++)
-            if (!is_winograd(algorithm))
-                check_plan(&t, algorithm, 0);
-        end_trial(&t);
+        check_algorithms(&c);
     }
 }
 
@@ -205,9 +180,63 @@ TEST_WITH(ON_HARDWARE, filter_bias_and_residual_of_a_convolution) {
         plant(&c, SNN_ARG_BIAS, 2, -INFINITY);
         plant(&c, SNN_ARG_RESIDUAL, 11, NAN);
         plant(&c, SNN_ARG_RESIDUAL, 12, INFINITY);
-        /* The last feature's filter: every tap, so that Winograd has nowhere further to spread it. */
         double filter[8] = {0.5, -0.25, 0.125, 1, -1, 0.75, -0.5, NAN};
         c.operands[SNN_ARG_FILTER] = (operand){.values = filter, .value_count = COUNT_OF(filter)};
         check_algorithms(&c);
     }
+}
+
+static void check_winograd(const test_case *c) {
+    trial t = begin_trial(c);
+    for (snn_algorithm algorithm = SNN_ALGORITHM_WINOGRAD_2X2; algorithm <= SNN_ALGORITHM_WINOGRAD_4X4; algorithm++) {
+        CHECK(check_plan(&t, algorithm, 0));
+        /* The last is a processor's fused kernel, where it has one. */
+        const uint32_t last = t.info.variant_count;
+        for (uint32_t variant = 1; variant <= last; variant++)
+            if (!builds_are_rationed() || variant == 1 || variant == last)
+                check_plan(&t, algorithm, variant);
+    }
+    end_trial(&t);
+}
+
+static test_case winograd_case(void) {
+    const int64_t channels = target_is_oclgrind() ? 3 : 70;
+    test_case c = conv_case(F32(2, 7, 6, channels), F32(3, 3, channels, channels));
+    c.params.conv.padding = SNN_PADDING_SAME_UPPER;
+    return c;
+}
+
+TEST(winograd_gives_what_the_definition_does) {
+    test_case c = winograd_case();
+    const int64_t channels = c.params.conv.input.sizes[3], pixels = 7 * 6;
+    /* Infinities of each sign, alone and in one window, under weights of each sign and of 0. */
+    plant(&c, SNN_ARG_INPUT, 0, INFINITY);
+    plant(&c, SNN_ARG_INPUT, 15 * channels + 1, INFINITY);
+    plant(&c, SNN_ARG_INPUT, 22 * channels + 2, -INFINITY);
+    plant(&c, SNN_ARG_INPUT, 2 * pixels * channels - 1, NAN);
+    plant(&c, SNN_ARG_FILTER, (4 * channels + 1) * channels, 0);
+    c.params.conv.residual = tensor_of(&c, SNN_ARG_OUTPUT);
+    c.operands[SNN_ARG_OUTPUT].twin = SNN_ARG_RESIDUAL;
+    check_winograd(&c);
+
+    /* An infinite weight, on a tap that meets no padding. */
+    c.operands[SNN_ARG_INPUT].planted_count = 0;
+    plant(&c, SNN_ARG_FILTER, (4 * channels + 2) * channels + 1, -INFINITY);
+    check_winograd(&c);
+
+    /* Finite values, which only the transforms take out of range. */
+    c.operands[SNN_ARG_INPUT] = (operand){.spread = FLT_MAX};
+    c.operands[SNN_ARG_FILTER] = (operand){.spread = 1e-6};
+    check_winograd(&c);
+}
+
+TEST(winograd_gives_the_filter_gradient_that_the_definition_does) {
+    test_case c = gradient_of(winograd_case(), SNN_ARG_FILTER);
+    const int64_t channels = c.params.conv.input.sizes[3];
+    /* A corner is under only four of the taps. */
+    plant(&c, SNN_ARG_INPUT, 0, INFINITY);
+    plant(&c, SNN_ARG_INPUT, 5 * channels + 2, NAN);
+    plant(&c, SNN_ARG_OUTPUT_GRADIENT, 16 * channels - 1, -INFINITY);
+    c.gradient.beta = 1;
+    check_winograd(&c);
 }

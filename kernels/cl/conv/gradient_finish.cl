@@ -1,7 +1,8 @@
 /* Adds up the partial sums of a filter's gradient, and stores them. The walk is [group][1][depth][feature].
  *
  * TILE    0, or Winograd's tile. Then the planes have a group for each point, the walk's depth is the input channels,
- *         and a work-item transforms the points to a whole window.
+ *         and a work-item transforms the points to a whole window. The transforms spread an infinity or a NaN, so
+ *         sums that are not finite are computed again from the definition.
  * SHARED  1 if a work-group takes FINISH_LANES items of the walk, and FINISH_SHARES work-items share out their splits.
  */
 #include "common/walk.h"
@@ -10,8 +11,10 @@
 #define SHARES (SHARED ? FINISH_SHARES : 1)
 
 #if TILE
+#include "conv/definition.h"
 #include "conv/winograd.h"
 #define RESULTS 9
+#define FINISH_BUFFERS BUFFER(partial), BUFFER(output), BUFFER(input), BUFFER(gradient)
 
 INLINE void add_split(const gradient_shape *s, elements row, int f, vec sums[RESULTS]) {
     UNROLLED (int i = 0; i < SPAN; i++) {
@@ -28,6 +31,7 @@ INLINE void add_split(const gradient_shape *s, elements row, int f, vec sums[RES
 }
 #else
 #define RESULTS 1
+#define FINISH_BUFFERS BUFFER(partial), BUFFER(output)
 
 INLINE void add_split(const gradient_shape *s, elements row, int f, vec sums[RESULTS]) {
     sums[0] += load_channels(row, 1, f, s->layer.features);
@@ -52,7 +56,7 @@ INLINE tap tap_of_result(const gradient_shape *s, int k, int i) {
 
 #if SHARED
 kernel __attribute__((reqd_work_group_size(FINISH_LANES * SHARES, 1, 1))) void
-gradient_finish(const gradient_shape s, OFFSETS, BUFFER(partial), BUFFER(output)) {
+gradient_finish(const gradient_shape s, OFFSETS, FINISH_BUFFERS) {
     RETURN_IF_TRIAL(partial);
     local vec shares[RESULTS][SHARES][FINISH_LANES];
     const int lane = get_local_id(0) % FINISH_LANES, share = get_local_id(0) / FINISH_LANES;
@@ -69,11 +73,16 @@ gradient_finish(const gradient_shape s, OFFSETS, BUFFER(partial), BUFFER(output)
         vec sum = 0;
         for (int i = 0; i < SHARES; i++)
             sum += shares[share][i][lane];
-        store_weights(&s, ELEMENTS(output), at.n, tap_of_result(&s, at.x_begin, share), at.v_begin * WIDTH, sum);
+        const tap t = tap_of_result(&s, at.x_begin, share);
+#if TILE
+        if (any_lane(!isfinite(sum)))
+            sum = correlate(&s.layer, ELEMENTS(input), ELEMENTS(gradient), t, at.v_begin * WIDTH);
+#endif
+        store_weights(&s, ELEMENTS(output), at.n, t, at.v_begin * WIDTH, sum);
     }
 }
 #else
-kernel void gradient_finish(const gradient_shape s, OFFSETS, BUFFER(partial), BUFFER(output)) {
+kernel void gradient_finish(const gradient_shape s, OFFSETS, FINISH_BUFFERS) {
     RETURN_IF_TRIAL(partial);
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))
@@ -82,6 +91,20 @@ kernel void gradient_finish(const gradient_shape s, OFFSETS, BUFFER(partial), BU
         EACH_VECTOR (f, at) {
             vec sums[RESULTS];
             add_splits(&s, ELEMENTS(partial), at.n, k, f, 0, sums);
+#if TILE
+            vec probe = 0;
+            UNROLLED (int i = 0; i < RESULTS; i++)
+                probe += sums[i];
+            if (any_lane(!isfinite(probe))) {
+#pragma unroll 1
+                for (int i = 0; i < RESULTS; i++) {
+                    const tap t = tap_of_result(&s, k, i);
+                    store_weights(&s, ELEMENTS(output), at.n, t, f,
+                                  correlate(&s.layer, ELEMENTS(input), ELEMENTS(gradient), t, f));
+                }
+                continue;
+            }
+#endif
             UNROLLED (int i = 0; i < RESULTS; i++)
                 store_weights(&s, ELEMENTS(output), at.n, tap_of_result(&s, k, i), f, sums[i]);
         }

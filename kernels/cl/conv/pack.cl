@@ -12,12 +12,14 @@ INLINE int panel_size(const pack_shape *s) {
 #if TILE
 #include "conv/winograd.h"
 
-INLINE void pack_weights(const pack_shape *s, elements filter, int group, int c, int f, elements to) {
+INLINE void pack_weights(const pack_shape *s, elements filter, int group, int c, int f, elements to, elements taps) {
     const bool exists = c < s->depth && f < s->features;
     vec window[9];
     UNROLLED (int i = 0; i < 9; i++) {
         const elements tap = shifted(filter, c * s->filter.c + i / 3 * s->filter.y + i % 3 * s->filter.x);
         window[i] = exists ? load_channels(tap, s->filter.f, f, s->features) : (vec)0;
+        if (exists)
+            store_channels(shifted(taps, (i * s->channels + c) * s->features), 1, f, s->features, window[i]);
     }
     for (int i = 0; i < SPAN; i++) {
         constant real *down = filter_matrix[i];
@@ -32,7 +34,7 @@ INLINE void pack_weights(const pack_shape *s, elements filter, int group, int c,
     }
 }
 #else
-INLINE void pack_weights(const pack_shape *s, elements filter, int group, int k, int f, elements to) {
+INLINE void pack_weights(const pack_shape *s, elements filter, int group, int k, int f, elements to, elements taps) {
     vec weights = 0;
     if (k < s->depth && f < s->features) {
         if (WIDTH == 1 && s->group_features < s->features) {
@@ -54,13 +56,14 @@ kernel void pack(const pack_shape s, OFFSETS, BUFFER(filter), BUFFER(packed)) {
     if (!find_walk(s.walk, get_global_id(0), &at))
         return;
     const elements panel = shifted(ELEMENTS(packed), (at.n * s.panels + at.y) * panel_size(&s));
+    const elements zeros = shifted(ELEMENTS(packed), s.groups * s.panels * panel_size(&s));
     EACH_COLUMN (k, at) {
         EACH_VECTOR (lane, at) {
             pack_weights(&s, ELEMENTS(filter), at.n, k, at.y * s.panel_width + lane,
-                         shifted(panel, k * s.panel_width + lane));
+                         shifted(panel, k * s.panel_width + lane), shifted(zeros, s.zeros));
         }
     }
     if (get_global_id(0) == 0)
         for (int i = 0; i < s.zeros; i++)
-            store_real(ELEMENTS(packed), s.groups * s.panels * panel_size(&s) + i, 0);
+            store_real(zeros, i, 0);
 }

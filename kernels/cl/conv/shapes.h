@@ -15,7 +15,8 @@ typedef struct direct_shape {
 } direct_shape;
 
 /* A packed filter is an array [group][panel][depth][panel_width], padded with zeros, and then `zeros` more.
- * Its depth runs over window rows, window columns and channels. */
+ * Its depth runs over window rows, window columns and channels. Winograd's has a group for each point, and ends with
+ * the plain taps, as [3][3][channels][features]. */
 typedef struct pack_shape {
     walk_shape walk;
     filter_steps filter;

@@ -2,19 +2,14 @@
  *
  * A work-item takes a block of tiles through all three steps, for a band of panels. The points stay in its local
  * memory, which is the core's own cache: first the input's as [point][tile][channel], then the sums of one panel as
- * [point][tile][feature]. The packed filter ends with a pixel of zeros, which stands for padding.
+ * [point][tile][feature]. After its points the packed filter has a pixel of zeros, which stands for padding.
  *
  * ROWS, VECTORS  The register block, as in product_cpu.cl.
  * ROOM           Reals of local memory. */
-#include "conv/epilogue.h"
 #include "conv/registers.h"
-#include "conv/winograd.h"
+#include "conv/winograd_tile.h"
 
 #define POINTS (SPAN * SPAN)
-
-typedef struct corner {
-    int n, y, x;
-} corner;
 
 INLINE corner corner_of(const fused_shape *s, int tile) {
     const int row = tile / s->across;
@@ -99,7 +94,8 @@ INLINE void multiply_point(const fused_shape *s, local const real *points, int c
     }
 }
 
-INLINE void transform_output(const fused_shape *s, local const vec *sums, sink to, corner at, int first) {
+INLINE void transform_output(const fused_shape *s, local const vec *sums, elements input, elements taps, sink to,
+                             corner at, int first) {
     const layer_shape *l = &s->layer;
 #pragma unroll 1
     for (int c = first; c < min(first + PANEL_WIDTH, l->features); c += WIDTH, sums++) {
@@ -109,13 +105,7 @@ INLINE void transform_output(const fused_shape *s, local const vec *sums, sink t
                 tile[i * SPAN + j] = sums[(i * SPAN + j) * s->sum_step];
             from_points(tile + j, SPAN);
         }
-        const vec bias = bias_of(l, to, c, l->features);
-        UNROLLED (int i = 0; i < TILE; i++) {
-            from_points(tile + i * SPAN, 1);
-            UNROLLED (int j = 0; j < TILE; j++)
-                if (at.y + i < l->rows.output_size && at.x + j < l->columns.output_size)
-                    finish_pixel(l, to, at.n, at.y + i, at.x + j, c, l->features, tile[i * SPAN + j], bias);
-        }
+        finish_tile(l, tile, input, taps, to, at, c);
     }
 }
 
@@ -130,10 +120,10 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void winograd_cpu(const fu
     const int first = part_start(s.tiles, s.blocks, block), count = part_start(s.tiles, s.blocks, block + 1) - first;
     const int panel_size = s.layer.channels * PANEL_WIDTH, point_size = s.panels * panel_size;
     local vec *sums = room + POINTS * s.input_step;
+    const elements zeros = shifted(ELEMENTS(filter), POINTS * point_size), taps = shifted(zeros, s.layer.channels);
 
     for (int i = 0; i < count; i++)
-        transform_input(&s, ELEMENTS(input), shifted(ELEMENTS(filter), POINTS * point_size), corner_of(&s, first + i),
-                        room + i * s.tile_step);
+        transform_input(&s, ELEMENTS(input), zeros, corner_of(&s, first + i), room + i * s.tile_step);
     for (int panel = part_start(s.panels, s.bands, band); panel < part_start(s.panels, s.bands, band + 1); panel++) {
 #pragma unroll 1
         for (int point = 0; point < POINTS; point++)
@@ -142,6 +132,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void winograd_cpu(const fu
                            point + 1 < POINTS ? point_size : panel_size - point * point_size,
                            sums + point * s.sum_step);
         for (int i = 0; i < count; i++)
-            transform_output(&s, sums + i * VECTORS, SINK, corner_of(&s, first + i), panel * PANEL_WIDTH);
+            transform_output(&s, sums + i * VECTORS, ELEMENTS(input), taps, SINK, corner_of(&s, first + i),
+                             panel * PANEL_WIDTH);
     }
 }

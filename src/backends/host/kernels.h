@@ -114,8 +114,9 @@ typedef struct spreading {
  * with NULL for padding. */
 typedef void to_points_kernel(void *points, int64_t point_step, const void *const pixels[], int64_t channels);
 
-/* Writes sums[rows * columns][PANEL], the top left corner of the result. */
-typedef void from_points_kernel(void *sums, const void *points, int64_t point_step, int rows, int columns,
+/* Writes sums[rows * columns][PANEL], the top left corner of the result. Gives false if one of them may not be
+ * finite. */
+typedef bool from_points_kernel(void *sums, const void *points, int64_t point_step, int rows, int columns,
                                 int channels);
 
 /* A convolution takes filter and input to its output; its filter's gradient takes gradient and input to its taps. */

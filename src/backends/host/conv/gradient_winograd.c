@@ -12,7 +12,7 @@
 #include "backends/host/conv/patches.h"
 #include "backends/host/conv/product.h"
 
-enum { TASK_PATCHES = 4, TASK_ROWS = 2 * BLOCK_ROWS, FINISH_CHANNELS = 16 };
+enum { TASK_PATCHES = 4, TASK_ROWS = 2 * BLOCK_ROWS, FINISH_CHANNELS = 16, DIRECT_PIXELS = 32 };
 
 typedef struct job {
     const problem *p;
@@ -79,6 +79,37 @@ static void multiply_point(const void *context, int64_t task, int seat) {
             product.isa->accumulate(pointer_to(total, r * PANEL), pointer_to(product.sums, r * PANEL), product.width);
 }
 
+/* The transforms spread an infinity or a NaN over the taps, and make NaN of the first. These sums are the definition's.
+ */
+static void correlate_directly(const job *j, int64_t channel, int64_t panel, int tap, double totals[PANEL]) {
+    static const double zeros[PANEL];
+    const problem *p = j->p;
+    const instruction_set *isa = j->grid.isa;
+    const view *x = &p->tensors[SLOT_INPUT], *y = &p->tensors[SLOT_OTHER];
+    const range rows = outputs_seeing(&p->rows, tap / 3, y->sizes[AXIS_H], x->sizes[AXIS_H]);
+    const range columns = outputs_seeing(&p->columns, tap % 3, y->sizes[AXIS_W], x->sizes[AXIS_W]);
+    REAL_ROOM(gradient_room, DIRECT_PIXELS * PANEL);
+    REAL_ROOM(input_room, DIRECT_PIXELS);
+    folding f = {.formula = REDUCE_PRODUCTS,
+                 .pivots = zeros,
+                 .means = zeros,
+                 .totals = totals,
+                 .columns = panel_features(j->panels, panel),
+                 .one_y = true};
+    for (int64_t n = 0; n < y->sizes[AXIS_N]; n++)
+        for (int64_t row = rows.begin; row < rows.end; row++)
+            for (int64_t column = columns.begin; column < columns.end; column += DIRECT_PIXELS) {
+                const cursor gradient = advance(j->gradient, pixel_offset(y, n, row, column) + panel * PANEL);
+                const cursor input = advance(j->input, pixel_offset(x, n, tap_position(&p->rows, row, tap / 3),
+                                                                    tap_position(&p->columns, column, tap % 3)) +
+                                                           channel);
+                f.rows = (int)min64(DIRECT_PIXELS, columns.end - column);
+                f.x = as_reals(isa, (plane){gradient, y->strides[AXIS_W], 1}, f.rows, f.columns, gradient_room);
+                f.y = as_reals(isa, (plane){input, x->strides[AXIS_W], 1}, f.rows, 1, input_room);
+                isa->fold_columns(&f);
+            }
+}
+
 static void finish_channels(const void *context, int64_t task, int seat) {
     (void)seat;
     const job *j = context;
@@ -89,9 +120,16 @@ static void finish_channels(const void *context, int64_t task, int seat) {
     for (int64_t c = first; c < min64(first + FINISH_CHANNELS, j->channels); c++) {
         for (int tap = 0; tap < 3 * 3; tap++)
             places[tap] = filter_place(j->p, 0, tap / 3, tap % 3, c);
-        j->grid.kernels->taps(taps, pointer_to(j->sums, (panel * j->channels + c) * PANEL), j->sum_step, 3, 3,
-                              features);
-        j->grid.isa->finish(&j->epilogue, taps, places, 3 * 3, panel * PANEL, features);
+        if (j->grid.kernels->taps(taps, pointer_to(j->sums, (panel * j->channels + c) * PANEL), j->sum_step, 3, 3,
+                                  features)) {
+            j->grid.isa->finish(&j->epilogue, taps, places, 3 * 3, panel * PANEL, features);
+            continue;
+        }
+        for (int tap = 0; tap < 3 * 3; tap++) {
+            double totals[PANEL] = {0};
+            correlate_directly(j, c, panel, tap, totals);
+            snni_host_baseline_f64.finish(&j->epilogue, totals, &places[tap], 1, panel * PANEL, features);
+        }
     }
 }
 

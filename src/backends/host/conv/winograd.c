@@ -4,9 +4,13 @@
  * A task takes a block of patches through all three stages for a band of panels, in its thread's own scratch memory,
  * so that the transformed data stays in that core's cache and threads never wait for each other.
  *
- *   packed filter       [panel][point][input channel][the panel's width]
+ * The transforms would spread an infinity or a NaN over its patch, and make NaN of the first. So a square with a result
+ * that is not finite is computed again, from the plain taps.
+ *
+ *   packed filter       [panel][the points, then the taps][input channel][the panel's width]
  *   transformed input   [point][patch][input channel]
  *   products            [point][patch][PANEL]
+ *   one plain patch     [point][input channel]
  */
 #include <math.h>
 
@@ -18,6 +22,7 @@ enum {
     SHARED_CACHE_BYTES = 24 << 20,
     SKEW = 16, /* reals between points, which would otherwise all fall in one set of the cache */
     PACK_CHANNELS = 8,
+    TAPS = 3 * 3,
 };
 
 typedef struct shape {
@@ -62,15 +67,56 @@ static shape shape_of(snn_algorithm id, const problem *p, const instruction_set 
     const int64_t rows = ceil_div(s.grid.patches, s.blocks);
     s.input_step = size_add(round_up(size_mul(rows, s.padded_channels), MAX_LANES), SKEW);
     s.product_step = rows * PANEL + SKEW;
-    s.seat_reals = size_mul(s.grid.points, size_add(s.input_step, s.product_step));
+    s.seat_reals = size_mul(s.grid.points, size_add(s.input_step, s.product_step + round_up(s.channels, MAX_LANES)));
     return s;
 }
 
-static cursor panel_weights(const job *j, int64_t panel) {
-    return advance(j->weights, panel * PANEL * j->shape.grid.points * j->shape.channels);
+/* Those of a point or, past the points, of a tap. */
+static cursor panel_weights(const job *j, int64_t panel, int point) {
+    const shape *s = &j->shape;
+    return advance(j->weights,
+                   (panel * PANEL * (s->grid.points + TAPS) + point * panel_width(s->panels, panel)) * s->channels);
 }
 
-static void finish_patch(const job *j, corner at, const void *points, int64_t panel) {
+typedef struct plain_patch {
+    cursor pixels;
+    int64_t channels;
+    int side, columns; /* of the patch, and of the outputs that are wanted */
+} plain_patch;
+
+static void locate_taps(const void *context, const tile_request *request, segment *segments) {
+    const plain_patch *patch = context;
+    for (int i = 0; i < request->slice.runs; i++)
+        for (int r = 0; r < request->rows; r++) {
+            const int64_t tap = request->slice.run + i, output = request->first_row + r;
+            const int64_t pixel = (output / patch->columns + tap / 3) * patch->side + output % patch->columns + tap % 3;
+            segments[i].rows[r] = pointer_to(patch->pixels, pixel * patch->channels + request->slice.begin);
+        }
+}
+
+static void convolve_directly(const job *j, corner at, int rows, int columns, int64_t panel, cursor room, void *sums) {
+    const view *image = &j->p->tensors[SLOT_INPUT];
+    const plain_patch patch = {room, j->shape.channels, j->shape.grid.side + 2, columns};
+    for (int i = 0; i < j->shape.grid.points; i++) {
+        const int64_t y = at.y - j->p->rows.pad_begin + i / patch.side,
+                      x = at.x - j->p->columns.pad_begin + i % patch.side;
+        const plane from = is_inside(y, image->sizes[AXIS_H]) && is_inside(x, image->sizes[AXIS_W])
+                               ? line_of(advance(j->from, pixel_offset(image, at.n, y, x)), 1)
+                               : zeros_like(j->from);
+        j->isa->widen(pointer_to(room, i * patch.channels), 0, &from, 1, patch.channels);
+    }
+    snni_host_multiply(&(block_product){.isa = j->isa,
+                                        .weights = pointer_to(panel_weights(j, panel, j->shape.grid.points), 0),
+                                        .rows = rows * columns,
+                                        .width = panel_width(j->shape.panels, panel),
+                                        .runs = TAPS,
+                                        .run_length = patch.channels,
+                                        .context = &patch,
+                                        .locate = locate_taps},
+                       sums);
+}
+
+static void finish_patch(const job *j, corner at, const void *points, int64_t panel, cursor room) {
     const shape *s = &j->shape;
     const int64_t *sizes = j->p->tensors[SLOT_OUTPUT].sizes;
     const int rows = (int)min64(s->grid.side, sizes[AXIS_H] - at.y),
@@ -81,7 +127,8 @@ static void finish_patch(const job *j, corner at, const void *points, int64_t pa
     for (int y = 0; y < rows; y++)
         for (int x = 0; x < columns; x++)
             places[y * columns + x] = place_at(j->p, at.n, at.y + y, at.x + x);
-    s->grid.kernels->output(sums, points, s->product_step, rows, columns, channels);
+    if (!s->grid.kernels->output(sums, points, s->product_step, rows, columns, channels))
+        convolve_directly(j, at, rows, columns, panel, room, sums);
     j->isa->finish(&j->epilogue, sums, places, rows * columns, panel * PANEL, channels);
 }
 
@@ -98,7 +145,8 @@ static void convolve(const void *context, int64_t task, int seat) {
     const int64_t first = part_start(s->grid.patches, s->blocks, block);
     const int rows = (int)(part_start(s->grid.patches, s->blocks, block + 1) - first);
     const cursor inputs = advance(j->scratch, seat * s->seat_reals),
-                 products = advance(inputs, s->grid.points * s->input_step);
+                 products = advance(inputs, s->grid.points * s->input_step),
+                 room = advance(products, s->grid.points * s->product_step);
 
     for (int64_t r = 0; r < rows; r++)
         snni_host_transform_input(&s->grid, j->p, j->from, corner_of(&s->grid, first + r),
@@ -112,11 +160,11 @@ static void convolve(const void *context, int64_t task, int seat) {
         part.width = panel_width(s->panels, panel);
         for (int point = 0; point < s->grid.points; point++) {
             left.first = advance(inputs, point * s->input_step);
-            part.weights = pointer_to(panel_weights(j, panel), point * s->channels * part.width);
+            part.weights = pointer_to(panel_weights(j, panel, point), 0);
             snni_host_multiply(&part, pointer_to(products, point * s->product_step));
         }
         for (int64_t r = 0; r < rows; r++)
-            finish_patch(j, corner_of(&s->grid, first + r), pointer_to(products, r * PANEL), panel);
+            finish_patch(j, corner_of(&s->grid, first + r), pointer_to(products, r * PANEL), panel, room);
     }
 }
 
@@ -146,19 +194,21 @@ static void pack_part(const void *context, int64_t task, int seat) {
     const int64_t panel = take_digit(&task, s->panels.count), first = task * PACK_CHANNELS;
     const int64_t width = panel_width(s->panels, panel), features = panel_features(s->panels, panel);
     const int64_t count = min64(PACK_CHANNELS, s->channels - first);
-    REAL_ROOM(room, 3 * 3 * PACK_CHANNELS * PANEL);
-    matrix blocks[3 * 3];
-    for (int tap = 0; tap < 3 * 3; tap++) {
+    REAL_ROOM(room, TAPS * PACK_CHANNELS * PANEL);
+    matrix blocks[TAPS];
+    for (int tap = 0; tap < TAPS; tap++) {
         const plane all = {advance(j->from, tap_offset(filter, 0, tap / 3, tap % 3)), filter->strides[FILTER_C],
                            filter->strides[FILTER_F]};
         blocks[tap] = as_reals(j->isa, plane_at(all, first, panel * PANEL), count, features,
                                pointer_to(reals_at(j->isa, room), tap * PACK_CHANNELS * PANEL));
+        snni_host_pack_rows(j->isa, pointer_to(panel_weights(j, panel, s->grid.points + tap), first * width),
+                            plane_at(all, first, 0), count, s->panels, panel);
     }
     for (int64_t c = 0; c < count; c++) {
-        const void *taps[3 * 3];
-        for (int tap = 0; tap < 3 * 3; tap++)
+        const void *taps[TAPS];
+        for (int tap = 0; tap < TAPS; tap++)
             taps[tap] = pointer_to(reals_at(j->isa, blocks[tap].values), c * blocks[tap].row_step);
-        s->grid.kernels->filter(pointer_to(panel_weights(j, panel), (first + c) * width), s->channels * width, taps,
+        s->grid.kernels->filter(pointer_to(panel_weights(j, panel, 0), (first + c) * width), s->channels * width, taps,
                                 features);
     }
 }
@@ -186,7 +236,8 @@ static void estimate(const algorithm *self, const snn_device *device, const prob
     s = shape_of(self->id, p, isa, seats);
     c->config[CONFIG_SEATS] = seats;
     c->scratch_size = real_bytes(isa, size_mul(min64(seats, s.blocks * s.bands), s.seat_reals));
-    c->packed_filter_size = real_bytes(isa, size_mul(size_mul(s.grid.points, s.channels), s.panels.padded_features));
+    c->packed_filter_size =
+        real_bytes(isa, size_mul(size_mul(s.grid.points + TAPS, s.channels), s.panels.padded_features));
 }
 
 const host_algorithm snni_host_winograd_2x2 = {HOST_ENTRY(PROBLEM_CONV, SNN_ALGORITHM_WINOGRAD_2X2, pack, launch),

@@ -5,7 +5,7 @@
 #ifndef SNN_BACKENDS_HOST_SIMD_WINOGRAD_H
 #define SNN_BACKENDS_HOST_SIMD_WINOGRAD_H
 
-#include "backends/host/simd/vector.h"
+#include "backends/host/simd/fold.h"
 
 /* 3 taps to m + 2 points. */
 INLINE void filter_line(vec *to, const vec *g, int m) {
@@ -152,9 +152,10 @@ APART void with_tail(to_points_kernel *whole, int count, real *points, int64_t p
     whole(points + done, point_step, copies, LANES);
 }
 
-INLINE void from_points(real *sums, const real *points, int64_t point_step, int rows, int columns, int channels, int m,
+INLINE bool from_points(real *sums, const real *points, int64_t point_step, int rows, int columns, int channels, int m,
                         transform which) {
     const int side = side_of(m, which);
+    vec probes[MAX_PATCH] = {{0}}; /* a sum is finite only if its terms are */
     for (int c = 0; c < channels; c += LANES) {
         vec half[MAX_PATCH][MAX_PATCH], line[MAX_PATCH];
         UNROLLED (x, m + 2) {
@@ -164,11 +165,14 @@ INLINE void from_points(real *sums, const real *points, int64_t point_step, int 
         }
         UNROLLED (y, side) {
             transform_line(line, half[y], m, which);
-            UNROLLED (x, side)
+            UNROLLED (x, side) {
+                probes[x] += line[x];
                 if (y < rows && x < columns)
                     store(sums + ((y * columns + x) * PANEL + c), line[x]);
+            }
         }
     }
+    return isfinite(join_lanes(REDUCE_SUM, probes[0] + probes[1] + probes[2] + probes[3]));
 }
 
 #define DEFINE_TO_POINTS(name, m, which)                                                                             \
@@ -179,8 +183,8 @@ INLINE void from_points(real *sums, const real *points, int64_t point_step, int 
         with_tail(whole_##name##_##m, side_of(m, which) * side_of(m, which), points, point_step, pixels, channels);  \
     }
 #define DEFINE_FROM_POINTS(name, m, which)                                                                            \
-    static void name##_##m(void *sums, const void *points, int64_t point_step, int rows, int columns, int channels) { \
-        from_points(sums, points, point_step, rows, columns, channels, m, which);                                     \
+    static bool name##_##m(void *sums, const void *points, int64_t point_step, int rows, int columns, int channels) { \
+        return from_points(sums, points, point_step, rows, columns, channels, m, which);                              \
     }
 #define DEFINE_WINOGRAD(m)                     \
     DEFINE_TO_POINTS(filter, m, OF_FILTER)     \

@@ -82,5 +82,9 @@ snn_status snni_add_gradient_finish(table_plan *p, partial_planes planes, uint64
     snni_stage_define(&spec, "TILE", winograd_tile);
     snni_stage_buffer(&spec, "partial", snni_real_place(p->problem, SLOT_WORKSPACE, offset));
     snni_stage_buffer(&spec, "output", snni_place(p->problem, SLOT_OUTPUT));
+    if (winograd_tile) {
+        snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
+        snni_stage_buffer(&spec, "gradient", snni_place(p->problem, SLOT_OTHER));
+    }
     return snni_stage_add(p, &spec);
 }

@@ -2,7 +2,8 @@
 
 int64_t snni_packed_elements(const packing *layout) {
     const int64_t across = size_mul(layout->groups, round_up(layout->features, layout->panel_width));
-    return size_add(size_mul(across, layout->padded_depth), layout->zeros);
+    const int64_t taps = layout->winograd_tile ? plain_taps(layout->depth, layout->features) : 0;
+    return size_add(size_add(size_mul(across, layout->padded_depth), layout->zeros), taps);
 }
 
 snn_status snni_add_pack_stage(table_plan *p, const packing *layout) {

@@ -11,6 +11,11 @@ typedef struct packing {
     int winograd_tile; /* 0 if the weights are only moved */
 } packing;
 
+/* The elements at the end of Winograd's packed filter. */
+static inline int64_t plain_taps(int64_t channels, int64_t features) {
+    return 3 * 3 * channels * features;
+}
+
 /* The elements of the packed filter; INT64_MAX on overflow. */
 int64_t snni_packed_elements(const packing *layout);
 

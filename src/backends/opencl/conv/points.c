@@ -1,5 +1,6 @@
 #include "backends/opencl/conv/points.h"
 
+#include "backends/opencl/conv/pack.h"
 #include "backends/opencl/cost.h"
 
 /* Puts an array after those so far. A transform that writes it stores whole vectors. */
@@ -84,6 +85,10 @@ snn_status snni_add_output_transform(table_plan *p, const winograd *w) {
     }
     stage_spec spec = {.file = "conv/winograd_output.cl"};
     snni_stage_buffer(&spec, "points", w->out.place);
+    const int64_t tap_bytes = plain_taps(layer.channels, layer.features) * real_size(p->problem);
+    snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
+    snni_stage_buffer(&spec, "taps",
+                      snni_real_place(p->problem, SLOT_FILTER, p->base.packed_filter_size - (uint64_t)tap_bytes));
     snni_stage_sink(&spec, p->problem);
     snni_stage_define_activation(&spec, p->problem->activation.kind);
     return add_transform(p, spec, layer, w, &w->out);
