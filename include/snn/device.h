@@ -76,7 +76,7 @@ SNN_API snn_status snn_device_describe(size_t index, snn_device_info *info);
  *
  * | Selector | Takes |
  * |---|---|
- * | `auto`, "" or NULL | What `SNN_DEVICE` selects; without it a GPU, else an OpenCL CPU, else `host` |
+ * | `auto`, "" or NULL | What `SNN_DEVICE` selects; without it a GPU, else `host` |
  * | `gpu`, `cpu` | An OpenCL device of that kind; a discrete GPU before an integrated one |
  * | `host` | The bare CPU, with no driver |
  * | `opencl:N` | The OpenCL device at index N |

@@ -31,18 +31,13 @@ static size_t find_kind(const device_list *list, snn_device_kind kind, device_se
     return best;
 }
 
-static size_t default_index(const device_list *list, device_set passed_over) {
-    const size_t gpu = find_kind(list, SNN_DEVICE_GPU, passed_over);
-    return gpu < list->count ? gpu : find_kind(list, SNN_DEVICE_CPU, passed_over);
-}
-
 static snn_device_info describe(const device_list *list, size_t index) {
     snn_device_info info = SNN_DEVICE_INFO_INIT;
     if (index < list->count)
         info = list->devices[index].info;
     else
         snni_host_describe(&info);
-    info.is_default = index == default_index(list, 0);
+    info.is_default = index == find_kind(list, SNN_DEVICE_GPU, 0);
     return info;
 }
 
@@ -67,10 +62,12 @@ static snn_status open_listed(const device_record *record, const snn_device_opti
     return status;
 }
 
+/* `host` is as fast as an OpenCL CPU, needs less memory, and compiles nothing. */
 static snn_status open_best(const snn_device_options *options, snn_device **device) {
     const device_list *list = snni_cl_devices();
     device_set failed = 0;
-    for (size_t index; (index = default_index(list, failed)) < list->count; failed |= (device_set)1 << index) {
+    for (size_t index; (index = find_kind(list, SNN_DEVICE_GPU, failed)) < list->count;
+         failed |= (device_set)1 << index) {
         const device_record *record = &list->devices[index];
         const snn_status status = open_listed(record, options, device);
         /* After a fork the fault is the program's, and not the device's. */
@@ -79,11 +76,8 @@ static snn_status open_best(const snn_device_options *options, snn_device **devi
         snni_log(SNN_LOG_WARNING, "%s (%s) is passed over: %s", record->selector, record->name, snn_last_error());
     }
     static atomic_bool told;
-    if (!atomic_exchange(&told, true)) {
-        const char *why = failed ? "no OpenCL device opens" : list->count ? "no OpenCL device is a GPU or a CPU" : "";
-        const char *trouble = failed ? "" : snni_cl_trouble();
-        snni_log(SNN_LOG_WARNING, "using host, since %s%s%s", why, *why && *trouble ? "; " : "", trouble);
-    }
+    if (!atomic_exchange(&told, true) && (failed || snni_cl_may_hide_gpu()))
+        snni_log(SNN_LOG_WARNING, "using host, since %s", failed ? "no GPU opens" : snni_cl_trouble());
     return snni_host_open(options->host_threads, device);
 }
 

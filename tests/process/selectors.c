@@ -66,7 +66,7 @@ TEST_WITH(ISOLATED | ON_OPENCL, each_selector_takes_its_device) {
 
 TEST_WITH(ISOLATED | ON_OPENCL, only_auto_falls_back) {
     pretend(2);
-    check_selects("auto", "opencl:1");
+    check_selects("auto", "host");
     check_refused("gpu", SNN_ERROR_NO_DEVICE, "\"gpu\"|opencl:1 (Acme Processor)|host");
     check_refused("opencl:2", SNN_ERROR_NO_DEVICE, "\"opencl:2\"");
     check_refused("opencl:18446744073709551616", SNN_ERROR_NO_DEVICE, "no device matches");
@@ -91,28 +91,29 @@ TEST_WITH(ISOLATED | ON_OPENCL, the_environment_replaces_auto_alone) {
     check_selects("auto", "opencl:3");
 }
 
-/* `auto` takes host, says why once, and the device works. */
-static void check_falls_to_host(const char *why) {
+/* `auto` takes host, the device works, and `gpu` says why there is none. Gives the warning, of which there is one at
+ * most. Where nothing is broken it depends on the machine's GPUs, which the doctor's tests make up. */
+static const char *fall_to_host(const char *why) {
     static log_record log;
     unsetenv("SNN_DEVICE");
     record_log(&log);
     check_selects("auto", "host");
-    check_refused("cpu", SNN_ERROR_NO_DEVICE, "\"cpu\"");
+    check_refused("gpu", SNN_ERROR_NO_DEVICE, why);
     snn_device *device;
     snn_queue *queue;
     OK(snn_device_open(NULL, NULL, &device));
-    assert_int_equal(log.counts[SNN_LOG_WARNING], 1);
-    HOLDS(log.last[SNN_LOG_WARNING], why);
+    CHECK(log.counts[SNN_LOG_WARNING] <= 1);
     OK(snn_queue_create(device, NULL, &queue));
     layer l = make_layer_on(device, queue, standard_conv(SNN_ALGORITHM_AUTO));
     OK(run_layer(&l));
     check_layer(&l);
     close_layer(&l);
+    return log.last[SNN_LOG_WARNING];
 }
 
 TEST_WITH(ISOLATED | ON_HOST, no_opencl_library) {
     setenv("SNN_OPENCL_LIBRARY", "libabsent.so.1", 1);
-    check_falls_to_host("using host|libabsent.so.1");
+    HOLDS(fall_to_host("libabsent.so.1"), "using host|libabsent.so.1");
     check_refused("opencl:0", SNN_ERROR_NO_DEVICE, "cannot be loaded|libabsent.so.1");
     size_t count;
     OK(snn_device_count(&count));
@@ -121,23 +122,23 @@ TEST_WITH(ISOLATED | ON_HOST, no_opencl_library) {
 
 TEST_WITH(ISOLATED | ON_HOST, a_library_that_is_not_opencl) {
     setenv("SNN_OPENCL_LIBRARY", "libm.so.6", 1);
-    check_falls_to_host("libm.so.6 has no clGetPlatformIDs");
+    HOLDS(fall_to_host("libm.so.6 has no"), "libm.so.6 has no clGetPlatformIDs");
 }
 
 TEST_WITH(ISOLATED | ON_HOST, no_driver) {
     unsetenv("OCL_ICD_FILENAMES");
     setenv("OCL_ICD_VENDORS", scratch_folder(), 1);
-    check_falls_to_host("no OpenCL driver is registered|mend: ");
+    fall_to_host("no OpenCL driver is registered|mend: ");
 }
 
 TEST_WITH(ISOLATED | ON_OPENCL, a_driver_with_no_device) {
     pretend(0);
-    check_falls_to_host("lists no device");
+    fall_to_host("lists no device");
 }
 
-TEST_WITH(ISOLATED | ON_OPENCL, an_accelerator_is_not_taken_automatically) {
-    pretend(1);
-    check_falls_to_host("no OpenCL device is a GPU or a CPU");
+TEST_WITH(ISOLATED | ON_OPENCL, neither_an_accelerator_nor_a_cpu_is_taken_automatically) {
+    pretend(2);
+    fall_to_host("Acme Accelerator|Acme Processor");
 }
 
 TEST_WITH(ISOLATED | ON_HOST, host_does_not_load_opencl) {

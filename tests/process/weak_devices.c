@@ -136,7 +136,10 @@ static void check_passed_over(const char *words) {
 }
 
 TEST_WITH(ISOLATED | ON_OPENCL, a_device_that_could_run_no_kernel_is_passed_over) {
+    static const pretended_device gpu = {"Acme Discrete", CL_DEVICE_TYPE_GPU, CL_FALSE};
     shim_state *shim = use_shim();
+    shim->devices = &gpu;
+    shim->device_count = 1;
     unsetenv("SNN_DEVICE");
     shim->argument_bytes = 256;
     check_passed_over("1024 bytes|256");

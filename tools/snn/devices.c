@@ -11,7 +11,7 @@
 
 static const char help[] = "Usage: snn devices [--json]\n"
                            "Lists the devices. A star marks the one that programs take unless told otherwise: the one\n"
-                           "that SNN_DEVICE selects, else a GPU, else an OpenCL CPU, else the bare CPU.\n\n"
+                           "that SNN_DEVICE selects, else a GPU, else the bare CPU.\n\n"
                            "      --json  Print an array with one object for each device\n"
                            "  -h, --help  Show this text\n";
 

@@ -18,8 +18,9 @@ refuses 2 '^snn: .*--verbose' "$snn" --verbose
 refuses 2 '^snn devices: .*--xml' "$snn" devices --xml
 refuses 2 "unexpected argument 'gpu'" "$snn" devices gpu
 
+export SNN_DEVICE=cpu
 run 0 "$snn" devices
-has stdout '^\* opencl:[0-9]+ +(cpu|gpu) +[1-9][0-9]* +[0-9.]+ GiB  .'
+has stdout '^\* opencl:[0-9]+ +cpu +[1-9][0-9]* +[0-9.]+ GiB  .'
 has stdout '^  host +cpu '
 host=$(($(wc -l <"$scratch/stdout") - 2))
 
@@ -41,6 +42,7 @@ flatten
 has stderr "^$host.selected=ON$"
 has stderr '^0.selected=OFF$'
 
+unset SNN_DEVICE
 run 0 env SNN_OPENCL_LIBRARY=libabsent.so "$snn" devices
 has stdout '^\* host '
 lacks stdout 'opencl:'

@@ -9,7 +9,7 @@
 enum { MOST_TOLD = 3 };
 
 static survey setup;
-static bool callable;
+static bool callable, may_hide_gpu;
 static char line[MOST_TOLD * sizeof(finding)];
 
 bool snni_cl_may_be_called(void) {
@@ -41,8 +41,10 @@ static void diagnose(void) {
     if (d) {
         snni_diagnose(&setup, d);
         tell(d, FAULT, &told);
+        const bool broken = told > 0;
         if (!setup.listed_gpus)
             tell(d, NOTE, &told);
+        may_hide_gpu = broken || (told && snni_has_gpu_node(&setup));
     }
     free(d);
     if (told > MOST_TOLD)
@@ -55,4 +57,8 @@ const char *snni_cl_trouble(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, diagnose);
     return line;
+}
+
+bool snni_cl_may_hide_gpu(void) {
+    return *snni_cl_trouble() && may_hide_gpu;
 }

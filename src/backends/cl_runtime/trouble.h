@@ -12,4 +12,7 @@ bool snni_cl_may_be_called(void);
  * first call asks the drivers again, so it is for when something has failed. */
 const char *snni_cl_trouble(void);
 
+/* For a machine that lists no GPU: whether that line tells of something broken, or of a GPU that has no driver. */
+bool snni_cl_may_hide_gpu(void);
+
 #endif

@@ -214,9 +214,8 @@ static void conclude(const examination *e, size_t faults) {
         printf("%s (%s) will be used%s.\n", e->choice.selector, e->choice.name,
                e->choice_failed_trial ? ", though it is faulty" : "");
     else
-        printf("host will be used, since %s.\n", setting && strcasecmp(setting, "auto") != 0
-                                                     ? "SNN_DEVICE selects it"
-                                                     : "no OpenCL GPU or CPU is usable");
+        printf("host will be used, since %s.\n",
+               setting && strcasecmp(setting, "auto") != 0 ? "SNN_DEVICE selects it" : "there is no usable GPU");
 }
 
 static int examine(examination *e) {

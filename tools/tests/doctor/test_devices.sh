@@ -17,6 +17,9 @@ has stdout '^    Portable Computing Language; OpenCL [0-9]'
 has stdout '^    OpenCL .*; work-groups up to [1-9][0-9]*, [1-9][0-9]* KiB of local memory, with f64$'
 count 2 "$right"
 count 0 '^(Fault|Note|    \|)'
+has stdout '^No fault found. host will be used, since there is no usable GPU.$'
+export SNN_DEVICE=cpu
+doctor 0
 has stdout '^No fault found. opencl:0 \(.+\) will be used.$'
 
 export SNN_OPENCL_LIBRARY=$build/lib/libsnn-test-shim.so
@@ -30,6 +33,7 @@ count 1 "$right"
 SHIM_FAULT=kernel doctor 0
 has stdout '^Note: opencl:0 warned: a plan could not be made, .*clCreateKernel failed with CL_OUT_OF_RESOURCES'
 count 2 "$right"
+unset SNN_DEVICE
 SHIM_FAULT=old doctor 0
 has stdout '^Note: opencl:0 failed: .*snn needs OpenCL 1.2, and .* has OpenCL 1.1$'
 has stdout '^No fault found. host will be used'
@@ -43,10 +47,10 @@ register fails-in-facts
 finds Fault '.*libfails-in-devices.so, which .* names, answers clGetDeviceIDs with OpenCL error -5' 'update the driver'
 has stdout '^Fault: .*answers clGetPlatformIDs with OpenCL error -6'
 has stdout '^Fault: .*answers clGetDeviceInfo with OpenCL error -33'
-has stdout '^3 faults found. opencl:0 .* will be used.$'
+has stdout '^3 faults found. host will be used'
 register acme
 devices 0
-has stdout '^\* opencl:1 +cpu'
+has stdout '^\* host'
 has stderr 'the OpenCL platform "Acme" is left out: clGetDeviceIDs failed with CL_OUT_OF_RESOURCES'
 has stderr 'opencl:0 \(Acme GPU\) is passed over: clCreateContext failed with CL_DEVICE_NOT_AVAILABLE'
 SNN_DEVICE=gpu devices 1
@@ -54,7 +58,7 @@ has stderr 'snn_device_open: SNN_DEVICE: clCreateContext failed .*answers clGetD
 new_machine
 register acme
 devices 0
-has stderr 'using host, since no OpenCL device opens'
+has stderr 'using host, since no GPU opens'
 doctor 1
 has stdout '^Fault: opencl:0 failed: snn_device_open: clCreateContext failed'
 has stdout 'host will be used'

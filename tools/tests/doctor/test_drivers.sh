@@ -50,6 +50,18 @@ new_machine
 register nvidia-opencl-idle
 finds Fault '.*lists no device, and there is no /dev/nvidiactl' '--gpus all'
 
+# `auto` warns only of a GPU that it could have had.
+new_machine
+devices 0
+lacks stderr .
+register_pocl
+devices 0
+has stdout '^\* host'
+lacks stderr .
+add_gpu 128 i915
+devices 0
+has stderr 'using host, since no OpenCL driver is registered for an Intel GPU'
+
 new_machine
 add_gpu 128 i915
 finds Note 'no OpenCL driver is registered for an Intel GPU, at machine/dev/dri/renderD128' intel-opencl-icd
@@ -83,4 +95,4 @@ export TMPDIR=$PWD
 POCL_CACHE_DIR=/dev/null/cache finds Fault 'libpocl.so.2, .* lists no device' POCL_CACHE_DIR
 mend 'export POCL'
 devices 0
-has stdout '^\* opencl:0 +cpu'
+has stdout '^  opencl:0 +cpu'

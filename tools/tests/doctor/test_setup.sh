@@ -13,7 +13,7 @@ has stdout '^  snn [0-9.]+, (32|64)-bit, built with .*[0-9]'
 has stdout '^  OCL_ICD_VENDORS=.*/vendors/$'
 has stdout 'libOpenCL.so.*: ocl-icd$'
 has stdout '^    the convolution is right$'
-has stdout '^No fault found. host will be used, since no OpenCL GPU or CPU is usable.$'
+has stdout '^No fault found. host will be used, since there is no usable GPU.$'
 SNN_DEVICE=host doctor 0
 has stdout 'host will be used, since SNN_DEVICE selects it'
 SNN_DEVICE=gpu doctor 1

@@ -29,6 +29,8 @@ void snni_diagnose(const survey *s, diagnosis *d);
  * driver is installed but not registered. */
 bool snni_diagnose_hardware(const survey *s, diagnosis *d);
 
+bool snni_has_gpu_node(const survey *s);
+
 /* The value of RUSTICL_ENABLE for the machine's GPUs, or "" if rusticl drives none of them. */
 void snni_rusticl_drivers(const survey *s, char names[NAME_SIZE]);
 

@@ -43,6 +43,13 @@ static const node_facts *find_node(const survey *s, const hardware *kind) {
     return NULL;
 }
 
+bool snni_has_gpu_node(const survey *s) {
+    for (const hardware *kind = kinds; kind < fpga; kind++)
+        if (find_node(s, kind))
+            return true;
+    return false;
+}
+
 static bool is_registered(const survey *s, const char *stem) {
     for (size_t i = 0; stem && i < s->driver_count; i++)
         if (strcasestr(s->drivers[i].library, stem))
