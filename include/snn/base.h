@@ -18,7 +18,7 @@
 #include <stdint.h>
 
 #define SNN_VERSION_MAJOR 1 /**< Changes only if the ABI breaks. */
-#define SNN_VERSION_MINOR 0 /**< Changes when the API grows. */
+#define SNN_VERSION_MINOR 1 /**< Changes when the API grows. */
 #define SNN_VERSION_PATCH 0 /**< Changes with fixes. */
 
 /** Marks a function that the library exports, with C linkage. */

@@ -65,6 +65,24 @@ SNN_API snn_status snn_queue_fill(snn_queue *queue, snn_buffer *buffer, uint64_t
 /** Submits no work: later work waits for `wait`, and `event` completes once all earlier work has. */
 SNN_API snn_status snn_queue_barrier(snn_queue *queue, snn_event *const *wait, size_t wait_count, snn_event **event);
 
+/** The values that an integer may have. */
+typedef struct snn_range {
+    const char *name;     /**< What the message calls it: "`name` is 12, but must be from 0 to 9". */
+    int64_t least;        /**< The lowest. */
+    int64_t most;         /**< The highest. */
+    uint64_t reserved[2]; /**< Zero. */
+} snn_range;
+
+/** Checks, in queue order and with no wait, that each of the `count` ::SNN_I64 values at `offset` is in its range. The
+ * ranges and their names are copied at once.
+ *
+ * A value that is not gives ::SNN_ERROR_OUT_OF_RANGE. This call returns that if the work is already done, as on `host`.
+ * Otherwise the first call to find it done does: snn_queue_finish() or snn_queue_map() on this queue, or a wait or a
+ * poll of this event or of a later one of this queue. This event gives the failure every time, and the others once.
+ * Later work runs all the same, and the queue stays usable. */
+SNN_API snn_status snn_queue_assert(snn_queue *queue, snn_buffer *buffer, uint64_t offset, const snn_range *ranges,
+                                    size_t count, snn_event *const *wait, size_t wait_count, snn_event **event);
+
 /** Waits for the queue's earlier work, and gives a pointer to a range of the buffer, which must not be empty.
  *
  * A buffer has one mapping at a time, and work that names a mapped buffer is refused.

@@ -20,6 +20,7 @@ typedef enum snn_status {
     SNN_ERROR_DRIVER = 6,        /**< The driver or the system failed in another way. */
     SNN_ERROR_FILE = 7,          /**< A file cannot be opened, read or written. */
     SNN_ERROR_CANCELLED = 8,     /**< The caller's callback ended the call. */
+    SNN_ERROR_OUT_OF_RANGE = 9,  /**< Work met a value that it cannot take: see snn_queue_assert(). */
     SNN_STATUS_MAX_ENUM = 0x7fffffff
 } snn_status;
 

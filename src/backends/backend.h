@@ -17,6 +17,13 @@
 typedef struct backend backend;
 typedef struct tuning_store tuning_store;
 
+/* See core/assertion.h. */
+typedef struct assertion_list {
+    pthread_mutex_t lock;
+    snn_event *first;          /* the events of those that are still to be reported, oldest first; retained */
+    _Atomic(uint64_t) entered; /* how many have ever been listed */
+} assertion_list;
+
 struct snn_device {
     atomic_long references;
     const backend *backend; /* set by the backend */
@@ -24,6 +31,7 @@ struct snn_device {
     atomic_bool lost;
     unsigned fork_count; /* of the process that opened it */
     tuning_store *tuning;
+    assertion_list assertions;
 };
 
 struct snn_queue {
@@ -53,6 +61,9 @@ struct snn_event {
     atomic_long references;
     snn_device *device;
     bool timed;
+    const snn_queue *queue;      /* only compared; NULL for an adopted event */
+    uint64_t assertions_before;  /* how many the device had listed when it was submitted */
+    struct assertion *assertion; /* its own, if any */
 };
 
 /* A place in a buffer. An unused slot has no buffer. */

@@ -23,6 +23,7 @@ snn_status snni_device_init(snn_device **device, const snn_device_options *optio
     snn_device *made = *device;
     atomic_init(&made->references, 1);
     atomic_init(&made->lost, false);
+    pthread_mutex_init(&made->assertions.lock, NULL);
     made->fork_count = snni_fork_count();
     const snn_status status = snni_store_open(made, options->tuning_dir, &made->tuning);
     if (status != SNN_OK) {
@@ -75,5 +76,6 @@ void snn_device_release(snn_device *device) {
     if (!device || !drop_reference(&device->references) || snni_device_inherited(device))
         return;
     snni_store_close(device->tuning);
+    pthread_mutex_destroy(&device->assertions.lock);
     device->backend->device_release(device);
 }

@@ -57,6 +57,8 @@ const char *snn_status_name(snn_status status) {
         return "file error";
     case SNN_ERROR_CANCELLED:
         return "cancelled";
+    case SNN_ERROR_OUT_OF_RANGE:
+        return "out of range";
     default:
         return "unknown";
     }

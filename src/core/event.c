@@ -1,4 +1,6 @@
-#include "core/handles.h"
+#include <stdlib.h>
+
+#include "core/assertion.h"
 
 void snni_event_init(snn_event *event, snn_device *device, bool timed) {
     atomic_init(&event->references, 1);
@@ -10,7 +12,8 @@ void snni_event_init(snn_event *event, snn_device *device, bool timed) {
 static snn_status wait_for(snn_event *event) {
     REQUIRE(event);
     TRY(snni_device_check(event->device));
-    return snni_device_note(event->device, event->device->backend->event_wait(event));
+    TRY(snni_device_note(event->device, event->device->backend->event_wait(event)));
+    return snni_event_verdict(event);
 }
 
 static snn_status poll_event(snn_event *event, int *complete) {
@@ -20,7 +23,7 @@ static snn_status poll_event(snn_event *event, int *complete) {
     bool done = false;
     TRY(snni_device_note(event->device, event->device->backend->event_poll(event, &done)));
     *complete = done;
-    return SNN_OK;
+    return done ? snni_event_verdict(event) : SNN_OK;
 }
 
 static snn_status get_times(snn_event *event, uint64_t *start_ns, uint64_t *end_ns) {
@@ -54,6 +57,7 @@ void snn_event_release(snn_event *event) {
     if (!event || !drop_reference(&event->references) || snni_device_inherited(event->device))
         return;
     snn_device *device = event->device;
+    free(event->assertion);
     device->backend->event_release(event);
     snn_device_release(device);
 }

@@ -1,5 +1,5 @@
 /* Queues, and the frame around every submission. */
-#include "core/handles.h"
+#include "core/assertion.h"
 #include "core/structs.h"
 
 void snni_queue_init(snn_queue *queue, snn_device *device, bool timed) {
@@ -33,7 +33,9 @@ static snn_status drain(snn_queue *queue, bool wait) {
     REQUIRE(queue);
     TRY(snni_device_check(queue->device));
     const backend *b = queue->device->backend;
-    return snni_device_note(queue->device, wait ? b->queue_finish(queue) : b->queue_flush(queue));
+    const uint64_t assertions = wait ? snni_assertions_so_far(queue->device) : 0;
+    TRY(snni_device_note(queue->device, wait ? b->queue_finish(queue) : b->queue_flush(queue)));
+    return snni_queue_verdict(queue, assertions);
 }
 
 snn_status snn_queue_create(snn_device *device, const snn_queue_options *options, snn_queue **queue) {
@@ -57,8 +59,9 @@ void snn_queue_release(snn_queue *queue) {
     if (!queue || !drop_reference(&queue->references) || snni_device_inherited(queue->device))
         return;
     snn_device *device = queue->device;
-    if (!atomic_load(&device->lost))
-        (void)drain(queue, true);
+    if (!atomic_load(&device->lost) && drain(queue, true) == SNN_ERROR_OUT_OF_RANGE)
+        snni_log(SNN_LOG_WARNING, "work failed, and nothing waited for it: %s", snn_last_error());
+    snni_forget_assertions(queue);
     snn_buffer_release(queue->workspace);
     pthread_mutex_destroy(&queue->lock);
     device->backend->queue_release(queue);
@@ -83,11 +86,14 @@ snn_status snni_submit_begin(submission *s, snn_queue *queue, snn_event *const *
     if (!with_event)
         return SNN_OK;
     const snn_status status = device->backend->event_create(device, &s->event);
-    if (status == SNN_OK)
-        snni_event_init(s->event, device, queue->timed);
-    else
+    if (status != SNN_OK) {
         pthread_mutex_unlock(&queue->lock);
-    return status;
+        return status;
+    }
+    snni_event_init(s->event, device, queue->timed);
+    s->event->queue = queue;
+    s->event->assertions_before = snni_assertions_so_far(device);
+    return SNN_OK;
 }
 
 snn_status snni_submit_end(submission *s, snn_status status, snn_event **event) {

@@ -1,5 +1,5 @@
 /* Moving bytes: write, read, copy, fill and mapping. */
-#include "core/handles.h"
+#include "core/assertion.h"
 
 enum { LARGEST_PATTERN = 128 };
 
@@ -85,6 +85,7 @@ static snn_status map_range(snn_queue *queue, binding from, uint64_t size, snn_m
     if (access < SNN_MAP_READ || access > SNN_MAP_READ_WRITE)
         return INVALID("access is %d, which is not an snn_map_access", (int)access);
     TRY(snni_device_check(queue->device));
+    TRY(snni_await_assertions(queue));
 
     snn_queue *nobody = NULL;
     if (!atomic_compare_exchange_strong(&from.buffer->mapper, &nobody, queue))

@@ -29,8 +29,8 @@ TEST(types_have_sizes_and_names) {
 }
 
 TEST(enums_have_names) {
-    for (int a = SNN_OK; a <= SNN_ERROR_CANCELLED; a++)
-        for (int b = a + 1; b <= SNN_ERROR_CANCELLED + 1; b++)
+    for (int a = SNN_OK; a <= SNN_ERROR_OUT_OF_RANGE; a++)
+        for (int b = a + 1; b <= SNN_ERROR_OUT_OF_RANGE + 1; b++)
             assert_string_not_equal(snn_status_name((snn_status)a), snn_status_name((snn_status)b));
     assert_string_equal(snn_status_name(SNN_ERROR_INVALID), "invalid");
     assert_string_equal(snn_algorithm_name(SNN_ALGORITHM_WINOGRAD_4X4), "winograd_4x4");

@@ -28,6 +28,7 @@ static void transfers(const char *selector, const snn_device_options *options) {
     mapped[4] = 'e';
     STEP(snn_queue_unmap(queue, wrapper, mapped, NULL, 0, &events[3]));
     STEP(snn_queue_barrier(other, events, 4, NULL));
+    STEP(snn_queue_assert(other, wrapper, 8, &(snn_range){"a word", 1, INT64_MAX, {0}}, 1, NO_EVENTS));
     STEP(snn_queue_read(other, wrapper, 0, back, 8, NO_EVENTS));
     STEP(snn_queue_flush(other));
     STEP(snn_event_poll(events[3], &complete));
