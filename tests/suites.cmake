@@ -26,7 +26,7 @@ function(long_suite target)
 endfunction()
 
 # The rest of `api` expects gradients, or plans that need a workspace.
-set(card_api "events/*" "lifetime/*" "threads/*" "transfers/*")
+set(card_api "assertions/*" "events/*" "lifetime/*" "threads/*" "transfers/*")
 
 # emulated(NAME PROFILE PROGRAM [ARGUMENT]...): the test test.fpga.NAME, on the emulated card.
 function(emulated name profile program)
@@ -143,7 +143,8 @@ suite(operators pocl_cpu "!conv2d*/winograd*/scalar*" "!conv2d*/matmul/scalar.[2
     "!*/winograd*/*_to_*" "!*/winograd*/bf16" "!*/winograd_4x4/f64" "!transposed*/winograd*" "!*finite_differences*")
 suite(docs pocl_cpu)
 # What is fused does not depend on the device, and each mix is a kernel.
-net_suite(suite net pocl_cpu "onnx_cases/*" "calls/*" "buffers/*" "memory/*" "fusion/a_residual_block")
+net_suite(suite net pocl_cpu "onnx_cases/*" "calls/*" "buffers/*" "memory/*" "fusion/a_residual_block"
+    "indices/*" "integers/*" "precision/*")
 suite(api pocl_gpu "events/*" "steps/*" "threads/*")
 # A kernel takes a second to build. These run the ones that only GPUs have, on sizes that Oclgrind cannot reach.
 suite(operators pocl_gpu

@@ -26,7 +26,7 @@ typedef struct snn_model_options {
 // clang-format on
 
 /** Reads a model's file. If it or its external data cannot be opened or read, that is ::SNN_ERROR_FILE. A damaged one
- * is invalid. One that needs what snn lacks is unsupported, and the message lists all that is missing, by node.
+ * is invalid. One that needs what snn lacks is unsupported, and the message has a line for each missing thing.
  * `options` may be NULL. */
 SNN_API snn_status snn_model_load(const char *path, const snn_model_options *options, snn_model **model);
 
@@ -48,7 +48,7 @@ typedef struct snn_model_port {
     int64_t sizes[SNN_MAX_RANK];       /**< Outermost axis first; -1 for one that the model leaves open. */
     const char *symbols[SNN_MAX_RANK]; /**< The name of an open size, such as "batch"; else "". */
     uint32_t needs_value; /**< 1 for an input that decides a shape or a setting: see snn_net_input::value. */
-    uint32_t reserved0;   /**< Zero. */
+    uint32_t is_bool;     /**< 1 if the model declares it as bool, whose type is ::SNN_U8 with the values 0 and 1. */
 } snn_model_port;
 
 // clang-format off
@@ -143,6 +143,10 @@ typedef struct snn_net_arg {
  * Runs of one network share its inner tensors, so they take turns, also when they are on different queues. A run with a
  * step that the device refused blocks until that step is done.
  *
+ * An index that is out of range, in a Gather, a ScatterND or a RoiAlign, fails the run with ::SNN_ERROR_OUT_OF_RANGE
+ * and a message that names the node and the index. That comes from this call or from the next wait, as
+ * snn_queue_assert() says, and the outputs then mean nothing.
+ *
  * The start time of `event` is unspecified. To time a run, measure from the end of an snn_queue_barrier() that was
  * submitted just before it to the end of `event`, or use snn_net_profile(). */
 SNN_API snn_status snn_net_run(snn_net *net, snn_queue *queue, const snn_net_arg *inputs, size_t input_count,
@@ -168,8 +172,9 @@ SNN_API snn_status snn_net_get_info(const snn_net *net, snn_net_info *info);
 typedef struct snn_net_step {
     uint64_t struct_size; /**< Set by ::SNN_NET_STEP_INIT. */
     const char *name;     /**< The name of its main node, or of that node's output. */
-    const char *kinds;    /**< The nodes that it computes, such as "Conv+Add+Relu"; "Copy" if it only moves. */
-    const snn_op *op;     /**< For snn_op_get_info() and the other queries. */
+    const char *kinds; /**< The nodes that it computes, such as "Conv+Add+Relu"; "Copy" if it only moves, and "Check" if
+                          it checks indices. */
+    const snn_op *op;  /**< For snn_op_get_info() and the other queries. */
     /** NULL if it runs on the network's device. Else it runs on `host`, and this is why the device refused it. */
     const char *refusal;
 } snn_net_step;

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-enum { FIRST_OPSET = 7, LAST_OPSET = 24 };
+enum { FIRST_OPSET = 7, LAST_OPSET = 29 };
 
 /* A dense tensor in host memory, aligned for its type. ONNX's bool is SNN_U8. */
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
 /* An optional input or output that is left out. */
 #define NO_VALUE SIZE_MAX
 
-typedef struct {
+typedef struct model_node {
     const char *name; /* Never empty: a nameless node takes its first output's. */
     const char *kind;
     const char *domain;             /* "" for ONNX's own. */
@@ -45,6 +45,8 @@ typedef struct {
     size_t input_count, output_count;
     const model_attribute *attributes;
     size_t attribute_count;
+    const struct model_node *inner; /* Those of the graphs among its attributes. They have no inputs or outputs. */
+    size_t inner_count;
 } model_node;
 
 typedef struct {
@@ -70,7 +72,7 @@ struct snn_model {
     struct model_storage *storage; /* The importer's: what all these point into. */
 };
 
-/* The importer's last step. Refuses, with one list by node, a model that needs more than the compiler has, and sets
+/* The importer's last step. Refuses, with one list, a model that needs more than the compiler has, and sets
  * each input's `needs_value`. */
 snn_status snni_check_coverage(snn_model *model);
 

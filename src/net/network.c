@@ -1,6 +1,7 @@
 /* Compiling, describing and releasing a network. */
 #include "net/network.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,15 +74,35 @@ static snn_status create_arenas(graph *g, snn_net *net) {
     return SNN_OK;
 }
 
+static snn_status describe_ranges(const graph *g, snn_net *net) {
+    if (!g->bounds)
+        return SNN_OK;
+    size_t count = (size_t)g->extremes.block->elements;
+    net->ranges = calloc(count, sizeof *net->ranges);
+    if (!net->ranges)
+        return NO_HOST_MEMORY();
+    net->range_count = count;
+    for (const index_bound *bound = g->bounds; bound; bound = bound->earlier) {
+        char *name;
+        if (asprintf(&name, "node '%s' (%s): an index", bound->name, bound->kind) < 0)
+            return NO_HOST_MEMORY();
+        net->ranges[--count] = (snn_range){.name = name, .least = bound->least, .most = bound->most};
+    }
+    return snn_buffer_create(net->device, (uint64_t)bytes_of(g->extremes.block), &net->extremes);
+}
+
 static snn_status build(graph *g, snn_net *net) {
     TRY(snn_device_get_info(net->device, &g->device));
     TRY(open_host(g, net->device));
     TRY(snni_translate(g));
     TRY(snni_find_activations(g));
+    TRY(snni_find_norms(g));
     TRY(snni_fuse(g));
+    snni_keep_precision(g);
     snni_elide_copies(g);
     TRY(describe_ports(g->inputs, net->input_count, g->options.flags & SNN_NET_NHWC_INPUTS, &net->inputs));
     TRY(describe_ports(g->outputs, net->output_count, g->options.flags & SNN_NET_NHWC_OUTPUTS, &net->outputs));
+    TRY(describe_ranges(g, net));
     TRY(create_arenas(g, net));
     return snni_create_launches(g, net);
 }
@@ -183,6 +204,10 @@ void snn_net_release(snn_net *net) {
         free_launch(&net->launches[i]);
     for (size_t i = 0; i < net->arena_count; i++)
         snn_buffer_release(net->arenas[i]);
+    for (size_t i = 0; i < net->range_count; i++)
+        free((char *)net->ranges[i].name);
+    free(net->ranges);
+    snn_buffer_release(net->extremes);
     snn_event_release(net->last_run);
     snn_queue_release(net->host_queue);
     snn_device_release(net->device);

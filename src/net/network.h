@@ -40,6 +40,9 @@ struct snn_net {
     snn_buffer **arenas;
     size_t input_count, output_count, launch_count, arena_count;
     snn_queue *host_queue; /* If any step runs there. */
+    snn_buffer *extremes;  /* If a run must check indices: their lowest and highest, each with one of the ranges. */
+    snn_range *ranges;
+    size_t range_count;
 
     pthread_mutex_t lock;   /* Held while a run is enqueued. */
     snn_event *last_run;    /* Its end; the next run on another queue waits for it. */

@@ -75,10 +75,12 @@ static snn_status check_run(const run *r) {
     return SNN_OK;
 }
 
-/* The byte at `offset` of a binding's input, output or arena. */
+/* The byte at `offset` of a binding's buffer. */
 static snn_arg locate(const run *r, const binding *b, uint64_t offset) {
     if (b->kind == BLOCK_INNER)
         return (snn_arg){.role = b->role, .buffer = r->net->arenas[b->buffer], .offset = offset};
+    if (b->kind == BLOCK_EXTREMES)
+        return (snn_arg){.role = b->role, .buffer = r->net->extremes, .offset = offset};
     const snn_net_arg *port = &(b->kind == BLOCK_INPUT ? r->inputs : r->outputs)[b->buffer];
     return (snn_arg){.role = b->role, .buffer = port->buffer, .offset = port->offset + offset};
 }
@@ -124,6 +126,14 @@ static snn_status launch_step(const run *r, const launch *l, snn_event **event) 
     return snn_op_run(l->op, r->queue, args, l->binding_count, NULL, 0, event);
 }
 
+/* A run that has waited for a step on `host` waits for this too, or the next run would meet the failure in its midst.
+ */
+static snn_status check_indices(const run *r, snn_event **end) {
+    const snn_net *net = r->net;
+    TRY(snn_queue_assert(r->queue, net->extremes, 0, net->ranges, net->range_count, NULL, 0, end));
+    return net->host_queue ? snn_event_wait(*end) : SNN_OK;
+}
+
 /* `marks`, unless NULL, receives two events for each step: one before it if it runs on `host`, and its own. */
 static snn_status launch_all(const run *r, snn_event **marks, snn_event **end) {
     const size_t count = r->net->launch_count;
@@ -131,9 +141,11 @@ static snn_status launch_all(const run *r, snn_event **marks, snn_event **end) {
         const launch *l = &r->net->launches[i];
         if (marks && l->refusal)
             TRY(snn_queue_barrier(r->queue, NULL, 0, &marks[2 * i]));
-        snn_event **event = marks ? &marks[2 * i + 1] : i + 1 == count ? end : NULL;
+        snn_event **event = marks ? &marks[2 * i + 1] : i + 1 == count && !r->net->extremes ? end : NULL;
         TRY(snni_in_node(l->name, l->kinds, launch_step(r, l, event)));
     }
+    if (r->net->extremes)
+        return check_indices(r, end);
     return *end ? SNN_OK : snn_queue_barrier(r->queue, NULL, 0, end);
 }
 
@@ -147,6 +159,7 @@ static snn_status take_turn(const run *r, snn_event *const *wait, size_t wait_co
     const snn_status status = launch_all(r, marks, &end);
     if (status != SNN_OK) {
         /* There is no event for the next run to wait for, so the steps that did start must end now. */
+        snn_event_release(end);
         const snn_status finished = snn_queue_finish(r->queue);
         return finished != SNN_OK ? finished : status;
     }

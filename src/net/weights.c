@@ -3,13 +3,6 @@
  * back. */
 #include "net/network.h"
 
-static view without_repeats(view v) {
-    for (int axis = 0; axis < v.rank; axis++)
-        if (v.strides[axis] == 0)
-            v.sizes[axis] = min64(v.sizes[axis], 1);
-    return v;
-}
-
 static bool is_filter(const step *s, slot i) {
     return is_product(s) && i == OTHER;
 }
@@ -20,7 +13,7 @@ step snni_with_packed_constants(const graph *g, const step *s, block blocks[OUTP
         const view *v = &s->slots[i];
         if (!is_present(v) || !is_constant(v))
             continue;
-        view dense = is_filter(s, i) ? snni_dense(*v, v) : snni_dense(without_repeats(*v), &s->slots[OUTPUT]);
+        view dense = is_filter(s, i) ? snni_dense(*v, v) : snni_dense(snni_without_repeats(*v), &s->slots[OUTPUT]);
         const snn_type type = is_product(s) && i <= OTHER ? snni_stored_type(g, v->type)
                               : only_moves(s)             ? v->block->type
                                                           : v->type;
@@ -34,27 +27,19 @@ step snni_with_packed_constants(const graph *g, const step *s, block blocks[OUTP
 
 /* Has a copy of the filter scale each output channel. */
 static snn_status add_factors(graph *g, const step *s, step *copy) {
-    const view *filter = &s->slots[OTHER];
-    view shape = {SNN_F64, 4, .sizes = {filter->sizes[0], 1, 1, 1}};
-    if (s->kind == STEP_MATMUL)
-        shape = (view){SNN_F64, 1, .sizes = {filter->sizes[filter->rank - 1]}};
-    if (s->kind == STEP_TRANSPOSED_CONV) {
-        /* Its filter is [groups * inputs of a group, outputs of a group, height, width]. */
-        const int64_t groups = s->params.conv.groups, *sizes = filter->sizes;
-        const view grouped = {.rank = 5, .sizes = {groups, sizes[0] / groups, sizes[1], sizes[2], sizes[3]}};
-        snni_view_as(&copy->slots[INPUT], &grouped);
-        snni_view_as(&copy->slots[OUTPUT], &grouped);
-        shape = (view){SNN_F64, 5, .sizes = {groups, 1, sizes[1], 1, 1}};
-    }
-    return snni_constant(g, shape, s->factors, &copy->slots[SCALE]);
+    view channels;
+    copy->slots[INPUT] = snni_by_channel(s, copy->slots[INPUT], &channels);
+    copy->slots[OUTPUT] = snni_by_channel(s, copy->slots[OUTPUT], &channels);
+    channels.type = SNN_F64;
+    return snni_constant(g, channels, s->factors, &copy->slots[SCALE]);
 }
 
 static snn_status fill(graph *g, const step *s, slot i, view to, void *memory) {
     block mapped = *to.block;
     mapped.data = memory;
     to.block = &mapped;
-    step copy = snni_new_step(STEP_COPY, is_filter(s, i) ? s->slots[i] : without_repeats(s->slots[i]));
-    copy.slots[OUTPUT] = without_repeats(to);
+    step copy = snni_new_step(STEP_COPY, is_filter(s, i) ? s->slots[i] : snni_without_repeats(s->slots[i]));
+    copy.slots[OUTPUT] = snni_without_repeats(to);
     if (is_filter(s, i) && s->factors)
         TRY(add_factors(g, s, &copy));
     return snni_run_now(g, &copy);

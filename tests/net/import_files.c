@@ -170,10 +170,10 @@ TEST_WITH(ON_HOST, a_file_past_two_gigabytes_is_not_read) {
 }
 
 TEST_WITH(ON_HOST, opsets) {
-    for (int opset = 7; opset <= 24; opset++)
+    for (int opset = 7; opset <= 29; opset++)
         OK(parse_model(onnx_model(opset, relu_graph()), NULL));
-    UNSUPPORTED(parse_model(onnx_model(6, relu_graph()), NULL), "opset 6|7 to 24|version_converter");
-    UNSUPPORTED(parse_model(onnx_model(25, relu_graph()), NULL), "opset 25");
+    UNSUPPORTED(parse_model(onnx_model(6, relu_graph()), NULL), "opset 6|7 to 29|version_converter");
+    UNSUPPORTED(parse_model(onnx_model(30, relu_graph()), NULL), "opset 30");
     UNSUPPORTED(parse_model(JOIN(pb_int(1, 2), pb_field(7, relu_graph())), NULL), "opset 1");
 
     const pb start = JOIN(pb_int(1, 8), pb_field(7, relu_graph()));

@@ -140,3 +140,44 @@ TEST(empty_tensors) {
     GIVES(20, "2,2", JOIN(LIST("0", "0"), NODE("Slice", "x,0,0", "a"), CONCAT("a,x,a", "y", 0)), "2,2", 1, 2, 3, 4);
     GIVES(20, "2", JOIN(WEIGHT("a", "1,0"), WEIGHT("b", "0,2"), NODE("Gemm", "a,b,x", "y")), "1,2", 1, 2);
 }
+
+TEST(corners_are_aligned_at_a_fractional_size) {
+    const pb settings =
+        JOIN(string_attribute("coordinate_transformation_mode", "align_corners"), string_attribute("mode", "linear"));
+    GIVES(19, "1,1,1,9", JOIN(FLOATS("s", "4", 1, 1, 1, 0.5F), onnx_node("Resize", "x,,s", "y", settings)), "1,1,1,4",
+          1, 11 / 3.F, 19 / 3.F, 9);
+}
+
+TEST(a_pad_may_crop_past_the_other_end) {
+    GIVES(20, "3", JOIN(LIST("p", "-4,3"), SCALAR("7", 7), NODE("Pad", "x,p,7", "y")), "2", 7, 7);
+}
+
+TEST(a_transposed_convolution_of_no_pixels_is_its_bias) {
+    const pb layer = JOIN(WEIGHT("w", "1,2,3,1"), FLOATS("b", "2", 5, 6));
+    GIVES(20, "1,1,0,1", JOIN(layer, NODE("ConvTranspose", "x,w,b", "y")), "1,2,2,1", 5, 5, 6, 6);
+    GIVES(20, "1,1,0", JOIN(WEIGHT("w", "1,1,2"), NODE("ConvTranspose", "x,w", "y")), "1,1,1", 0);
+    check_meaning(20, "1,1,0,2",
+                  JOIN(layer, onnx_node("ConvTranspose", "x,w,b", "y", ints_attribute("strides", "3,1"))), "1,2,0,2",
+                  NOTHING);
+}
+
+TEST(what_opsets_25_to_29_add) {
+    const pb layer = JOIN(FLOATS("w", "2,1", 1, 10), FLOATS("c", "1", 100));
+    GIVES(29, "2", JOIN(layer, NODE("Gemm", "x,w,c", "y")), "1", 121);
+    GIVES(29, "2,2,1",
+          JOIN(layer, onnx_node("Gemm", "x,w,c", "y", JOIN(int_attribute("transA", 1), float_attribute("beta", 2)))),
+          "2,1,1", 221, 243);
+    GIVES(28, "1,2,2,2",
+          onnx_node("SpaceToDepth", "x", "y", JOIN(int_attribute("blocksize", 2), string_attribute("mode", "CRD"))),
+          "1,8,1,1", 1, 2, 3, 4, 5, 6, 7, 8);
+    GIVES(28, "1",
+          JOIN(FLOATS("a", "3", -5.5F, 5.5F, 1e-30F), FLOATS("b", "3", 2, -2, -2e-30F), NODE("Mod", "a,b", "y")), "3",
+          0.5F, -0.5F, -1e-30F);
+    GIVES(27, "1",
+          JOIN(SCALAR("1", 1), SCALAR("3", 3), onnx_node("Range", "1,3,1", "y", int_attribute("stash_type", 1))), "2",
+          1, 2);
+    GIVES(29, "2,2",
+          JOIN(WHOLE("i", "2,1", 0, -2), FLOATS("u", "2,2", 3, 4, 5, 6),
+               onnx_node("ScatterND", "x,i,u", "y", string_attribute("reduction", "mean"))),
+          "2,2", 3, 4, 3, 4);
+}

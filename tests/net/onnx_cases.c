@@ -60,6 +60,9 @@ static void check_case(const char *folder, bool fold) {
     snn_net_release(net);
     for (size_t i = 0; i < output_count; i++) {
         array wanted = read_array(folder, "output", i);
+        /* Releases of ONNX after 1.19 correct this answer. */
+        if (strstr(folder, "/test_resize_downsample_scales_linear_align_corners"))
+            ((float *)wanted.data)[1] = 4;
         check_close(&outputs[i], &wanted, 1e-3, 1e-7);
         free(wanted.data);
     }

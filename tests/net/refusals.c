@@ -5,7 +5,7 @@
 #define WITH(kind, inputs, attributes) onnx_node(kind, inputs, "y", attributes)
 #define HUGE_NUMBER "9223372036854775807"
 
-TEST(all_that_is_missing_is_listed_by_node) {
+TEST(all_that_is_missing_is_listed) {
     const pb file = MODEL(X, IN("volume", "1,1,2,2,2"), WEIGHT("cube", "1,1,1,1,1"), LIST("sizes", "1,4,3,3"),
                           onnx_weight("yes", ONNX_BOOL, "", raw_data(ELEMENTS(uint8_t, 1))),
                           onnx_weight("small", ONNX_INT8, "", raw_data(ELEMENTS(int8_t, 1))), NODE("LSTM", "x", "a"),
@@ -21,10 +21,23 @@ TEST(all_that_is_missing_is_listed_by_node) {
                           NODE("Sum", "a,b,c,f,g,h,i,j", "sum"), OUT("sum"), OUT("indices"), OUT("mask"));
     UNSUPPORTED(
         parse_model(file, NULL),
-        "'a' (LSTM): the operator|'b' (Relu): the operator, of the domain com.example|'c' (Conv): windows of more|"
-        "'d' (MaxPool): the indices|'e' (Dropout): the mask|'e' (Dropout): training|'f' (Resize): cubic|"
-        "'f' (Resize): antialias|'f' (Resize): cropping|'g' (BatchNormalization): training|'h' (Cast): casts|"
-        "'i' (Abs): the type int8|'j' (Ceil): the operator, but for constants|'y' (Relu): the attribute slope");
+        "LSTM: the operator (1 node, 'a')|Relu: the operator, of the domain com.example (1 node, 'b')|"
+        "Conv: windows of more|MaxPool: the indices|Dropout: the mask|Dropout: training|Resize: cubic|"
+        "Resize: antialias|Resize: cropping|BatchNormalization: training|Cast: casts|the type int8 (1 node, 'i')|"
+        "Ceil: the operator, but for constants|Relu: the attribute slope (1 node, 'y')|extract_model");
+}
+
+TEST(each_missing_thing_has_one_line_and_inner_graphs_count) {
+    const pb inner = onnx_node("If", "x", "deep",
+                               graph_attribute("else_branch", JOIN(NODE("Sin", "x", "s"), NODE("Tan", "s", "t"))));
+    const pb branch =
+        JOIN(NODE("Relu", "x", "r"), inner, onnx_node("Resize", "r,,r", "z", string_attribute("mode", "cubic")));
+    const pb file = MODEL(X, NODE("Sin", "x", "a"), NODE("Sin", "a", "b"),
+                          onnx_node("If", "b", "y", graph_attribute("then_branch", branch)), OUT("y"));
+    UNSUPPORTED(parse_model(file, NULL), "lacks:\n  Sin: the operator (3 nodes, first 'a')\n"
+                                         "  If: the operator (2 nodes, first 'y')\n"
+                                         "  Tan: the operator (1 node, 't')\n"
+                                         "  Resize: cubic interpolation (1 node, 'z')\nExport");
 }
 
 TEST(a_filter_of_three_axes_is_listed_wherever_it_comes_from) {
@@ -32,7 +45,7 @@ TEST(a_filter_of_three_axes_is_listed_wherever_it_comes_from) {
     const pb file = MODEL(WEIGHT("unread", "1"), IN("x", "1,1,2,2,2"), IN("given", "1,1,1,1,1"),
                           onnx_node("Constant", "", "cube", cube), NODE("Conv", "x,cube", "a"),
                           NODE("ConvTranspose", "a,given", "y"), OUT("y"));
-    UNSUPPORTED(parse_model(file, NULL), "'a' (Conv): windows of more|'y' (ConvTranspose): windows of more");
+    UNSUPPORTED(parse_model(file, NULL), "Conv: windows of more|'a'|ConvTranspose: windows of more|'y'");
 }
 
 TEST(outputs_that_nothing_reads_are_not_missed) {
@@ -102,6 +115,9 @@ TEST(other_bad_nodes) {
     REFUSED("f32 and i64", LIST("1", "1"), NODE("Add", "x,1", "y"));
     REFUSED("input 1|[4, 4, 3, 3]|axis 0", CONCAT("x,w", "y", 0));
     REFUSED("index 1 is out of range", LIST("i", "0,1"), NODE("Gather", "x,i", "y"));
+    REFUSED("index -2 is out of range|size of 1",
+            onnx_weight("i", ONNX_INT64, "1,4", raw_data(ELEMENTS(int64_t, -2, 3, 5, 5))), WEIGHT("u", "1"),
+            NODE("ScatterND", "x,i,u", "y"));
     REFUSED("pads has 2|8", LIST("p", "1,1"), NODE("Pad", "x,p", "y"));
     REFUSED("blocksize is 0", NODE("SpaceToDepth", "x", "y"));
     REFUSED("blocksize is 3", WITH("DepthToSpace", "x", int_attribute("blocksize", 3)));

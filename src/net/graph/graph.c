@@ -60,7 +60,7 @@ snn_status snni_allocate(graph *g, view *v, bool constant) {
                                       : snni_add_block(g, v, BLOCK_INNER, snni_stored_type(g, v->type));
 }
 
-static snn_status append(graph *g, const step *s, const char *kinds) {
+snn_status snni_append_step(graph *g, const step *s, const char *kinds) {
     bool empty = true;
     for (slot i = OUTPUT; i < SLOT_COUNT; i++)
         empty &= !is_present(&s->slots[i]) || snni_elements(&s->slots[i]) == 0;
@@ -109,10 +109,19 @@ snn_status snni_emit(graph *g, step *s, const view *like, view *output) {
         TRY(constant ? add_constant_block(g, v, stored) : snni_add_block(g, v, BLOCK_INNER, stored));
     }
     *output = s->slots[OUTPUT];
-    return append(g, s, g->kind);
+    return snni_append_step(g, s, g->kind);
+}
+
+static bool computes_integers(const step *s) {
+    return !is_float(s->slots[INPUT].type) && !is_float(s->slots[OTHER].type) &&
+           (s->kind == STEP_BINARY || s->kind == STEP_REDUCE ||
+            (s->kind == STEP_MATMUL && s->params.matmul.alpha == 1 && !is_present(&s->slots[BIAS]) &&
+             !is_present(&s->slots[RESIDUAL])));
 }
 
 snn_status snni_compute(graph *g, step *s, const view *like, view *output) {
+    if (computes_integers(s))
+        return snni_emit(g, s, like, output);
     const snn_type type = s->slots[INPUT].type;
     for (slot i = 0; i < INDICES; i++)
         if (is_present(&s->slots[i]) && !is_float(s->slots[i].type))
@@ -124,28 +133,37 @@ snn_status snni_compute(graph *g, step *s, const view *like, view *output) {
 static snn_status copy_for(graph *g, view from, view to, const char *kinds) {
     step s = snni_new_step(STEP_COPY, from);
     s.slots[OUTPUT] = to;
-    return append(g, &s, kinds);
+    return snni_append_step(g, &s, kinds);
 }
 
 snn_status snni_copy(graph *g, view from, view to) {
     return copy_for(g, from, to, g->kind);
 }
 
-snn_status snni_cast(graph *g, view *v, snn_type type) {
+/* A conversion saturates, but a sum with zero wraps. */
+static snn_status convert(graph *g, view *v, snn_type type) {
+    static const int64_t zero;
     if (v->type == type)
         return SNN_OK;
-    /* What is only repeated is converted once. */
-    view once = *v;
-    for (int axis = 0; axis < v->rank; axis++)
-        if (v->strides[axis] == 0)
-            once.sizes[axis] = min64(v->sizes[axis], 1);
-    view to = snni_dense(once, &once);
-    to.type = type;
-    TRY(snni_allocate(g, &to, is_constant(v)));
-    TRY(snni_copy(g, once, to));
-    TRY(snni_broadcast(&to, v));
-    *v = to;
+    const bool wraps = !is_float(v->type) && !is_float(type) && snn_type_size(type) < snn_type_size(v->type);
+    step s = snni_new_step(wraps ? STEP_BINARY : STEP_COPY, snni_without_repeats(*v));
+    if (wraps)
+        TRY(snni_constant(g, (view){.type = v->type}, &zero, &s.slots[OTHER]));
+    view *to = &s.slots[OUTPUT];
+    *to = snni_dense(s.slots[INPUT], &s.slots[INPUT]);
+    to->type = type;
+    TRY(snni_allocate(g, to, is_constant(v)));
+    TRY(snni_append_step(g, &s, g->kind));
+    TRY(snni_broadcast(to, v));
+    *v = *to;
     return SNN_OK;
+}
+
+snn_status snni_cast(graph *g, view *v, snn_type type) {
+    /* ONNX leaves a real that is out of range open. Its runtimes and NumPy go through i32. */
+    if (is_float(v->type) && type == SNN_U8)
+        TRY(convert(g, v, SNN_I32));
+    return convert(g, v, type);
 }
 
 snn_status snni_reshape(graph *g, view *v, view shape) {

@@ -9,6 +9,13 @@
 /* The longest list of numbers that is read out of a tensor. */
 enum { LONGEST_LIST = 1 << 20 };
 
+/* What one element of the block of extremes must be within. */
+typedef struct index_bound {
+    const struct index_bound *earlier;
+    const char *name, *kind; /* Of the node. */
+    int64_t least, most;
+} index_bound;
+
 typedef struct graph {
     const snn_model *model;
     snn_net_options options;
@@ -21,6 +28,9 @@ typedef struct graph {
     step *steps;
     size_t step_count, step_capacity;
     const char *name, *kind; /* Of the node that is being translated. */
+
+    view extremes;             /* Absent if every index is known. */
+    const index_bound *bounds; /* That of its last element. */
 
     int64_t constant_bytes; /* Of those that were computed. */
     struct scrap *scraps;
@@ -46,10 +56,15 @@ snn_status snni_allocate(graph *g, view *v, bool constant);
  * The output's slot may hold its sizes, and the other outputs' must. */
 snn_status snni_emit(graph *g, step *s, const view *like, view *output);
 
-/* As snni_emit(), but integers pass through f64. */
+/* Likewise, for a step whose output has its block. */
+snn_status snni_append_step(graph *g, const step *s, const char *kinds);
+
+/* As snni_emit(), for a step that may have integers. If it is a function of real numbers, they pass through f64. */
 snn_status snni_compute(graph *g, step *s, const view *like, view *output);
 
 snn_status snni_copy(graph *g, view from, view to);
+
+/* As ONNX's Cast: a real is rounded toward zero, and an integer keeps its low bits. */
 snn_status snni_cast(graph *g, view *v, snn_type type);
 
 /* Copies a tensor if that is the only way to give it those sizes. */

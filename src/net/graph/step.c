@@ -177,6 +177,20 @@ snn_activation *snni_activation_of(step *s) {
     return offset ? (snn_activation *)((char *)&s->params + offset) : NULL;
 }
 
+view snni_by_channel(const step *s, view filter, view *channels) {
+    unsigned axes = s->kind == STEP_MATMUL ? 1U << (filter.rank - 1) : 1;
+    if (s->kind == STEP_TRANSPOSED_CONV) {
+        /* Its filter is [groups * inputs of a group, outputs of a group, height, width]. */
+        const int64_t groups = s->params.conv.groups, *sizes = filter.sizes;
+        snni_view_as(&filter, &(view){.rank = 5, .sizes = {groups, sizes[0] / groups, sizes[1], sizes[2], sizes[3]}});
+        axes = 1U << 0 | 1U << 2;
+    }
+    *channels = (view){.rank = filter.rank};
+    for (int axis = 0; axis < filter.rank; axis++)
+        channels->sizes[axis] = axes >> axis & 1 ? filter.sizes[axis] : 1;
+    return filter;
+}
+
 int64_t snni_byte_offset(const view *v) {
     return v->offset * (int64_t)snn_type_size(v->block->type);
 }

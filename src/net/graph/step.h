@@ -6,7 +6,8 @@
 
 #include "net/graph/view.h"
 
-typedef enum block_kind { BLOCK_INNER, BLOCK_CONSTANT, BLOCK_INPUT, BLOCK_OUTPUT } block_kind;
+/* The last kind holds the extremes of the indices that a run must check. */
+typedef enum block_kind { BLOCK_INNER, BLOCK_CONSTANT, BLOCK_INPUT, BLOCK_OUTPUT, BLOCK_EXTREMES } block_kind;
 
 /* Memory, of which each element is written at most once in a run. */
 typedef struct block {
@@ -18,6 +19,8 @@ typedef struct block {
 
     /* From snni_survey(): how many operands of steps it is, and the first and the last of those steps. */
     size_t readers, writers, first, last;
+
+    unsigned precision; /* Bits for snni_keep_precision(). */
 
     /* From the memory plan. */
     struct block *overwrites; /* Unless NULL, the block whose memory it takes over. */
@@ -99,6 +102,7 @@ typedef struct step {
     view slots[SLOT_COUNT];
     /* Unless NULL, a factor for each output channel, which goes into the constant filter as it is packed. */
     const double *factors;
+    const double *peaks; /* Unless NULL, the size of the largest weight of each output channel, without its factor. */
 } step;
 
 static inline bool is_product(const step *s) {
@@ -121,6 +125,10 @@ bool snni_may_overwrite(const step *s, slot i);
 
 /* NULL if the operator has none. */
 snn_activation *snni_activation_of(step *s);
+
+/* Gives a product's filter axes among which its output channels lie in order. `channels` receives sizes that are 1 on
+ * the other axes. */
+view snni_by_channel(const step *s, view filter, view *channels);
 
 /* Bytes from the start of its block to the view's first element. */
 int64_t snni_byte_offset(const view *v);

@@ -113,6 +113,13 @@ bool snni_is_dense(const view *v) {
     return snni_same_view(v, &dense);
 }
 
+view snni_without_repeats(view v) {
+    for (int axis = 0; axis < v.rank; axis++)
+        if (v.strides[axis] == 0)
+            v.sizes[axis] = min64(v.sizes[axis], 1);
+    return v;
+}
+
 view snni_slice(view v, int axis, int64_t start, int64_t count, int64_t step) {
     v.offset += count ? start * v.strides[axis] : 0;
     v.sizes[axis] = count;

@@ -59,6 +59,9 @@ bool snni_same_sizes(const view *a, const view *b);
 bool snni_same_strides(const view *a, const view *b); /* And sizes. */
 bool snni_same_view(const view *a, const view *b);
 
+/* With one step of each axis along which it only repeats. */
+view snni_without_repeats(view v);
+
 view snni_slice(view v, int axis, int64_t start, int64_t count, int64_t step);
 
 /* Axis i of the result is axis `order[i]`, or a NEW_AXIS of size 1. An axis that is left out must have size 1. */

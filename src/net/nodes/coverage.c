@@ -1,27 +1,22 @@
 /* What a model needs that snn lacks, found before there is any device or shape. */
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "net/nodes/gaps.h"
 #include "net/nodes/node.h"
 
 typedef struct survey {
     snn_model *model;
-    FILE *list;
-    size_t count;
+    gap_list gaps;
     bool *known; /* For each value, whether it is known at compile time. */
 } survey;
 
-__attribute__((format(printf, 3, 4))) static void lacks(survey *s, const model_node *source, const char *format, ...) {
-    s->count++;
-    fputs("\n  ", s->list);
-    if (source)
-        fprintf(s->list, "node '%s' (%s): ", source->name, source->kind);
-    va_list args;
-    va_start(args, format);
-    vfprintf(s->list, format, args);
-    va_end(args);
+/* Something of one operator. The format is a literal, with at least one value. */
+#define LACKS(s, source, format, ...) \
+    snni_add_gap(&(s)->gaps, "node", (source)->name, "%s: " format, (source)->kind, __VA_ARGS__)
+
+static void lacks(survey *s, const model_node *source, const char *what) {
+    LACKS(s, source, "%s", what);
 }
 
 static snn_status check_counts(const model_node *source, const onnx_operator *op) {
@@ -57,9 +52,9 @@ static snn_status check_attributes(survey *s, const model_node *source, const on
         const model_attribute *a = &source->attributes[i];
         const char wanted = letter_of(op, a->name);
         if (!wanted)
-            lacks(s, source, "the attribute %s", a->name);
+            LACKS(s, source, "the attribute %s", a->name);
         else if (wanted == 't' && a->kind == ATTRIBUTE_OTHER)
-            lacks(s, source, "the type of its %s", a->name);
+            LACKS(s, source, "the type of its %s", a->name);
         else if (wanted != letters[a->kind])
             return INVALID("the attribute %s has the wrong type", a->name);
     }
@@ -106,8 +101,8 @@ static bool casts_to_bool(const model_node *source) {
 static void check_features(survey *s, const model_node *source) {
     const snn_model *model = s->model;
     const model_attribute *taps = snni_attribute(source, "kernel_shape");
-    if ((taps && taps->count > 2) ||
-        ((is(source, "Conv") || is(source, "ConvTranspose")) && rank_of(model, source->inputs[1]) > 4))
+    if ((taps && taps->count > 2) || ((is(source, "Conv") || is(source, "ConvTranspose")) && source->input_count &&
+                                      rank_of(model, source->inputs[1]) > 4))
         lacks(s, source, "windows of more than two axes");
     if (is(source, "MaxPool") && snni_is_read(model, source, 1))
         lacks(s, source, "the indices");
@@ -122,15 +117,37 @@ static void check_features(survey *s, const model_node *source) {
     if (snni_string_is(source, "coordinate_transformation_mode", "tf_crop_and_resize"))
         lacks(s, source, "cropping");
     if (is(source, "Cast") && !casts_to_bool(source) && snni_cast_target(snni_int(source, "to", 0)) == SNN_TYPE_NONE)
-        lacks(s, source, "casts to ONNX's type %" PRId64, snni_int(source, "to", 0));
+        LACKS(s, source, "casts to ONNX's type %" PRId64, snni_int(source, "to", 0));
+}
+
+static bool has_opset(const snn_model *model) {
+    return model->opset >= FIRST_OPSET && model->opset <= LAST_OPSET;
+}
+
+/* Lists an operator that snn lacks, and what the nodes of its graphs lack by their own attributes. */
+// NOLINTNEXTLINE(misc-no-recursion): the importer has limited the depth
+static snn_status check_absent(survey *s, const model_node *source) {
+    LACKS(s, source, "the operator%s%s", *source->domain ? ", of the domain " : "", source->domain);
+    for (size_t i = 0; i < source->inner_count; i++) {
+        const model_node *inner = &source->inner[i];
+        const onnx_operator *op = snni_find_operator(inner);
+        if (!op) {
+            TRY(check_absent(s, inner));
+        } else if (has_opset(s->model)) {
+            TRY(snni_in_node(inner->name, inner->kind, check_attributes(s, inner, op)));
+            check_features(s, inner);
+        }
+    }
+    return SNN_OK;
 }
 
 static snn_status check_node(survey *s, const model_node *source) {
     const onnx_operator *op = snni_find_operator(source);
-    if (!op) {
-        lacks(s, source, "the operator%s%s", *source->domain ? ", of the domain " : "", source->domain);
+    if (!op)
+        return check_absent(s, source);
+    /* In another opset, an operator may rightly have another form. */
+    if (!has_opset(s->model))
         return SNN_OK;
-    }
     TRY(check_counts(source, op));
     TRY(check_attributes(s, source, op));
     check_features(s, source);
@@ -141,7 +158,7 @@ static snn_status check_node(survey *s, const model_node *source) {
         const model_value *v = &s->model->values[source->inputs[i]];
         known &= s->known[source->inputs[i]];
         if (v->bad_type && v->producer == NO_VALUE)
-            lacks(s, source, "the type %s, of '%s'", v->bad_type, v->name);
+            snni_add_gap(&s->gaps, "node", source->name, "the type %s", v->bad_type);
     }
     if (!known && op->flags & ONLY_FOLDS)
         lacks(s, source, "the operator, but for constants and sizes");
@@ -175,41 +192,30 @@ static void find_settings(survey *s) {
 static void check_port(survey *s, const char *side, const model_port *port) {
     const model_value *v = &s->model->values[port->value];
     if (v->bad_type)
-        lacks(s, NULL, "%s '%s': the type %s", side, v->name, v->bad_type);
+        snni_add_gap(&s->gaps, side, v->name, "the type %s", v->bad_type);
 }
 
 static snn_status check_model(survey *s) {
     const snn_model *model = s->model;
-    const bool in_range = model->opset >= FIRST_OPSET && model->opset <= LAST_OPSET;
-    if (!in_range)
-        lacks(s, NULL, "opset %" PRId64 "; snn has %d to %d, and onnx.version_converter changes a model's",
-              model->opset, FIRST_OPSET, LAST_OPSET);
+    if (!has_opset(model))
+        snni_add_gap(&s->gaps, "", NULL,
+                     "opset %" PRId64 "; snn has %d to %d, and onnx.version_converter changes a model's", model->opset,
+                     FIRST_OPSET, LAST_OPSET);
     find_settings(s);
     /* The others are listed with the nodes that read them. */
     for (size_t i = 0; i < model->input_count; i++)
         if (model->values[model->inputs[i].value].readers == 0)
             check_port(s, "input", &model->inputs[i]);
-    for (size_t i = 0; i < model->node_count; i++) {
-        /* In another opset, an operator may rightly have another form. */
-        const model_node *source = &model->nodes[i];
-        if (in_range || !snni_find_operator(source))
-            TRY(snni_in_node(source->name, source->kind, check_node(s, source)));
-    }
+    for (size_t i = 0; i < model->node_count; i++)
+        TRY(snni_in_node(model->nodes[i].name, model->nodes[i].kind, check_node(s, &model->nodes[i])));
     for (size_t i = 0; i < model->output_count; i++)
         check_port(s, "output", &model->outputs[i]);
     return SNN_OK;
 }
 
 snn_status snni_check_coverage(snn_model *model) {
-    char *text = NULL;
-    size_t length;
-    survey s = {model, open_memstream(&text, &length), 0, calloc(model->value_count + 1, sizeof(bool))};
-    snn_status status = s.list && s.known ? check_model(&s) : NO_HOST_MEMORY();
-    if (s.list && fclose(s.list) != 0 && status == SNN_OK)
-        status = NO_HOST_MEMORY();
-    if (status == SNN_OK && s.count)
-        status = text ? UNSUPPORTED("it needs what snn lacks:%s", text) : NO_HOST_MEMORY();
-    free(text);
+    survey s = {.model = model, .known = calloc(model->value_count + 1, sizeof(bool))};
+    const snn_status status = s.known ? check_model(&s) : NO_HOST_MEMORY();
     free(s.known);
-    return status;
+    return snni_report_gaps(&s.gaps, status);
 }

@@ -18,7 +18,7 @@ static int64_t weight_of(const view *v) {
     return is_constant(v) ? 0 : 2 * snni_elements(&once) + (v->block->kind == BLOCK_INNER);
 }
 
-static snn_status combine(graph *g, snn_binary_kind kind, view a, view b, view *y) {
+snn_status snni_combine(graph *g, snn_binary_kind kind, view a, view b, view *y) {
     if (kind != SNN_BINARY_POW && a.type != b.type)
         return INVALID("the inputs have the types %s and %s, but must have one", snn_type_name(a.type),
                        snn_type_name(b.type));
@@ -32,10 +32,23 @@ static snn_status combine(graph *g, snn_binary_kind kind, view a, view b, view *
     return snni_compute(g, &s, weight_of(&b) > weight_of(&a) ? &b : &a, y);
 }
 
-static snn_status combine_with(graph *g, snn_binary_kind kind, double number, view *v) {
+snn_status snni_combine_with(graph *g, snn_binary_kind kind, double number, view *v) {
     view scalar;
     TRY(snni_scalar(g, v->type, number, &scalar));
-    return combine(g, kind, *v, scalar, v);
+    return snni_combine(g, kind, *v, scalar, v);
+}
+
+snn_status snni_divide(graph *g, view a, view b, view *quotient, view *remainder) {
+    TRY(snni_combine(g, SNN_BINARY_DIV, a, b, quotient));
+    TRY(snni_combine(g, SNN_BINARY_MUL, *quotient, b, remainder));
+    return snni_combine(g, SNN_BINARY_SUB, a, *remainder, remainder);
+}
+
+/* Relu, Neg or Abs. */
+static snn_status activate_integers(graph *g, snn_activation_kind kind, view *v) {
+    if (kind == SNN_ACTIVATION_RELU)
+        return snni_combine_with(g, SNN_BINARY_MAX, 0, v);
+    return snni_combine_with(g, kind == SNN_ACTIVATION_NEG ? SNN_BINARY_MUL : SNN_BINARY_PRELU, -1, v);
 }
 
 static snn_status clip(graph *g, view x, double low, double high, view *y) {
@@ -44,12 +57,16 @@ static snn_status clip(graph *g, view x, double low, double high, view *y) {
     if (low < high)
         return activate(g, x, (snn_activation){.kind = SNN_ACTIVATION_CLIP, .alpha = low, .beta = high}, y);
     *y = x;
-    TRY(combine_with(g, SNN_BINARY_MAX, low, y));
-    return combine_with(g, SNN_BINARY_MIN, high, y);
+    TRY(snni_combine_with(g, SNN_BINARY_MAX, low, y));
+    return snni_combine_with(g, SNN_BINARY_MIN, high, y);
 }
 
 snn_status snni_node_activation(const node *n, view *y) {
     snn_activation f = {.kind = (snn_activation_kind)n->code, .beta = snni_float(n->source, "beta", 0.5)};
+    *y = n->x;
+    if (!is_float(y->type) &&
+        (f.kind == SNN_ACTIVATION_RELU || f.kind == SNN_ACTIVATION_NEG || f.kind == SNN_ACTIVATION_ABS))
+        return activate_integers(n->g, f.kind, y);
     const float usual = f.kind == SNN_ACTIVATION_ELU ? 1 : f.kind == SNN_ACTIVATION_LEAKY_RELU ? 0.01F : 0.2F;
     f.alpha = snni_float(n->source, "alpha", usual);
     /* libsnn takes a coefficient of 0 for one that was forgotten. */
@@ -57,9 +74,8 @@ snn_status snni_node_activation(const node *n, view *y) {
         f.kind = SNN_ACTIVATION_RELU;
     if (f.alpha != 0 || f.kind != SNN_ACTIVATION_HARD_SIGMOID)
         return activate(n->g, n->x, f, y);
-    *y = n->x;
-    TRY(combine_with(n->g, SNN_BINARY_MUL, 0, y));
-    return combine_with(n->g, SNN_BINARY_ADD, fmin(fmax(f.beta, 0), 1), y);
+    TRY(snni_combine_with(n->g, SNN_BINARY_MUL, 0, y));
+    return snni_combine_with(n->g, SNN_BINARY_ADD, fmin(fmax(f.beta, 0), 1), y);
 }
 
 snn_status snni_node_gelu(const node *n, view *y) {
@@ -73,7 +89,7 @@ snn_status snni_node_clip(const node *n, view *y) {
     const view bounds[] = {snni_input(n, 1), snni_input(n, 2)};
     const double widest = n->opset < 11 ? FLT_MAX : INFINITY;
     double known[] = {snni_float(n->source, "min", -widest), snni_float(n->source, "max", widest)};
-    bool fixed = true;
+    bool fixed = is_float(n->x.type) || n->opset < 11;
     for (int i = 0; i < 2; i++) {
         if (!is_present(&bounds[i]))
             continue;
@@ -85,14 +101,21 @@ snn_status snni_node_clip(const node *n, view *y) {
     *y = n->x;
     for (int i = 0; i < 2; i++)
         if (is_present(&bounds[i]))
-            TRY(combine(n->g, i ? SNN_BINARY_MIN : SNN_BINARY_MAX, *y, snni_drop_axes(bounds[i], ~0U), y));
+            TRY(snni_combine(n->g, i ? SNN_BINARY_MIN : SNN_BINARY_MAX, *y, snni_drop_axes(bounds[i], ~0U), y));
     return SNN_OK;
 }
 
 snn_status snni_node_binary(const node *n, view *y) {
     *y = n->x;
-    for (size_t i = 1; i < n->source->input_count; i++)
-        TRY(combine(n->g, (snn_binary_kind)n->code, *y, snni_input(n, i), y));
+    for (size_t i = 1; i < n->source->input_count; i++) {
+        view other = snni_input(n, i);
+        /* Exporters write a whole exponent as a real. */
+        double exponent;
+        if (n->code == SNN_BINARY_POW && !is_float(y->type) && snni_is_scalar(n->g, &other, &exponent) &&
+            is_whole(exponent))
+            TRY(snni_cast(n->g, &other, SNN_I64));
+        TRY(snni_combine(n->g, (snn_binary_kind)n->code, *y, other, y));
+    }
     return SNN_OK;
 }
 
@@ -100,9 +123,9 @@ snn_status snni_node_prelu(const node *n, view *y) {
     view slope = snni_input(n, 1);
     TRY(snni_broadcast(&slope, &n->x));
     snn_activation leaky = {.kind = SNN_ACTIVATION_LEAKY_RELU};
-    if (snni_is_scalar(n->g, &slope, &leaky.alpha) && fabs(leaky.alpha) <= FLT_MAX)
+    if (is_float(n->x.type) && snni_is_scalar(n->g, &slope, &leaky.alpha) && fabs(leaky.alpha) <= FLT_MAX)
         return activate(n->g, n->x, leaky, y);
-    return combine(n->g, SNN_BINARY_PRELU, n->x, slope, y);
+    return snni_combine(n->g, SNN_BINARY_PRELU, n->x, slope, y);
 }
 
 snn_type snni_cast_target(int64_t to) {

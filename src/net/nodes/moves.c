@@ -1,4 +1,6 @@
 /* Nodes that move elements. */
+#include <math.h>
+
 #include "net/nodes/node.h"
 
 /* Extends `part` by `next`, if that goes on from it in memory, as the halves of a split do. */
@@ -75,59 +77,23 @@ snn_status snni_node_pad(const node *n, view *y) {
         changes |= pads.at[i] || pads.at[axes.count + i];
     }
     *y = n->x;
-    return changes ? snni_emit(n->g, &s, &n->x, y) : SNN_OK;
-}
-
-snn_status snni_node_gather(const node *n, view *y) {
-    int axis;
-    TRY(snni_axis(snni_int(n->source, "axis", 0), n->x.rank, &axis));
-    const view indices = snni_input(n, 1);
-    const int64_t size = n->x.sizes[axis];
-    integers known = {0};
-    if (is_constant(&indices) && snni_elements(&indices) <= LONGEST_LIST)
-        TRY(snni_integers(n, "indices", 1, &known));
-    for (size_t i = 0; i < known.count; i++)
-        if (known.at[i] < -size || known.at[i] >= size)
-            return INVALID("the index %" PRId64 " is out of range for a size of %" PRId64, known.at[i], size);
-    if (known.count == 1 && indices.rank <= 1) {
-        *y = snni_slice(n->x, axis, known.at[0] + (known.at[0] < 0 ? size : 0), 1, 1);
-        *y = snni_drop_axes(*y, indices.rank ? 0 : 1U << axis);
+    if (!changes)
         return SNN_OK;
-    }
-    step s = snni_new_step(STEP_GATHER, n->x);
-    s.slots[INDICES] = indices;
-    s.params.gather.axis = axis;
-    return snni_emit(n->g, &s, &n->x, y);
-}
-
-/* A scatter keeps to one type, so a tensor that is stored in another is copied, even a constant. */
-static snn_status store_as(graph *g, view *v, snn_type stored) {
-    if (v->block->type == stored)
-        return SNN_OK;
-    view to = snni_dense(*v, v);
-    TRY(snni_add_block(g, &to, BLOCK_INNER, stored));
-    TRY(snni_copy(g, *v, to));
-    *v = to;
-    return SNN_OK;
-}
-
-snn_status snni_node_scatter(const node *n, view *y) {
-    static const snn_scatter_kind kinds[] = {SNN_SCATTER_ASSIGN, SNN_SCATTER_ADD, SNN_SCATTER_MUL, SNN_SCATTER_MAX,
-                                             SNN_SCATTER_MIN};
-    int reduction;
-    TRY(snni_choice(n, "reduction", "none, add, mul, max, min", &reduction));
-    step s = snni_new_step(STEP_SCATTER, n->x);
-    s.params.scatter.kind = kinds[reduction];
-    s.slots[INDICES] = snni_input(n, 1);
-    s.slots[OTHER] = snni_input(n, 2);
-    if (s.slots[OTHER].type == n->x.type)
-        TRY(store_as(n->g, &s.slots[OTHER], n->x.block->type));
-    return reduction ? snni_compute(n->g, &s, &n->x, y) : snni_emit(n->g, &s, &n->x, y);
+    if (value.type != SNN_I64 || fabs(p->value) < 0x1p53)
+        return snni_emit(n->g, &s, &n->x, y);
+    /* The operator's constant is a double, which may not hold this one. */
+    const view shift = snni_drop_axes(snni_without_repeats(value), ~0U);
+    p->value = 0;
+    TRY(snni_combine(n->g, SNN_BINARY_SUB, n->x, shift, &s.slots[INPUT]));
+    TRY(snni_emit(n->g, &s, &n->x, y));
+    return snni_combine(n->g, SNN_BINARY_ADD, *y, shift, y);
 }
 
 /* Copies between an image of many channels and one of many pixels. Both are seen as
  * [N, channel, row, row in a block, column, column in a block]. */
-static snn_status exchange(const node *n, bool to_space, bool channel_first, view *y) {
+static snn_status exchange(const node *n, bool to_space, view *y) {
+    int channel_first;
+    TRY(snni_choice(n, "mode", "DCR, CRD", &channel_first));
     TRY(snni_check_rank("the input", &n->x, 4, 4));
     const int64_t side = snni_int(n->source, "blocksize", 0), *in = n->x.sizes;
     if (side < 1 || side > 1 << 24 || (to_space ? in[1] % (side * side) : in[2] % side || in[3] % side))
@@ -153,11 +119,9 @@ static snn_status exchange(const node *n, bool to_space, bool channel_first, vie
 }
 
 snn_status snni_node_depth_to_space(const node *n, view *y) {
-    int mode;
-    TRY(snni_choice(n, "mode", "DCR, CRD", &mode));
-    return exchange(n, true, mode, y);
+    return exchange(n, true, y);
 }
 
 snn_status snni_node_space_to_depth(const node *n, view *y) {
-    return exchange(n, false, false, y);
+    return exchange(n, false, y);
 }

@@ -2,6 +2,8 @@
 #ifndef SNNI_NET_NODE_H
 #define SNNI_NET_NODE_H
 
+#include <math.h>
+
 #include "net/graph/graph.h"
 
 typedef struct node {
@@ -31,6 +33,10 @@ typedef struct onnx_operator {
     const char *attributes;
     unsigned flags;
 } onnx_operator;
+
+static inline bool is_whole(double number) {
+    return number == floor(number) && fabs(number) < 0x1p63;
+}
 
 /* NULL if snn lacks it. */
 const onnx_operator *snni_find_operator(const model_node *source);
@@ -80,6 +86,16 @@ snn_status snni_check_rank(const char *name, const view *v, int least, int most)
 /* An input for a convolution or a matrix product, as snni_arrange() leaves it. Later readers get that too. */
 snn_status snni_arranged_input(const node *n, size_t index, int axis, view *v);
 
+/* elementwise.c: a function of two tensors that broadcast; and of a tensor, which it replaces, and a number. */
+snn_status snni_combine(graph *g, snn_binary_kind kind, view a, view b, view *y);
+snn_status snni_combine_with(graph *g, snn_binary_kind kind, double number, view *v);
+
+/* elementwise.c: the quotient of two tensors of integers, rounded toward zero, and what remains of `a`. */
+snn_status snni_divide(graph *g, view a, view b, view *quotient, view *remainder);
+
+/* indices.c: refuses constant indices that are not from `least` to `most`, and has each run check any others. */
+snn_status snni_require_indices(graph *g, view indices, int64_t least, int64_t most);
+
 /* elementwise.c */
 translator snni_node_activation, snni_node_gelu, snni_node_clip, snni_node_binary, snni_node_prelu, snni_node_cast;
 /* windows.c */
@@ -93,8 +109,9 @@ translator snni_node_reduce, snni_node_global_pool, snni_node_softmax, snni_node
 translator snni_node_identity, snni_node_dropout, snni_node_reshape, snni_node_flatten, snni_node_squeeze,
     snni_node_unsqueeze, snni_node_transpose, snni_node_expand, snni_node_slice, snni_node_split;
 /* moves.c */
-translator snni_node_concat, snni_node_pad, snni_node_gather, snni_node_scatter, snni_node_depth_to_space,
-    snni_node_space_to_depth;
+translator snni_node_concat, snni_node_pad, snni_node_depth_to_space, snni_node_space_to_depth;
+/* indices.c */
+translator snni_node_gather, snni_node_scatter;
 /* sampling.c */
 translator snni_node_resize, snni_node_roi_align;
 /* shapes.c */

@@ -1,31 +1,56 @@
 /* Matrix products. */
 #include "net/nodes/node.h"
 
-static view transposed_if(view matrix, const node *n, const char *attribute) {
-    return snni_int(n->source, attribute, 0) ? snni_permute(matrix, 2, (const int[]){1, 0}) : matrix;
+static view transposed_if(view matrices, const node *n, const char *attribute) {
+    int order[SNN_MAX_RANK] = {0, 1, 2, 3, 4, 5, 6, 7};
+    if (matrices.rank > 1 && snni_int(n->source, attribute, 0)) {
+        order[matrices.rank - 2]++;
+        order[matrices.rank - 1]--;
+    }
+    return snni_permute(matrices, matrices.rank, order);
+}
+
+/* A product of integers has nothing fused into it. `c` may be absent. */
+static snn_status multiply_integers(graph *g, step *s, double alpha, double beta, view c, view *y) {
+    TRY(snni_compute(g, s, NULL, y));
+    if (alpha != 1)
+        TRY(snni_combine_with(g, SNN_BINARY_MUL, alpha, y));
+    if (is_present(&c) && beta != 1)
+        TRY(snni_combine_with(g, SNN_BINARY_MUL, beta, &c));
+    return is_present(&c) ? snni_combine(g, SNN_BINARY_ADD, *y, c, y) : SNN_OK;
+}
+
+static snn_status multiply_reals(graph *g, step *s, double alpha, double beta, view c, view *y) {
+    s->params.matmul.alpha = alpha;
+    const view row = snni_without_repeats(c);
+    if (is_present(&c) && beta == 1 && snni_product(&row, 0, c.rank - 1) == 1 && snni_elements(&c) > 0) {
+        s->slots[BIAS] = snni_permute(c, 1, &(int){c.rank - 1});
+    } else if (is_present(&c)) {
+        s->slots[RESIDUAL] = c;
+        s->params.matmul.beta = beta;
+    }
+    return snni_compute(g, s, NULL, y);
 }
 
 snn_status snni_node_gemm(const node *n, view *y) {
-    view a, b, c = snni_input(n, 2);
+    const double alpha = snni_float(n->source, "alpha", 1), beta = snni_float(n->source, "beta", 1);
+    view a, b, c = beta != 0 ? snni_input(n, 2) : (view){0};
     TRY(snni_arranged_input(n, 0, NEW_AXIS, &a));
     TRY(snni_arranged_input(n, 1, NEW_AXIS, &b));
-    TRY(snni_check_rank("A", &a, 2, 2));
+    TRY(n->opset < 29 ? snni_check_rank("A", &a, 2, 2) : snni_check_rank("A", &a, 1, SNN_MAX_RANK));
     TRY(snni_check_rank("B", &b, 2, 2));
-    step s = snni_new_step(STEP_MATMUL, transposed_if(a, n, "transA"));
-    s.slots[OTHER] = transposed_if(b, n, "transB");
-    s.params.matmul.alpha = snni_float(n->source, "alpha", 1);
-    const double beta = snni_float(n->source, "beta", 1);
-    if (is_present(&c) && beta != 0) {
-        const view shape = {.rank = 2, .sizes = {s.slots[INPUT].sizes[0], s.slots[OTHER].sizes[1]}};
+    a = transposed_if(a, n, "transA");
+    b = transposed_if(b, n, "transB");
+    view shape = a;
+    shape.sizes[a.rank - 1] = b.sizes[1];
+    if (is_present(&c))
         TRY(snni_within("C", snni_broadcast(&c, &shape)));
-        if (beta == 1 && c.strides[0] == 0 && snni_elements(&c) > 0) {
-            s.slots[BIAS] = snni_drop_axes(snni_slice(c, 0, 0, 1, 1), 1);
-        } else {
-            s.slots[RESIDUAL] = c;
-            s.params.matmul.beta = beta;
-        }
-    }
-    return snni_compute(n->g, &s, NULL, y);
+    step s = snni_new_step(STEP_MATMUL, a.rank == 1 ? snni_insert_axis(a, 0) : a);
+    s.slots[OTHER] = b;
+    const bool exact = !is_float(a.type) && is_whole(alpha) && is_whole(beta);
+    TRY((exact ? multiply_integers : multiply_reals)(n->g, &s, alpha, beta, c, y));
+    *y = snni_drop_axes(*y, a.rank == 1);
+    return SNN_OK;
 }
 
 snn_status snni_node_matmul(const node *n, view *y) {

@@ -115,6 +115,42 @@ static snn_status resize_axis(graph *g, const resizing *r, int axis, view *v) {
     return snni_reshape(g, v, shape);
 }
 
+/* Takes the nearest elements by their indices, which are what the same resizing makes of 0, 1, 2 and so on. */
+static snn_status pick_along(graph *g, const resizing *r, int axis, view *v) {
+    view places = {SNN_F64, v->rank, .sizes = {1, 1, 1, 1, 1, 1, 1, 1}};
+    places.sizes[axis] = v->sizes[axis];
+    if (places.sizes[axis] > LONGEST_LIST)
+        return UNSUPPORTED("axis %d of a tensor of i64 passes the limit of %d", axis, LONGEST_LIST);
+    double *counting = snni_scrap(g, (size_t)places.sizes[axis], sizeof *counting);
+    if (!counting)
+        return NO_HOST_MEMORY();
+    for (int64_t i = 0; i < places.sizes[axis]; i++)
+        counting[i] = (double)i;
+    TRY(snni_constant(g, places, counting, &places));
+    TRY(resize_axis(g, r, axis, &places));
+    TRY(snni_cast(g, &places, SNN_I64));
+    step s = snni_new_step(STEP_GATHER, *v);
+    s.slots[INDICES] = snni_permute(places, 1, &axis);
+    s.params.gather.axis = axis;
+    return snni_emit(g, &s, &s.slots[INPUT], v);
+}
+
+static snn_status resize_axes(graph *g, const resizing *r, unsigned changed, view *y) {
+    if (y->rank == 4 && changed == 0xc && r->modes[2] == r->modes[3] && y->type != SNN_I64)
+        return resize_image(g, r, 2, 3, y);
+    /* An image that the model keeps in NHWC. */
+    if (y->rank == 4 && changed == 0x6 && r->modes[1] == r->modes[2] && y->type != SNN_I64) {
+        *y = snni_permute(*y, 4, (const int[]){0, 3, 1, 2});
+        TRY(resize_image(g, r, 1, 2, y));
+        *y = snni_permute(*y, 4, (const int[]){0, 2, 3, 1});
+        return SNN_OK;
+    }
+    for (int axis = 0; axis < y->rank; axis++)
+        if (changed >> axis & 1)
+            TRY((y->type == SNN_I64 ? pick_along : resize_axis)(g, r, axis, y));
+    return SNN_OK;
+}
+
 snn_status snni_node_resize(const node *n, view *y) {
     resizing r = {.shape = n->x};
     TRY(read_shape(n, &r));
@@ -129,19 +165,16 @@ snn_status snni_node_resize(const node *n, view *y) {
         if (r.shape.sizes[axis] != n->x.sizes[axis] || r.scales[axis] != 0)
             changed |= 1U << axis;
     *y = n->x;
-    if (y->rank == 4 && changed == 0xc && r.modes[2] == r.modes[3])
-        return resize_image(n->g, &r, 2, 3, y);
-    /* An image that the model keeps in NHWC. */
-    if (y->rank == 4 && changed == 0x6 && r.modes[1] == r.modes[2]) {
-        *y = snni_permute(*y, 4, (const int[]){0, 3, 1, 2});
-        TRY(resize_image(n->g, &r, 1, 2, y));
-        *y = snni_permute(*y, 4, (const int[]){0, 2, 3, 1});
-        return SNN_OK;
-    }
-    for (int axis = 0; axis < n->x.rank; axis++)
-        if (changed >> axis & 1)
-            TRY(resize_axis(n->g, &r, axis, y));
-    return SNN_OK;
+    if (is_float(y->type) || !changed || r.modes[0] != SNN_RESIZE_LINEAR)
+        return resize_axes(n->g, &r, changed, y);
+    /* Between integers lie reals, which are rounded once, to the nearest. */
+    TRY(snni_cast(n->g, y, SNN_F64));
+    TRY(resize_axes(n->g, &r, changed, y));
+    step rounding = snni_new_step(STEP_COPY, *y);
+    rounding.params.copy.rounding = SNN_ROUND_NEAREST_EVEN;
+    rounding.slots[OUTPUT] = r.shape;
+    rounding.slots[OUTPUT].block = NULL;
+    return snni_emit(n->g, &rounding, &rounding.slots[INPUT], y);
 }
 
 snn_status snni_node_roi_align(const node *n, view *y) {
@@ -161,5 +194,6 @@ snn_status snni_node_roi_align(const node *n, view *y) {
     p->size[0] = snni_int(n->source, "output_height", 1);
     p->size[1] = snni_int(n->source, "output_width", 1);
     p->box_scale = snni_float(n->source, "spatial_scale", 1);
-    return snni_compute(n->g, &s, &n->x, y);
+    TRY(snni_compute(n->g, &s, &n->x, y));
+    return snni_require_indices(n->g, s.slots[INDICES], 0, n->x.sizes[0] - 1);
 }

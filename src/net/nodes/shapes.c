@@ -46,76 +46,121 @@ snn_status snni_node_size(const node *n, view *y) {
     return snni_scalar(n->g, SNN_I64, (double)snni_elements(&n->x), y);
 }
 
-/* The values pass through f64, which holds every size exactly. */
-static snn_status constant_from(graph *g, view shape, const double *values, view *y) {
+/* A number of a tensor: whole if its type is an integer's. */
+typedef union number {
+    int64_t whole;
+    double real;
+} number;
+
+static snn_status read_numbers(graph *g, const view *v, bool whole, number **list) {
+    int64_t *wholes = NULL;
+    double *reals = NULL;
+    TRY(whole ? snni_read_integers(g, v, &wholes) : snni_read_reals(g, v, &reals));
+    *list = whole ? (number *)wholes : (number *)reals;
+    return SNN_OK;
+}
+
+static snn_status constant_from(graph *g, view shape, const number *values, view *y) {
     const snn_type type = shape.type;
-    shape.type = SNN_F64;
+    shape.type = is_float(type) ? SNN_F64 : SNN_I64;
     TRY(snni_constant(g, shape, values, y));
     return snni_cast(g, y, type);
 }
 
+/* NaN if there is no such range. */
+static double count_range(bool whole, number start, number limit, number delta) {
+    if (!whole)
+        return delta.real == 0 ? NAN : ceil((limit.real - start.real) / delta.real);
+    if (delta.whole == 0)
+        return NAN;
+    if (delta.whole > 0 ? limit.whole <= start.whole : limit.whole >= start.whole)
+        return 0;
+    const uint64_t sign = delta.whole > 0 ? 1 : UINT64_MAX;
+    const uint64_t steps =
+        (sign * ((uint64_t)limit.whole - (uint64_t)start.whole) - 1) / (sign * (uint64_t)delta.whole);
+    return (double)steps + 1;
+}
+
 snn_status snni_node_range(const node *n, view *y) {
-    double given[3];
+    const bool whole = !is_float(n->x.type);
+    double shown[3];
+    number *given[3];
     for (size_t i = 0; i < 3; i++) {
-        const view v = snni_input(n, i);
-        if (!snni_is_scalar(n->g, &v, &given[i]))
+        const view v = snni_without_repeats(snni_input(n, i));
+        if (!snni_is_scalar(n->g, &v, &shown[i]))
             return INVALID("input %zu must be one number that is known at compile time", i);
+        TRY(read_numbers(n->g, &v, whole, &given[i]));
     }
-    const double count = ceil((given[1] - given[0]) / given[2]);
-    if (isnan(count) || given[2] == 0)
-        return INVALID("there is no range from %g to %g by %g", given[0], given[1], given[2]);
+    const number start = *given[0], delta = *given[2];
+    const double count = count_range(whole, start, *given[1], delta);
+    if (isnan(count))
+        return INVALID("there is no range from %g to %g by %g", shown[0], shown[1], shown[2]);
     if (count > LONGEST_LIST)
-        return UNSUPPORTED("from %g to %g by %g passes the limit of %d numbers", given[0], given[1], given[2],
+        return UNSUPPORTED("from %g to %g by %g passes the limit of %d numbers", shown[0], shown[1], shown[2],
                            LONGEST_LIST);
     const view shape = {n->x.type, 1, .sizes = {(int64_t)fmax(count, 0)}};
-    double *values = snni_scrap(n->g, (size_t)shape.sizes[0], sizeof *values);
+    number *values = snni_scrap(n->g, (size_t)shape.sizes[0], sizeof *values);
     if (!values)
         return NO_HOST_MEMORY();
     for (int64_t i = 0; i < shape.sizes[0]; i++)
-        values[i] = given[0] + (double)i * given[2];
+        values[i] = whole ? (number){(int64_t)((uint64_t)start.whole + (uint64_t)i * (uint64_t)delta.whole)}
+                          : (number){.real = start.real + (double)i * delta.real};
     return constant_from(n->g, shape, values, y);
 }
 
-static double evaluate(const node *n, const double x[3]) {
+/* Unless `truncated`, a remainder has the divisor's sign. */
+static number modulo(bool whole, bool truncated, number x, number y) {
+    if (whole) {
+        const int64_t rest = y.whole == 0 || y.whole == -1 ? 0 : x.whole % y.whole;
+        return (number){!truncated && rest && (rest < 0) != (y.whole < 0) ? rest + y.whole : rest};
+    }
+    const double rest = fmod(x.real, y.real);
+    if (!truncated && rest == 0)
+        return (number){.real = copysign(0, y.real)};
+    return (number){.real = !truncated && (rest < 0) != (y.real < 0) ? rest + y.real : rest};
+}
+
+static number evaluate(const node *n, bool whole, const number x[3]) {
     switch (n->code) {
     case FORMULA_EQUAL:
-        return x[0] == x[1];
+        return (number){whole ? x[0].whole == x[1].whole : x[0].real == x[1].real};
     case FORMULA_LESS:
-        return x[0] < x[1];
+        return (number){whole ? x[0].whole < x[1].whole : x[0].real < x[1].real};
     case FORMULA_GREATER:
-        return x[0] > x[1];
+        return (number){whole ? x[0].whole > x[1].whole : x[0].real > x[1].real};
     case FORMULA_TRUTH:
-        return x[0] != 0;
     case FORMULA_NOT:
-        return x[0] == 0;
+        return (number){(whole ? x[0].whole != 0 : x[0].real != 0) == (n->code == FORMULA_TRUTH)};
     case FORMULA_WHERE:
-        return x[0] != 0 ? x[1] : x[2];
+        return (whole ? x[0].whole != 0 : x[0].real != 0) ? x[1] : x[2];
     case FORMULA_CEIL:
-        return ceil(x[0]);
-    default: {
-        const double rest = fmod(x[0], x[1]);
-        return rest * x[1] < 0 && !snni_int(n->source, "fmod", 0) ? rest + x[1] : rest;
-    }
+        return whole ? x[0] : (number){.real = ceil(x[0].real)};
+    default:
+        return modulo(whole, snni_int(n->source, "fmod", 0), x[0], x[1]);
     }
 }
 
 snn_status snni_node_formula(const node *n, view *y) {
     const size_t count = n->source->input_count;
+    const snn_type type = snni_input(n, count - 1).type;
     view shape = n->x;
     for (size_t i = 1; i < count; i++) {
         const view v = snni_input(n, i);
         TRY(snni_join_sizes(&shape, &v));
     }
-    double *results, *others[2];
+    number *results, *others[2];
     for (size_t i = 0; i == 0 || i < count; i++) {
         view v = snni_input(n, i);
         TRY(snni_broadcast(&v, &shape));
-        TRY(snni_read_reals(n->g, &v, i ? &others[i - 1] : &results));
+        TRY(read_numbers(n->g, &v, !is_float(type), i ? &others[i - 1] : &results));
     }
-    for (int64_t at = 0; at < snni_elements(&shape); at++)
-        results[at] =
-            evaluate(n, (double[]){results[at], count > 1 ? others[0][at] : 0, count > 2 ? others[1][at] : 0});
-    shape.type = n->code <= FORMULA_NOT ? SNN_U8 : snni_input(n, count - 1).type;
+    for (int64_t at = 0; at < snni_elements(&shape); at++) {
+        number x[3] = {results[at]};
+        for (size_t i = 1; i < count; i++)
+            x[i] = others[i - 1][at];
+        results[at] = evaluate(n, !is_float(type), x);
+    }
+    shape.type = n->code <= FORMULA_NOT ? SNN_U8 : type;
     return constant_from(n->g, shape, results, y);
 }
 
@@ -134,14 +179,17 @@ snn_status snni_node_reduce_prod(const node *n, view *y) {
     const int64_t count = snni_elements(&shape), each = snni_elements(&rows) / max64(count, 1);
     if (count > LONGEST_LIST)
         return UNSUPPORTED("the result passes the limit of %d numbers", LONGEST_LIST);
-    double *factors, *products = snni_scrap(n->g, (size_t)count, sizeof *products);
+    const bool whole = !is_float(rows.type);
+    number *factors, *products = snni_scrap(n->g, (size_t)count, sizeof *products);
     if (!products)
         return NO_HOST_MEMORY();
-    TRY(snni_read_reals(n->g, &rows, &factors));
+    TRY(read_numbers(n->g, &rows, whole, &factors));
     for (int64_t i = 0; i < count; i++) {
-        products[i] = 1;
-        for (int64_t j = 0; j < each; j++)
-            products[i] *= factors[i * each + j];
+        number *product = &products[i];
+        *product = whole ? (number){1} : (number){.real = 1};
+        for (const number *factor = factors + i * each; factor < factors + (i + 1) * each; factor++)
+            *product = whole ? (number){(int64_t)((uint64_t)product->whole * (uint64_t)factor->whole)}
+                             : (number){.real = product->real * factor->real};
     }
     return constant_from(n->g, snni_drop_axes(shape, snni_int(n->source, "keepdims", 1) ? 0 : axes), products, y);
 }

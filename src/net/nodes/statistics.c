@@ -3,20 +3,53 @@
 
 #include "net/nodes/node.h"
 
+static snn_status reduce_view(graph *g, snn_reduce_kind kind, unsigned axes, view *v) {
+    step s = snni_new_step(STEP_REDUCE, *v);
+    s.params.reduce.kind = kind;
+    s.params.reduce.axes = axes;
+    return snni_compute(g, &s, &s.slots[INPUT], v);
+}
+
+/* The mean, rounded toward zero. The sum of i64 may overflow, so each term is first divided by their count. */
+static snn_status mean_of_integers(graph *g, view x, unsigned axes, view *y) {
+    const snn_type type = x.type;
+    view count, rest, carry, sign;
+    double terms = 1;
+    for (int axis = 0; axis < x.rank; axis++)
+        terms *= axes >> axis & 1 ? (double)x.sizes[axis] : 1;
+    TRY(snni_scalar(g, SNN_I64, terms, &count));
+    TRY(snni_cast(g, &x, SNN_I64));
+    TRY(snni_divide(g, x, count, y, &rest));
+    TRY(reduce_view(g, SNN_REDUCE_SUM, axes, y));
+    TRY(reduce_view(g, SNN_REDUCE_SUM, axes, &rest));
+    TRY(snni_divide(g, rest, count, &carry, &rest));
+    TRY(snni_combine(g, SNN_BINARY_ADD, *y, carry, y));
+    /* The mean is y + rest / count. If their signs differ, the result is 1 nearer to zero. */
+    sign = *y;
+    TRY(snni_combine_with(g, SNN_BINARY_MIN, 1, &sign));
+    TRY(snni_combine_with(g, SNN_BINARY_MAX, -1, &sign));
+    TRY(snni_combine(g, SNN_BINARY_MUL, rest, sign, &rest));
+    TRY(snni_combine_with(g, SNN_BINARY_MIN, 0, &rest));
+    TRY(snni_combine_with(g, SNN_BINARY_MAX, -1, &rest));
+    TRY(snni_combine(g, SNN_BINARY_MUL, rest, sign, &rest));
+    TRY(snni_combine(g, SNN_BINARY_ADD, *y, rest, y));
+    return snni_cast(g, y, type);
+}
+
 static snn_status reduce(const node *n, unsigned axes, view *y) {
     const snn_reduce_kind kind = (snn_reduce_kind)n->code;
+    if (kind == SNN_REDUCE_MEAN && !is_float(n->x.type))
+        return mean_of_integers(n->g, n->x, axes, y);
     /* A card has no reductions, but it can pool. */
     if (strcmp(n->g->device.backend, "xclbin") == 0 && n->x.rank == 4 && axes == 0xc && snni_elements(&n->x) > 0 &&
-        (kind == SNN_REDUCE_MEAN || kind == SNN_REDUCE_MAX)) {
+        is_float(n->x.type) && (kind == SNN_REDUCE_MEAN || kind == SNN_REDUCE_MAX)) {
         step s = snni_new_step(STEP_POOL, n->x);
         s.params.pool.kind = kind == SNN_REDUCE_MAX ? SNN_POOL_MAX : SNN_POOL_AVERAGE;
         s.params.pool.whole_image = 1;
         return snni_compute(n->g, &s, &n->x, y);
     }
-    step s = snni_new_step(STEP_REDUCE, n->x);
-    s.params.reduce.kind = kind;
-    s.params.reduce.axes = axes;
-    return snni_compute(n->g, &s, &n->x, y);
+    *y = n->x;
+    return reduce_view(n->g, kind, axes, y);
 }
 
 snn_status snni_reduced_axes(const node *n, unsigned *mask) {

@@ -90,8 +90,8 @@ snn_status snni_node_conv(const node *n, view *y) {
  * reach a whole stride or more past the last tap; `extra` then counts the zeros that the input needs at its end. */
 static snn_status settle_axis(window *w, int axis, int64_t inputs, int64_t output_padding, int64_t *size,
                               int64_t *extra) {
-    if (inputs < 1 || inputs > LARGEST_SETTING || w->taps[axis] > LARGEST_SETTING)
-        return INVALID("the input and the filter must have from 1 to 2^30 pixels along each axis");
+    if (inputs > LARGEST_SETTING || w->taps[axis] > LARGEST_SETTING)
+        return INVALID("the input and the filter may have at most 2^30 pixels along each axis");
     const int64_t stride = w->stride[axis];
     const int64_t reached = (inputs - 1) * stride + (w->taps[axis] - 1) * w->dilation[axis] + 1;
     if (*size < 0 && w->padding >= SNN_PADDING_SAME_UPPER)
@@ -102,11 +102,27 @@ static snn_status settle_axis(window *w, int axis, int64_t inputs, int64_t outpu
         const int64_t total = max64(reached + output_padding - *size, 0);
         w->pads[0][axis] = w->padding == SNN_PADDING_SAME_UPPER ? total / 2 : total - total / 2;
     }
-    if (*size < 1)
+    if (*size < (inputs > 0))
         return INVALID("the padding leaves the output no pixels");
     const int64_t beyond = w->pads[0][axis] + *size - reached;
     w->pads[1][axis] = max64(-beyond, 0);
     *extra = max64(beyond, 0) / stride;
+    return SNN_OK;
+}
+
+/* The result of an input with no pixels. */
+static snn_status spread_bias(const node *n, const step *s, const view *shape, view *y) {
+    const int64_t groups = s->params.conv.groups, channels = s->slots[OTHER].sizes[0];
+    if (groups < 1 || channels % groups || channels != n->x.sizes[1])
+        return INVALID("the filter's %" PRId64 " input channels do not suit %" PRId64 " groups and the sizes %s",
+                       channels, groups, snni_sizes_text(&n->x).text);
+    *y = s->slots[BIAS];
+    if (is_present(y))
+        TRY(snni_reshape(n->g, y, (view){.rank = 3, .sizes = {snni_elements(y), 1, 1}}));
+    else
+        TRY(snni_scalar(n->g, n->x.type, 0, y));
+    TRY(snni_broadcast(y, shape));
+    *y = snni_drop_axes(*y, n->x.rank == 3 ? 1U << 2 : 0);
     return SNN_OK;
 }
 
@@ -130,12 +146,15 @@ snn_status snni_node_conv_transpose(const node *n, view *y) {
     int64_t *extra = &zeros.params.pad.pad_end[2];
     for (int axis = 0; axis < 2; axis++)
         TRY(settle_axis(&w, axis, x->sizes[2 + axis], output_padding[axis], &sizes[axis], &extra[axis]));
+    const int64_t features = size_mul(s.slots[OTHER].sizes[1], max64(s.params.conv.groups, 0));
+    const view result = {x->type, 4, .sizes = {x->sizes[0], features, sizes[0], sizes[1]}};
+    if (x->sizes[2] == 0 || x->sizes[3] == 0)
+        return spread_bias(n, &s, &result, y);
     if (extra[0] || extra[1])
         TRY(snni_emit(n->g, &zeros, &(view){.rank = 4}, x));
     w.padding = SNN_PADDING_EXPLICIT;
     COPY_WINDOW(s.params.conv, w);
-    const int64_t features = size_mul(s.slots[OTHER].sizes[1], max64(s.params.conv.groups, 0));
-    s.slots[OUTPUT] = (view){.type = x->type, .rank = 4, .sizes = {x->sizes[0], features, sizes[0], sizes[1]}};
+    s.slots[OUTPUT] = result;
     return emit_window(n, &s, &(view){.rank = 4}, y);
 }
 

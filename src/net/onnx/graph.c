@@ -88,6 +88,7 @@ static snn_status describe(const Snni__TypeProto *type, model_value *value, snn_
     const Snni__TypeProto__Tensor *tensor = type->tensor_type;
     if (tensor->elem_type != SNNI__TENSOR_PROTO__DATA_TYPE__UNDEFINED)
         port->type = snni_onnx_type(tensor->elem_type, &value->bad_type);
+    port->is_bool = tensor->elem_type == SNNI__TENSOR_PROTO__DATA_TYPE__BOOL;
     if (tensor->shape && tensor->shape->n_dim > SNN_MAX_RANK)
         value->bad_type = TOO_MANY_AXES;
     else if (tensor->shape)

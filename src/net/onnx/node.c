@@ -73,6 +73,26 @@ static snn_status import_attributes(Snni__NodeProto *proto, model_storage *stora
     return SNN_OK;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): snni_unpack() has limited the depth */
+static snn_status import_inner(Snni__NodeProto *proto, model_storage *storage, external_source *source,
+                               model_node *node) {
+    size_t count = 0;
+    for (size_t i = 0; i < proto->n_attribute; i++)
+        count += proto->attribute[i]->g ? proto->attribute[i]->g->n_node : 0;
+    if (count == 0)
+        return SNN_OK;
+    model_node *inner = snni_storage_take(storage, count, sizeof *inner);
+    if (!inner)
+        return NO_HOST_MEMORY();
+    node->inner = inner;
+    for (size_t i = 0; i < proto->n_attribute; i++) {
+        const Snni__GraphProto *graph = proto->attribute[i]->g;
+        for (size_t n = 0; graph && n < graph->n_node; n++)
+            TRY(snni_import_node(graph->node[n], storage, source, &inner[node->inner_count++]));
+    }
+    return SNN_OK;
+}
+
 snn_status snni_import_node(Snni__NodeProto *proto, model_storage *storage, external_source *source, model_node *node) {
     const char *output = "";
     for (size_t i = 0; i < proto->n_output && !*output; i++)
@@ -82,5 +102,7 @@ snn_status snni_import_node(Snni__NodeProto *proto, model_storage *storage, exte
     node->domain = onnx_domain(proto->domain);
     if (!*node->kind || !*output)
         return INVALID("node \"%s\" has no %s", node->name, *output ? "operator" : "output");
-    return about("node", node->name, import_attributes(proto, storage, source, node));
+    TRY(about("node", node->name, import_attributes(proto, storage, source, node)));
+    return about("node", node->name, import_inner(proto, storage, source, node));
 }
+/* NOLINTEND(misc-no-recursion) */

@@ -7,11 +7,14 @@ static const struct {
     const char *name;
     snn_type type;
 } types[] = {
-    {"undefined", 0},      {"float", SNN_F32},     {"uint8", SNN_U8},   {"int8", 0},           {"uint16", 0},
-    {"int16", 0},          {"int32", SNN_I32},     {"int64", SNN_I64},  {"string", 0},         {"bool", SNN_U8},
-    {"float16", SNN_F16},  {"double", SNN_F64},    {"uint32", 0},       {"uint64", 0},         {"complex64", 0},
-    {"complex128", 0},     {"bfloat16", SNN_BF16}, {"float8e4m3fn", 0}, {"float8e4m3fnuz", 0}, {"float8e5m2", 0},
-    {"float8e5m2fnuz", 0}, {"uint4", 0},           {"int4", 0},         {"float4e2m1", 0},     {"float8e8m0", 0},
+    {"undefined", 0},       {"float", SNN_F32},  {"uint8", SNN_U8},     {"int8", 0},
+    {"uint16", 0},          {"int16", 0},        {"int32", SNN_I32},    {"int64", SNN_I64},
+    {"string", 0},          {"bool", SNN_U8},    {"float16", SNN_F16},  {"double", SNN_F64},
+    {"uint32", 0},          {"uint64", 0},       {"complex64", 0},      {"complex128", 0},
+    {"bfloat16", SNN_BF16}, {"float8e4m3fn", 0}, {"float8e4m3fnuz", 0}, {"float8e5m2", 0},
+    {"float8e5m2fnuz", 0},  {"uint4", 0},        {"int4", 0},           {"float4e2m1", 0},
+    {"float8e8m0", 0},      {"uint2", 0},        {"int2", 0},           {"float6e2m3", 0},
+    {"float6e3m2", 0},
 };
 
 snn_type snni_onnx_type(int64_t data_type, const char **lacked) {

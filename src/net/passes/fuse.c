@@ -11,6 +11,7 @@ typedef struct pair {
     const step *later;
     slot link; /* The later one's operand that is the earlier one's result. */
     bool fits;
+    bool must_round; /* The earlier one's result must be stored before the later one adds to it. */
 } pair;
 
 /* Sees one of the later step's operands, which has the sizes of the link, with the axes of the earlier one's output. */
@@ -18,14 +19,6 @@ static bool align(const pair *p, const view *operand, view *aligned) {
     *aligned = p->merged.slots[OUTPUT];
     aligned->type = operand->type;
     return snni_follow(aligned, &p->later->slots[p->link], operand);
-}
-
-static int channel_axis(const step *s) {
-    return s->kind == STEP_MATMUL ? s->slots[OUTPUT].rank - 1 : 1;
-}
-
-static int64_t channel_count(const step *s) {
-    return s->slots[OUTPUT].sizes[channel_axis(s)];
 }
 
 /* Reads a constant that varies only with the earlier step's channel. Else `values` is NULL. */
@@ -40,34 +33,6 @@ static snn_status per_channel(const pair *p, const view *operand, double **value
             return SNN_OK;
     v = snni_permute(v, 1, &axis);
     return snni_read_reals(p->g, &v, values);
-}
-
-/* Makes the earlier step give `factors * result + terms`. Either may be NULL, and both are used up. */
-static snn_status fold(pair *p, double *factors, double *terms) {
-    step *s = &p->merged;
-    const int64_t count = channel_count(s);
-    if ((factors && (!is_constant(&s->slots[OTHER]) || is_present(&s->slots[RESIDUAL]))) ||
-        (is_present(&s->slots[BIAS]) && !is_constant(&s->slots[BIAS])))
-        return SNN_OK;
-    double *bias = NULL;
-    if (is_present(&s->slots[BIAS]))
-        TRY(snni_read_reals(p->g, &s->slots[BIAS], &bias));
-    for (int64_t i = 0; i < count; i++) {
-        if (factors && !isfinite((float)factors[i]))
-            return SNN_OK;
-        if (bias)
-            bias[i] = bias[i] * (factors ? factors[i] : 1) + (terms ? terms[i] : 0);
-        if (factors && s->factors)
-            factors[i] *= s->factors[i];
-    }
-    s->factors = factors ? factors : s->factors;
-    p->fits = true;
-    if (!bias && !terms)
-        return SNN_OK;
-    /* Its block is the f64 list, which packing narrows. */
-    TRY(snni_constant(p->g, (view){SNN_F64, 1, .sizes = {count}}, bias ? bias : terms, &s->slots[BIAS]));
-    s->slots[BIAS].type = s->slots[OUTPUT].type == SNN_F64 ? SNN_F64 : SNN_F32;
-    return SNN_OK;
 }
 
 static snn_status fold_batch_norm(pair *p) {
@@ -88,7 +53,7 @@ static snn_status fold_batch_norm(pair *p) {
         lists[SCALE][i] /= sqrt(lists[VARIANCE][i] + p->later->params.batch_norm.epsilon);
         lists[BIAS][i] -= lists[MEAN][i] * lists[SCALE][i];
     }
-    return fold(p, lists[SCALE], lists[BIAS]);
+    return snni_fold(p->g, &p->merged, lists[SCALE], lists[BIAS], &p->fits);
 }
 
 static snn_status fold_binary(pair *p, const view *operand) {
@@ -103,7 +68,9 @@ static snn_status fold_binary(pair *p, const view *operand) {
     const bool sum = kind == SNN_BINARY_ADD || kind == SNN_BINARY_SUB;
     for (int64_t i = 0; inverse && i < channel_count(&p->merged); i++)
         values[i] = sum ? -values[i] : 1 / values[i];
-    return fold(p, sum ? NULL : values, sum ? values : NULL);
+    if (sum)
+        TRY(snni_loses_rounding(p->g, &p->merged, values, &p->must_round));
+    return p->must_round ? SNN_OK : snni_fold(p->g, &p->merged, sum ? NULL : values, sum ? values : NULL, &p->fits);
 }
 
 static void take_residual(pair *p, const view *operand) {
@@ -121,8 +88,20 @@ static void take_residual(pair *p, const view *operand) {
     p->fits = true;
 }
 
+/* A layer normalisation takes a constant factor, and then a constant term. */
+static void take_affine(pair *p) {
+    step *s = &p->merged;
+    const snn_binary_kind kind = p->later->params.binary.kind;
+    const slot which = kind == SNN_BINARY_MUL ? SCALE : BIAS;
+    const view *operand = &p->later->slots[p->link == INPUT ? OTHER : INPUT];
+    p->fits = (kind == SNN_BINARY_MUL || kind == SNN_BINARY_ADD) && !is_present(&s->slots[which]) &&
+              !is_present(&s->slots[BIAS]) && is_constant(operand) && align(p, operand, &s->slots[which]);
+}
+
 static snn_status absorb(pair *p) {
     const step *later = p->later;
+    if (p->merged.kind == STEP_LAYER_NORM && later->kind == STEP_BINARY)
+        take_affine(p);
     snn_activation *activation = snni_activation_of(&p->merged);
     if (!activation || activation->kind != SNN_ACTIVATION_NONE)
         return SNN_OK;
@@ -135,7 +114,7 @@ static snn_status absorb(pair *p) {
         const view *operand = &later->slots[p->link == INPUT ? OTHER : INPUT];
         if (is_product(&p->merged))
             TRY(fold_binary(p, operand));
-        if (!p->fits && later->params.binary.kind == SNN_BINARY_ADD)
+        if (!p->fits && !p->must_round && later->params.binary.kind == SNN_BINARY_ADD)
             take_residual(p, operand);
     }
     return SNN_OK;
@@ -149,9 +128,9 @@ static step *feeder(graph *g, const view *operand) {
 
 static snn_status fuse_with_feeder(graph *g, size_t index, slot link, bool *fused) {
     step *later = &g->steps[index], *earlier = feeder(g, &later->slots[link]);
-    if (!earlier || earlier->slots[OUTPUT].type != later->slots[OUTPUT].type)
+    if (!earlier || earlier->slots[OUTPUT].type != later->slots[OUTPUT].type || !is_float(later->slots[OUTPUT].type))
         return SNN_OK;
-    pair p = {g, *earlier, later, link, false};
+    pair p = {g, *earlier, later, link, false, false};
     view output;
     if (!align(&p, &later->slots[OUTPUT], &output) || !snni_same_strides(&output, &earlier->slots[OUTPUT]))
         return SNN_OK;

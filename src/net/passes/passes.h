@@ -10,14 +10,35 @@ snn_status snni_translate(graph *g);
 /* Replaces the several steps that spell one activation. */
 snn_status snni_find_activations(graph *g);
 
+/* Replaces the several steps that spell one layer normalisation. */
+snn_status snni_find_norms(graph *g);
+
 /* Moves padding, scaling, sums and activations into the steps that can do them on the way. */
 snn_status snni_fuse(graph *g);
+
+/* Stores in f32 the inner tensors whose values a 16-bit type would spoil. */
+void snni_keep_precision(graph *g);
 
 /* Has steps write straight to where a copy would take their results. */
 void snni_elide_copies(graph *g);
 
 /* Places the inner blocks in as few buffers as the device allows, and gives the bytes of each. */
 snn_status snni_plan_memory(graph *g, int64_t **arenas, size_t *arena_count);
+
+/* fold.c: makes a product give `factors * result + terms`, with a number for each output channel, if its weights and
+ * its bias can take those with no harm. Either list may be NULL, and both are used up. */
+snn_status snni_fold(graph *g, step *s, double *factors, double *terms, bool *folded);
+
+/* fold.c: whether adding the terms to a product's bias would lose a rounding that the model may mean. */
+snn_status snni_loses_rounding(graph *g, const step *s, const double *terms, bool *loses);
+
+static inline int channel_axis(const step *s) {
+    return s->kind == STEP_MATMUL ? s->slots[OUTPUT].rank - 1 : 1;
+}
+
+static inline int64_t channel_count(const step *s) {
+    return s->slots[OUTPUT].sizes[channel_axis(s)];
+}
 
 /* survey.c: what the passes share. */
 

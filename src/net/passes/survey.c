@@ -6,7 +6,7 @@
 
 static bool is_needed(const step *s) {
     for (slot i = OUTPUT; !s->dead && i < SLOT_COUNT; i++)
-        if (is_present(&s->slots[i]) && (s->slots[i].block->kind == BLOCK_OUTPUT || s->slots[i].block->readers))
+        if (is_present(&s->slots[i]) && (s->slots[i].block->kind != BLOCK_INNER || s->slots[i].block->readers))
             return true;
     return false;
 }

@@ -1,0 +1,118 @@
+/* Nodes that take indices from a tensor. libsnn's operators pass over one that is out of range, which ONNX makes an
+ * error. So further steps find the lowest and the highest, and each run ends with an assertion about those. */
+#include "net/nodes/node.h"
+
+static snn_status check_at_run_time(graph *g, step *extreme, int64_t least, int64_t most) {
+    index_bound *bound = snni_scrap(g, 1, sizeof *bound);
+    if (!bound)
+        return NO_HOST_MEMORY();
+    if (!is_present(&g->extremes)) {
+        g->extremes = (view){SNN_I64, 1, .sizes = {0}};
+        TRY(snni_add_block(g, &g->extremes, BLOCK_EXTREMES, SNN_I64));
+    }
+    *bound = (index_bound){g->bounds, g->name, g->kind, least, most};
+    g->bounds = bound;
+    extreme->slots[OUTPUT] =
+        (view){.type = SNN_I64, .offset = g->extremes.block->elements++, .block = g->extremes.block};
+    return snni_append_step(g, extreme, "Check");
+}
+
+static snn_status check_now(graph *g, step *extreme, int64_t least, int64_t most) {
+    view found;
+    int64_t *index;
+    TRY(snni_emit(g, extreme, NULL, &found));
+    TRY(snni_read_integers(g, &found, &index));
+    if (*index < least || *index > most)
+        return INVALID("the index %" PRId64 " is out of range for a size of %" PRId64, *index, most + 1);
+    return SNN_OK;
+}
+
+snn_status snni_require_indices(graph *g, view indices, int64_t least, int64_t most) {
+    if (indices.type != SNN_I32 && indices.type != SNN_I64)
+        return INVALID("indices has the type %s, but must be i32 or i64", snn_type_name(indices.type));
+    for (int highest = 0; highest < 2 && snni_elements(&indices) > 0; highest++) {
+        step s = snni_new_step(STEP_REDUCE, snni_without_repeats(indices));
+        s.params.reduce.kind = highest ? SNN_REDUCE_MAX : SNN_REDUCE_MIN;
+        s.params.reduce.keep_axes = 0;
+        TRY((is_constant(&indices) ? check_now : check_at_run_time)(g, &s, least, most));
+    }
+    return SNN_OK;
+}
+
+snn_status snni_node_gather(const node *n, view *y) {
+    int axis;
+    TRY(snni_axis(snni_int(n->source, "axis", 0), n->x.rank, &axis));
+    const view indices = snni_input(n, 1);
+    const int64_t size = n->x.sizes[axis];
+    TRY(snni_require_indices(n->g, indices, -size, size - 1));
+    if (is_constant(&indices) && snni_elements(&indices) == 1 && indices.rank <= 1) {
+        int64_t *index;
+        TRY(snni_read_integers(n->g, &indices, &index));
+        *y = snni_slice(n->x, axis, *index + (*index < 0 ? size : 0), 1, 1);
+        *y = snni_drop_axes(*y, indices.rank ? 0 : 1U << axis);
+        return SNN_OK;
+    }
+    step s = snni_new_step(STEP_GATHER, n->x);
+    s.slots[INDICES] = indices;
+    s.params.gather.axis = axis;
+    return snni_emit(n->g, &s, &n->x, y);
+}
+
+/* A scatter keeps to one type, so a tensor that is stored in another is copied, even a constant. */
+static snn_status store_as(graph *g, view *v, snn_type stored) {
+    if (v->block->type == stored)
+        return SNN_OK;
+    view to = snni_dense(*v, v);
+    TRY(snni_add_block(g, &to, BLOCK_INNER, stored));
+    TRY(snni_copy(g, *v, to));
+    *v = to;
+    return SNN_OK;
+}
+
+static snn_status scatter(graph *g, snn_scatter_kind kind, view x, view indices, view updates, view *y) {
+    step s = snni_new_step(STEP_SCATTER, x);
+    s.params.scatter.kind = kind;
+    s.slots[INDICES] = indices;
+    s.slots[OTHER] = updates;
+    TRY(store_as(g, &s.slots[OTHER], x.block->type));
+    return snni_emit(g, &s, &x, y);
+}
+
+/* The mean of each element and its updates: a sum over a count, both of a wide type. An integer is rounded down. */
+static snn_status scatter_mean(graph *g, view x, view indices, view updates, view *y) {
+    const snn_type type = x.type, wide = !is_float(type) ? SNN_I64 : type == SNN_F64 ? SNN_F64 : SNN_F32;
+    view counts, ones, remainder;
+    TRY(snni_scalar(g, wide, 1, &ones));
+    counts = ones;
+    TRY(snni_broadcast(&counts, &x));
+    TRY(snni_broadcast(&ones, &updates));
+    TRY(scatter(g, SNN_SCATTER_ADD, counts, indices, ones, &counts));
+    TRY(snni_cast(g, &x, wide));
+    TRY(store_as(g, &x, wide));
+    TRY(scatter(g, SNN_SCATTER_ADD, x, indices, updates, y));
+    if (is_float(type)) {
+        TRY(snni_combine(g, SNN_BINARY_DIV, *y, counts, y));
+        return snni_cast(g, y, type);
+    }
+    TRY(snni_divide(g, *y, counts, y, &remainder));
+    TRY(snni_combine_with(g, SNN_BINARY_MIN, 0, &remainder));
+    TRY(snni_combine_with(g, SNN_BINARY_MAX, -1, &remainder));
+    TRY(snni_combine(g, SNN_BINARY_ADD, *y, remainder, y));
+    return snni_cast(g, y, type);
+}
+
+snn_status snni_node_scatter(const node *n, view *y) {
+    static const snn_scatter_kind kinds[] = {SNN_SCATTER_ASSIGN, SNN_SCATTER_ADD, SNN_SCATTER_MUL, SNN_SCATTER_MAX,
+                                             SNN_SCATTER_MIN};
+    int reduction;
+    TRY(snni_choice(n, "reduction", "none, add, mul, max, min, mean", &reduction));
+    const view indices = snni_input(n, 1), updates = snni_input(n, 2);
+    if (updates.type != n->x.type)
+        return INVALID("updates has the type %s, but must be %s", snn_type_name(updates.type),
+                       snn_type_name(n->x.type));
+    TRY((size_t)reduction < COUNT_OF(kinds) ? scatter(n->g, kinds[reduction], n->x, indices, updates, y)
+                                            : scatter_mean(n->g, n->x, indices, updates, y));
+    for (int axis = 0, last = indices.rank - 1; axis < indices.sizes[last]; axis++)
+        TRY(snni_require_indices(n->g, snni_slice(indices, last, axis, 1, 1), -n->x.sizes[axis], n->x.sizes[axis] - 1));
+    return SNN_OK;
+}

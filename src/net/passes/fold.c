@@ -1,0 +1,103 @@
+/* Folding a factor and a term for each output channel into a product's weights and bias. That rounds other numbers than
+ * the model does, so it is done only where they are as well within their type's range and precision. */
+#include <float.h>
+#include <math.h>
+
+#include "net/passes/passes.h"
+
+/* A factor takes no weight past this, or a sum's terms could overflow where its result does not. */
+#define LARGEST_WEIGHT 0x1p32
+
+/* The size of an input for which the weights that underflow must still be negligible beside their channel's bias. */
+#define LARGE_INPUT 256
+
+/* A sum that is this many times larger or smaller than a part of it has lost much of that part, or relies on it. */
+#define CANCELLATION 16
+
+/* Without one, or with one that a run passes, `bias` is NULL. */
+static snn_status read_bias(graph *g, const step *s, double **bias) {
+    const view *v = &s->slots[BIAS];
+    *bias = NULL;
+    return is_present(v) && is_constant(v) ? snni_read_reals(g, v, bias) : SNN_OK;
+}
+
+/* Adding and subtracting a large number is a way to round. */
+snn_status snni_loses_rounding(graph *g, const step *s, const double *terms, bool *loses) {
+    double *bias, before = 0, after = 0;
+    TRY(read_bias(g, s, &bias));
+    for (int64_t i = 0; bias && i < channel_count(s); i++) {
+        before = fmax(before, fabs(bias[i]));
+        after = fmax(after, fabs(bias[i] + terms[i]));
+    }
+    *loses = before > 0 && (after > CANCELLATION * before || before > CANCELLATION * after);
+    return SNN_OK;
+}
+
+static snn_status read_extremes(graph *g, const step *s, snn_reduce_kind kind, double **extremes) {
+    view channels;
+    step finder = snni_new_step(STEP_REDUCE, snni_by_channel(s, s->slots[OTHER], &channels));
+    finder.params.reduce.kind = kind;
+    finder.params.reduce.axes = 0;
+    for (int axis = 0; axis < channels.rank; axis++)
+        finder.params.reduce.axes |= (uint32_t)(channels.sizes[axis] == 1) << axis;
+    channels.type = s->slots[OTHER].type == SNN_F64 ? SNN_F64 : SNN_F32;
+    const void *room = snni_scrap(g, (size_t)channel_count(s), sizeof(double));
+    if (!room)
+        return NO_HOST_MEMORY();
+    TRY(snni_constant(g, channels, room, &finder.slots[OUTPUT]));
+    TRY(snni_run_now(g, &finder));
+    return snni_read_reals(g, &finder.slots[OUTPUT], extremes);
+}
+
+static snn_status find_peaks(graph *g, step *s) {
+    double *highest, *lowest;
+    TRY(read_extremes(g, s, SNN_REDUCE_MAX, &highest));
+    TRY(read_extremes(g, s, SNN_REDUCE_MIN, &lowest));
+    for (int64_t i = 0; i < channel_count(s); i++)
+        highest[i] = fmax(highest[i], -lowest[i]);
+    s->peaks = highest;
+    return SNN_OK;
+}
+
+/* Whether a channel's weights, of which `peak` is the largest, can take a factor in that type. */
+static bool can_scale(snn_type stored, double peak, double factor, double bias) {
+    const double scaled = peak * fabs(factor), normal = stored == SNN_F16 ? 0x1p-14 : FLT_MIN;
+    if (!(fabs(factor) <= 1))
+        return scaled <= (stored == SNN_F16 ? 65504 : LARGEST_WEIGHT);
+    /* Trained networks have dead channels, which are little but their bias. */
+    const double precision = stored == SNN_F16 ? 0x1p-11 : 0x1p-24, lost = fmin(scaled, normal * precision);
+    return scaled >= normal || fabs(factor) == 1 || lost * LARGE_INPUT <= precision * fabs(bias);
+}
+
+snn_status snni_fold(graph *g, step *s, double *factors, double *terms, bool *folded) {
+    if ((factors && (!is_constant(&s->slots[OTHER]) || is_present(&s->slots[RESIDUAL]))) ||
+        (is_present(&s->slots[BIAS]) && !is_constant(&s->slots[BIAS])))
+        return SNN_OK;
+    double *old;
+    TRY(read_bias(g, s, &old));
+    if (factors && !s->peaks)
+        TRY(find_peaks(g, s));
+    const bool wide = s->slots[OUTPUT].type == SNN_F64;
+    const snn_type stored = snni_stored_type(g, s->slots[OTHER].type);
+    double *bias = old ? old : terms;
+    for (int64_t i = 0; i < channel_count(s); i++) {
+        const double term = terms ? terms[i] : 0, before = old ? old[i] : 0;
+        const double after = before * (factors ? factors[i] : 1) + term;
+        if (factors && s->factors)
+            factors[i] *= s->factors[i];
+        const double *all = factors ? factors : s->factors;
+        const bool overflows = !isinf(term) && !isinf(before) && !isfinite(wide ? after : (float)after);
+        if (overflows || (all && !can_scale(stored, s->peaks[i], all[i], after)))
+            return SNN_OK;
+        if (bias)
+            bias[i] = after;
+    }
+    s->factors = factors ? factors : s->factors;
+    *folded = true;
+    if (!bias)
+        return SNN_OK;
+    /* Its block is the f64 list, which packing narrows. */
+    TRY(snni_constant(g, (view){SNN_F64, 1, .sizes = {channel_count(s)}}, bias, &s->slots[BIAS]));
+    s->slots[BIAS].type = wide ? SNN_F64 : SNN_F32;
+    return SNN_OK;
+}

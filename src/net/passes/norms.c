@@ -1,0 +1,136 @@
+/* Before opset 17, and for other axes than the last, exporters spell a layer normalisation out:
+ *
+ *   d = x - mean(x)
+ *   y = d / sqrt(mean(d^2) + epsilon)
+ *
+ * The square may be a product, and the division a product with a reciprocal or with a power of -1/2. The last step
+ * becomes the normalisation, and the others die unless something else reads them. Fusion adds the scale and the bias.
+ */
+#include "net/passes/passes.h"
+
+enum { MOST_PARTS = 8 };
+
+/* The steps that have been matched, the last first. */
+typedef struct match {
+    graph *g;
+    const step *parts[MOST_PARTS];
+    int part_count;
+} match;
+
+/* The step of a kind whose result the view is, perhaps repeated along axes of size 1. */
+static const step *source(const match *m, const view *v, step_kind kind) {
+    const step *s = snni_writer(m->g, v);
+    if (!s || s->kind != kind || s->slots[OUTPUT].rank != v->rank)
+        return NULL;
+    view spread = s->slots[OUTPUT];
+    return snni_broadcast(&spread, v) == SNN_OK && snni_same_view(&spread, v) ? s : NULL;
+}
+
+static const step *binary_source(const match *m, const view *v, snn_binary_kind kind) {
+    const step *s = source(m, v, STEP_BINARY);
+    return s && s->params.binary.kind == kind ? s : NULL;
+}
+
+static bool is_number(const match *m, const view *v, double wanted) {
+    double value;
+    return snni_is_scalar(m->g, v, &value) && value == wanted;
+}
+
+/* Each of these replaces a view with what it was computed from, if it was computed so. */
+static bool undo(match *m, view *v, const step *s, slot operand) {
+    if (s) {
+        m->parts[m->part_count++] = s;
+        *v = s->slots[operand];
+    }
+    return s;
+}
+
+static bool undo_power(match *m, view *v, double exponent) {
+    const step *s = binary_source(m, v, SNN_BINARY_POW);
+    return s && is_number(m, &s->slots[OTHER], exponent) && undo(m, v, s, INPUT);
+}
+
+static bool undo_root(match *m, view *v) {
+    const step *s = source(m, v, STEP_ACTIVATION);
+    return s ? s->params.activation.activation.kind == SNN_ACTIVATION_SQRT && undo(m, v, s, INPUT)
+             : undo_power(m, v, 0.5);
+}
+
+static bool undo_inverse_root(match *m, view *v) {
+    const step *s = binary_source(m, v, SNN_BINARY_DIV);
+    return s ? is_number(m, &s->slots[INPUT], 1) && undo(m, v, s, OTHER) && undo_root(m, v) : undo_power(m, v, -0.5);
+}
+
+static bool undo_square(match *m, view *v) {
+    const step *s = binary_source(m, v, SNN_BINARY_MUL);
+    return s ? snni_same_view(&s->slots[INPUT], &s->slots[OTHER]) && undo(m, v, s, INPUT) : undo_power(m, v, 2);
+}
+
+static bool undo_mean(match *m, view *v, uint32_t *axes) {
+    const step *s = source(m, v, STEP_REDUCE);
+    *axes = s ? s->params.reduce.axes : 0;
+    return s && s->params.reduce.kind == SNN_REDUCE_MEAN && undo(m, v, s, INPUT);
+}
+
+static bool undo_centring(match *m, view *v, uint32_t axes) {
+    const step *s = binary_source(m, v, SNN_BINARY_SUB);
+    if (!undo(m, v, s, INPUT))
+        return false;
+    view mean = s->slots[OTHER];
+    uint32_t its_axes;
+    return undo_mean(m, &mean, &its_axes) && its_axes == axes && snni_same_view(&mean, v);
+}
+
+/* Gives 0 if nothing was added. */
+static double undo_epsilon(match *m, view *v) {
+    const step *s = binary_source(m, v, SNN_BINARY_ADD);
+    double epsilon;
+    for (slot i = INPUT; s && i <= OTHER; i++)
+        if (snni_is_scalar(m->g, &s->slots[i == INPUT ? OTHER : INPUT], &epsilon) && epsilon >= 0 && epsilon <= 1)
+            return undo(m, v, s, i) ? epsilon : 0;
+    return 0;
+}
+
+static view with_axes_last(view v, uint32_t axes) {
+    int order[SNN_MAX_RANK], rank = 0;
+    for (uint32_t last = 0; last < 2; last++)
+        for (int axis = 0; axis < v.rank; axis++)
+            if ((axes >> axis & 1) == last)
+                order[rank++] = axis;
+    return snni_permute(v, rank, order);
+}
+
+/* `side` is the operand that may be the centred input. */
+static snn_status replace(graph *g, step *s, slot side) {
+    match m = {.g = g}, again = m;
+    view x = s->slots[side], rest = s->slots[side == INPUT ? OTHER : INPUT];
+    if (!(s->params.binary.kind == SNN_BINARY_DIV ? undo_root(&m, &rest) : undo_inverse_root(&m, &rest)))
+        return SNN_OK;
+    const double epsilon = undo_epsilon(&m, &rest);
+    uint32_t axes;
+    if (!undo_mean(&m, &rest, &axes) || !axes || !undo_square(&m, &rest) || !undo_centring(&m, &rest, axes) ||
+        !undo_centring(&again, &x, axes) || !snni_same_view(&x, &rest) || !snni_same_sizes(&x, &s->slots[OUTPUT]))
+        return SNN_OK;
+
+    step norm = snni_new_step(STEP_LAYER_NORM, with_axes_last(x, axes));
+    norm.slots[OUTPUT] = with_axes_last(s->slots[OUTPUT], axes);
+    norm.params.layer_norm.axis = x.rank - __builtin_popcount(axes);
+    norm.params.layer_norm.epsilon = epsilon;
+    norm.name = s->name;
+    norm.kinds = s->kinds;
+    for (int i = 0; i < m.part_count; i++)
+        TRY(snni_join_kinds(g, &norm, m.parts[i]->kinds, norm.kinds));
+    *s = norm;
+    return SNN_OK;
+}
+
+snn_status snni_find_norms(graph *g) {
+    snni_survey(g);
+    for (size_t n = 0; n < g->step_count; n++) {
+        step *s = &g->steps[n];
+        for (slot side = INPUT; side <= OTHER && s->kind == STEP_BINARY && is_float(s->slots[OUTPUT].type); side++)
+            if (s->params.binary.kind == SNN_BINARY_MUL || (s->params.binary.kind == SNN_BINARY_DIV && side == INPUT))
+                TRY(replace(g, s, side));
+    }
+    return SNN_OK;
+}
