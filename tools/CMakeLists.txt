@@ -6,8 +6,8 @@ add_executable(snn_command snn/devices.c snn/main.c snn/xclbin.c)
 target_sources(snn_command PRIVATE snn/csv.c snn/layer_list.c snn/options.c snn/text.c snn/tune.c snn/tune_jobs.c
     snn/tune_table.c)
 if(TARGET snn_net)
-    set(net_sources array.c compile.c inputs.c npy.c picture.c profile.c report.c run.c run_options.c session.c
-        tune_model.c)
+    set(net_sources array.c compile.c inputs.c npy.c picture.c profile.c report.c run.c run_options.c scores.c
+        session.c tune_model.c)
     list(TRANSFORM net_sources PREPEND snn/net/)
     target_sources(snn_command PRIVATE ${net_sources})
     target_link_libraries(snn_command PRIVATE snn::net snn_image m)

@@ -39,6 +39,22 @@ class Classifier(CommandTest):
         self.snn("run", "--labels=labels.txt", "model.onnx", "x.npy")
         self.shows_the_best_five()
 
+    def test_other_scores_are_shown_as_they_are(self):
+        for ending, function in (("Sigmoid", lambda x: 1 / (1 + numpy.exp(-x))),
+                                 ("Softplus", lambda x: numpy.logaddexp(x, 0))):
+            scores = function(save_classifier(ending=ending)(self.images))
+            self.snn("run", "model.onnx", "x.npy", "--labels", "labels.txt")
+            shown = re.findall(r"^ *([-+e\d.]+) +\d  ", self.stdout, re.MULTILINE)
+            numpy.testing.assert_allclose(numpy.array(shown, float), -numpy.sort(-scores)[:, :5].ravel(), 1e-3)
+
+    def test_scores_with_no_last_node_are_told_by_their_values(self):
+        save_echo([3])
+        write("three.txt", b"a\nb\nc")
+        for scores, first in (([0.998, 0.9, 0.1], "0.998"), ([0.7, 0.2, 0.1], "70.00%"),
+                              ([2, 2 - numpy.log(3), -50], "75.00%")):
+            numpy.save("x.npy", scores)
+            self.assertRegex(self.snn("run", "model.onnx", "x.npy", "--labels", "three.txt"), f"\n +{first} +0  a\n")
+
     def test_an_image_gets_classes_without_labels(self):
         Image.new("RGB", (20, 30), "teal").save("x.jpg")
         best = self.output("x.jpg", "--batch", 4).argmax(1)[3]

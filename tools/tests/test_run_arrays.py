@@ -4,7 +4,7 @@ import pickle
 import struct
 
 import numpy
-from onnx import helper, numpy_helper
+from onnx import TensorProto, helper, numpy_helper
 
 from command import BF16, F16, F32, F64, I32, I64, U8, CommandTest, node, normal, read, save_echo, save_model, write
 
@@ -48,6 +48,23 @@ class Forms(CommandTest):
             save_echo([2], kind)
             result = self.output(saved(numpy.array([3, 96], name)))
             self.assertEqual((result.dtype, result.tolist()), (numpy.dtype(name), [3, 96]))
+
+    def test_bool_stays_bool(self):
+        save_echo([3], TensorProto.BOOL)
+        result = self.output(saved([True, False, True]))
+        self.assertEqual((result.dtype, result.tolist()), (numpy.dtype(bool), [True, False, True]))
+        self.assertRegex(self.stdout, r"^y: bool \[3\]")
+
+    def test_large_integers_are_reported_whole(self):
+        save_echo([100], I64)
+        self.output(saved(numpy.arange(100) + 2**62 + 1))
+        self.assertIn(str(2**62 + 1), self.stdout)
+        self.assertIn(str(2**62 + 100), self.stdout)
+
+    def test_an_index_out_of_range_fails_the_run(self):
+        save_model([node("Gather", ["table", "x"], ["y"], name="embed")], {"x": (I64, [2])}, {"y": (F32, [2, 4])},
+                   table=normal(10, 4))
+        self.refuses("'embed'.* is 10, but must be from -10 to 9", saved([3, 10]))
 
     def test_scalar_and_empty(self):
         save_echo([])

@@ -22,7 +22,7 @@ size_t array_bytes(const array *values) {
 bool array_create(snn_tensor tensor, array *values) {
     uint64_t bytes = 0;
     const bool fits = snn_tensor_bytes(&tensor, &bytes) == SNN_OK && bytes < SIZE_MAX;
-    *values = (array){tensor, fits ? calloc((size_t)bytes + 1, 1) : NULL};
+    *values = (array){.tensor = tensor, .data = fits ? calloc((size_t)bytes + 1, 1) : NULL};
     if (!values->data)
         cli_fail("out of memory for %s", describe_tensor(&tensor).text);
     return values->data != NULL;

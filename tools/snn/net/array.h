@@ -8,7 +8,8 @@
 
 typedef struct array {
     snn_tensor tensor;
-    void *data; /* for the caller to free, after a failure too */
+    void *data;   /* for the caller to free, after a failure too */
+    bool is_bool; /* its bytes stand for truth values, and are saved as such */
 } array;
 
 /* The sizes' product. */

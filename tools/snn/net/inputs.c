@@ -54,14 +54,15 @@ static const char *layout_hint(const snn_tensor *tensor, const snn_model_port *p
 }
 
 static bool integers_fit(const feed *f) {
-    const int64_t least = f->port.type == SNN_U8 ? 0 : INT32_MIN, most = f->port.type == SNN_U8 ? UINT8_MAX : INT32_MAX;
+    const int64_t least = f->port.type == SNN_U8 ? 0 : INT32_MIN, largest_byte = f->port.is_bool ? 1 : UINT8_MAX;
+    const int64_t most = f->port.type == SNN_U8 ? largest_byte : INT32_MAX;
     if (!array_change_type(f->values, SNN_I64))
         return false;
     const int64_t *numbers = f->values->data;
     for (size_t i = 0, count = array_count(f->values); f->port.type != SNN_I64 && i < count; i++)
         if (numbers[i] < least || numbers[i] > most)
             return !cli_fail("%s: input '%s' is %s, which cannot hold %" PRId64, f->path, f->port.name,
-                             snn_type_name(f->port.type), numbers[i]);
+                             f->port.is_bool ? "bool" : snn_type_name(f->port.type), numbers[i]);
     return true;
 }
 
@@ -73,7 +74,8 @@ static bool fit_array(const feed *f) {
         return !cli_fail("%s: it holds %s, but input '%s' must be %s%s", f->path, describe_tensor(&given).text,
                          f->port.name, describe_port(&f->port).text, shaped ? "" : layout_hint(&batched, &f->port));
     f->values->tensor = batched;
-    return (real || given.type == f->port.type || integers_fit(f)) && array_change_type(f->values, f->port.type);
+    return (real || (given.type == f->port.type && !f->port.is_bool) || integers_fit(f)) &&
+           array_change_type(f->values, f->port.type);
 }
 
 static bool repeat(const feed *f, int64_t times) {

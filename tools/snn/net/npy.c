@@ -14,7 +14,7 @@ typedef struct element_type {
     bool widened;
 } element_type;
 
-/* The first one of each snn_type is the one that is written. */
+/* The first one of each snn_type is the one that is written, but for bool. */
 static const element_type element_types[] = {
     {"f4", 4, SNN_F32, false}, {"f2", 2, SNN_F16, false}, {"f8", 8, SNN_F64, false}, {"u1", 1, SNN_U8, false},
     {"i4", 4, SNN_I32, false}, {"i8", 8, SNN_I64, false}, {"b1", 1, SNN_U8, false},  {"i1", 1, SNN_I64, true},
@@ -137,7 +137,7 @@ static size_t fortran_place(const snn_tensor *tensor, size_t index) {
 static bool copy_elements(const header *h, size_t count, array *values) {
     const element_type *element = h->element;
     const size_t size = element->widened ? sizeof(int64_t) : element->size;
-    *values = (array){h->tensor, calloc(count + 1, size)};
+    *values = (array){.tensor = h->tensor, .data = calloc(count + 1, size)};
     values->tensor.type = element->type;
     if (!values->data)
         return FAIL(h->error, "out of memory for %zu elements", count);
@@ -192,7 +192,7 @@ bool npy_parse(const uint8_t *bytes, size_t size, array *values, npy_error *erro
 bool npy_write(FILE *file, const void *values) {
     const snn_tensor *tensor = &((const array *)values)->tensor;
     const element_type *element = element_types;
-    while (element->type != tensor->type)
+    while (element->type != tensor->type || (*element->code == 'b') != ((const array *)values)->is_bool)
         element++;
     char text[320];
     int length = sprintf(text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",

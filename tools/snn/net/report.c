@@ -4,8 +4,10 @@
 #include "cli/cli.h"
 #include "cli/files.h"
 #include "npy.h"
+#include "scores.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,11 +44,18 @@ size_t count_classes(const snn_tensor *tensor) {
     return classes > 1 && array_is_real(tensor->type) ? (size_t)classes : 0;
 }
 
-bool report_range(const char *name, const array *values) {
-    array wide;
-    const bool done = array_convert(values, SNN_F64, &wide);
-    const size_t count = done ? array_count(values) : 0;
-    const double *numbers = wide.data;
+/* A double does not hold every i64. */
+static void print_whole_range(const int64_t *numbers, size_t count) {
+    int64_t least = INT64_MAX, most = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        least = numbers[i] < least ? numbers[i] : least;
+        most = numbers[i] > most ? numbers[i] : most;
+    }
+    if (count)
+        printf(", from %" PRId64 " to %" PRId64, least, most);
+}
+
+static void print_real_range(const double *numbers, size_t count) {
     double least = INFINITY, most = -INFINITY;
     size_t unordered = 0;
     for (size_t i = 0; i < count; i++) {
@@ -54,38 +63,31 @@ bool report_range(const char *name, const array *values) {
         most = numbers[i] > most ? numbers[i] : most;
         unordered += isnan(numbers[i]) != 0;
     }
-    free(wide.data);
-    if (!done)
-        return false;
-    const int digits = array_is_real(values->tensor.type) ? 6 : 16;
-    printf("%s: %s", name, describe_tensor(&values->tensor).text);
     if (unordered < count)
-        printf(", from %.*g to %.*g", digits, least, digits, most);
+        printf(", from %.6g to %.6g", least, most);
     if (unordered)
         printf(", %zu NaN", unordered);
-    putchar('\n');
-    return true;
 }
 
-/* Scores that are no probabilities already are taken for logits. */
-static void make_probabilities(double *scores, size_t count) {
-    double least = INFINITY, most = -INFINITY, sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        least = fmin(least, scores[i]);
-        most = fmax(most, scores[i]);
-        sum += scores[i];
+bool report_range(const char *name, const array *values) {
+    const bool real = array_is_real(values->tensor.type);
+    array wide;
+    const bool done = array_convert(values, real ? SNN_F64 : SNN_I64, &wide);
+    if (done) {
+        printf("%s: %s%s", name, values->is_bool ? "bool" : snn_type_name(values->tensor.type),
+               strchr(describe_tensor(&values->tensor).text, ' '));
+        if (real)
+            print_real_range(wide.data, array_count(values));
+        else
+            print_whole_range(wide.data, array_count(values));
+        putchar('\n');
     }
-    if (least >= 0 && fabs(sum - 1) < 0.01)
-        return;
-    sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += scores[i] = exp(scores[i] - most);
-    for (size_t i = 0; i < count; i++)
-        scores[i] /= sum;
+    free(wide.data);
+    return done;
 }
 
 /* Ranks by the scores themselves, since small probabilities all round to 0. */
-static void print_best(double *scores, size_t count, const label_list *labels) {
+static void print_best(double *scores, size_t count, score_kind kind, const label_list *labels) {
     size_t best[CLASSES_SHOWN + 1], found = 0;
     for (size_t i = 0; i < count; i++) {
         if (isnan(scores[i]))
@@ -96,20 +98,26 @@ static void print_best(double *scores, size_t count, const label_list *labels) {
         best[place] = i;
         found += found < CLASSES_SHOWN;
     }
-    make_probabilities(scores, count);
-    for (size_t i = 0; i < found; i++)
-        printf("%7.2f%%  %4zu%s%s\n", 100 * scores[best[i]], best[i], labels->count ? "  " : "",
-               labels->count ? labels->names[best[i]] : "");
+    if (kind == SCORES_LOGITS)
+        scores_softmax(scores, count);
+    for (size_t i = 0; i < found; i++) {
+        if (kind == SCORES_PLAIN)
+            printf("%8.4g", scores[best[i]]);
+        else
+            printf("%7.2f%%", 100 * scores[best[i]]);
+        printf("  %4zu%s%s\n", best[i], labels->count ? "  " : "", labels->count ? labels->names[best[i]] : "");
+    }
 }
 
-bool report_classes(const array *scores, const label_list *labels, bool first_only) {
+bool report_classes(const array *scores, const char *last_node, const label_list *labels, bool first_only) {
     const size_t classes = count_classes(&scores->tensor), items = classes ? array_count(scores) / classes : 0;
     array wide;
     const bool done = array_convert(scores, SNN_F64, &wide);
+    const score_kind kind = done ? scores_classify(last_node, wide.data, items, classes) : SCORES_PLAIN;
     for (size_t item = 0; done && item < items && !(first_only && item); item++) {
         if (items > 1 && !first_only)
             printf("item %zu:\n", item);
-        print_best((double *)wide.data + item * classes, classes, labels);
+        print_best((double *)wide.data + item * classes, classes, kind, labels);
     }
     free(wide.data);
     return done;

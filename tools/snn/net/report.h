@@ -19,8 +19,9 @@ size_t count_classes(const snn_tensor *tensor);
 /* Prints the shape and the range. */
 bool report_range(const char *name, const array *values);
 
-/* Prints the best classes of each item of a batch, or of the first alone. `labels` is empty, or names every class. */
-bool report_classes(const array *scores, const label_list *labels, bool first_only);
+/* Prints the best classes of each item of a batch, or of the first alone. `labels` is empty, or names every class.
+ * `last_node` is as scores_classify() takes it. */
+bool report_classes(const array *scores, const char *last_node, const label_list *labels, bool first_only);
 
 /* Writes FOLDER/output_INDEX.npy. */
 bool report_save(const char *folder, size_t index, array *values);

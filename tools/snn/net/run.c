@@ -5,6 +5,7 @@
 #include "compile.h"
 #include "profile.h"
 #include "report.h"
+#include "scores.h"
 #include "session.h"
 
 #include <snn/snn.h>
@@ -15,29 +16,35 @@
 
 enum { USUAL_PROFILED_RUNS = 3, MOST_PROFILED_RUNS = 100 };
 
+/* What is kept of an output's port, since the model goes once it is compiled. */
+typedef struct output_port {
+    char *name;
+    bool is_bool;
+} output_port;
+
 typedef struct job {
     const run_request *asked;
     snn_model *model;
     label_list labels;
     input_set inputs;
-    char **names; /* of the outputs, since the model goes once it is compiled */
+    output_port *outputs;
     size_t output_count;
     snn_device *device;
     snn_net *net;
     session session;
 } job;
 
-static bool keep_names(job *j) {
+static bool keep_outputs(job *j) {
     const size_t count = snn_model_output_count(j->model);
-    j->names = calloc(count + 1, sizeof *j->names);
-    for (; j->names && j->output_count < count; j->output_count++) {
+    j->outputs = calloc(count + 1, sizeof *j->outputs);
+    for (; j->outputs && j->output_count < count; j->output_count++) {
         snn_model_port port = SNN_MODEL_PORT_INIT;
         snn_model_get_output(j->model, j->output_count, &port);
-        j->names[j->output_count] = strdup(port.name);
-        if (!j->names[j->output_count])
+        j->outputs[j->output_count] = (output_port){strdup(port.name), port.is_bool};
+        if (!j->outputs[j->output_count].name)
             break;
     }
-    return (j->names && j->output_count == count) || !cli_fail("out of memory");
+    return (j->outputs && j->output_count == count) || !cli_fail("out of memory");
 }
 
 static bool labels_suit(const job *j) {
@@ -60,7 +67,7 @@ static bool labels_suit(const job *j) {
 /* Whatever the user can have got wrong comes before the slow compilation, if it can. */
 static bool prepare(job *j) {
     const run_request *asked = j->asked;
-    if (!cli_ok(snn_model_load(asked->model, NULL, &j->model)) || !keep_names(j) ||
+    if (!cli_ok(snn_model_load(asked->model, NULL, &j->model)) || !keep_outputs(j) ||
         !inputs_read(j->model, asked->inputs, asked->input_count, &asked->settings, &j->inputs) ||
         (asked->labels && !labels_read(asked->labels, &j->labels)) ||
         !cli_ok(snn_device_open(asked->selector, NULL, &j->device)))
@@ -76,10 +83,15 @@ static bool prepare(job *j) {
 
 static bool report_output(const job *j, size_t index) {
     array output;
-    bool done = session_read(&j->session, index, &output) && report_range(j->names[index], &output);
+    bool done = session_read(&j->session, index, &output);
+    output.is_bool = j->outputs[index].is_bool && output.tensor.type == SNN_U8;
+    done = done && report_range(j->outputs[index].name, &output);
+    char last_node[NODE_KIND_SIZE] = "";
+    if (j->output_count == 1)
+        scores_last_node(j->net, last_node);
     const size_t classes = count_classes(&output.tensor);
     if (j->labels.count ? classes == j->labels.count : classes && j->inputs.images && j->output_count == 1)
-        done = done && report_classes(&output, &j->labels, j->inputs.repeated == j->inputs.count);
+        done = done && report_classes(&output, last_node, &j->labels, j->inputs.repeated == j->inputs.count);
     done = done && (!j->asked->folder || report_save(j->asked->folder, index, &output));
     free(output.data);
     return done;
@@ -116,8 +128,8 @@ bool run_model(const run_request *asked) {
     snn_net_release(j.net);
     snn_device_release(j.device);
     for (size_t i = 0; i < j.output_count; i++)
-        free(j.names[i]);
-    free(j.names);
+        free(j.outputs[i].name);
+    free(j.outputs);
     inputs_free(&j.inputs);
     free(j.labels.names);
     free(j.labels.text);
