@@ -25,26 +25,34 @@ static inline word multiply_block(word channels, const word blocks[FILTER_WORDS]
     return tree[1];
 }
 
-/* A process: reads the step's patch, and its weights as blocks [taps, channel words, feature words]. The channels that
- * a last word lacks have zeros in both. */
+/* Reads the step's patch, and its weights as blocks [taps, channel words, feature words]. The channels that a last word
+ * lacks have zeros in both. Gives whether a pixel or a weight is extreme. */
+static inline bool read_layer(const job *j, const place *p, const word *input, const word *filter,
+                              word patch[PATCH_WORDS], word blocks[FILTER_WORDS]) {
+    HLS(inline)
+    bool extreme = read_patch(input, j, p, p->channel, p->channels, 0, 0, patch);
+    const int padded = p->channel_words * LANES;
+    for (int tap = 0, row = 0, column = 0; tap < p->tap_rows * p->tap_columns; tap++) {
+        const int at = tap * padded * p->feature_words;
+        const runs r = {tap_address(j, p, row, column), p->channels, j->filter.channel, p->features, j->filter.feature};
+        if (p->channels > 0)
+            extreme |= read_runs(filter, r, blocks, at, LANES);
+        for (int channel = p->channels, index = 0; channel < padded; channel += wraps(&index, 1, p->feature_words)) {
+            HLS(pipeline II = 1)
+            blocks[at + banked(channel, index, p->feature_words, LANES)] = splat(0);
+        }
+        row += wraps(&column, 1, p->tap_columns);
+    }
+    return extreme;
+}
+
+/* The same as a process, for a kernel that treats all values alike. */
 static inline void load_layer(const job *j, int step, const word *input, const word *filter, word patch[PATCH_WORDS],
                               word blocks[FILTER_WORDS]) {
     HLS(inline off)
     static place p;
     advance(j, step, &p);
-    read_patch(input, j, &p, p.channel, p.channels, 0, 0, patch);
-    const int padded = p.channel_words * LANES;
-    for (int tap = 0, row = 0, column = 0; tap < p.tap_rows * p.tap_columns; tap++) {
-        const int at = tap * padded * p.feature_words;
-        const runs r = {tap_address(j, &p, row, column), p.channels, j->filter.channel, p.features, j->filter.feature};
-        if (p.channels > 0)
-            read_runs(filter, r, blocks, at, LANES);
-        for (int channel = p.channels, index = 0; channel < padded; channel += wraps(&index, 1, p.feature_words)) {
-            HLS(pipeline II = 1)
-            blocks[at + banked(channel, index, p.feature_words, LANES)] = splat(0);
-        }
-        row += wraps(&column, 1, p.tap_columns);
-    }
+    read_layer(j, &p, input, filter, patch, blocks);
 }
 
 #endif

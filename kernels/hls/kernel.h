@@ -77,6 +77,26 @@ static inline float larger(float a, float b) {
     return a > b || a != a ? a : b; // NOLINT(misc-redundant-expression)
 }
 
+/* Whether it is NaN, or 2^49 or more in magnitude. Four bits tell, so it takes no floating-point unit. */
+static inline bool is_extreme(float value) {
+    HLS(inline)
+    const union {
+        float value;
+        unsigned bits;
+    } both = {value};
+    return (both.bits >> 23 & 0xff) >= 127 + 49;
+}
+
+static inline bool has_extreme(word w) {
+    HLS(inline)
+    bool found = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        HLS(unroll)
+        found |= is_extreme(w.lanes[lane]);
+    }
+    return found;
+}
+
 /* A run of no floats still takes a word, of zeros. */
 static inline int words_of(int floats) {
     return most((floats + LANES - 1) / LANES, 1);

@@ -52,9 +52,10 @@ static inline int banked(int run, int index, int pitch, int banks) {
     return (run / banks * pitch + index) * banks + run % banks;
 }
 
-static inline void read_bursts(const word *memory, runs r, word *to, int at, int banks) {
+static inline bool read_bursts(const word *memory, runs r, word *to, int at, int banks) {
     HLS(inline)
     const int pitch = words_of(r.length), length = is_joined(r) ? r.count * r.length : r.length;
+    bool extreme = 0;
     for (int burst = 0; burst < (is_joined(r) ? 1 : r.count); burst++) {
         const int start = r.start + burst * r.run_step, first = start / LANES, shift = start % LANES;
         const int beats = words_of(shift + length);
@@ -64,22 +65,29 @@ static inline void read_bursts(const word *memory, runs r, word *to, int at, int
             HLS(pipeline II = 1)
             const word current = memory[first + beat];
             if (beat > 0) {
-                to[at + banked(run, index, pitch, banks)] = funnel(previous, current, shift, r.length - index * LANES);
+                const word aligned = funnel(previous, current, shift, r.length - index * LANES);
+                to[at + banked(run, index, pitch, banks)] = aligned;
+                extreme |= has_extreme(aligned);
                 run += wraps(&index, 1, pitch);
             }
             previous = current;
         }
-        if (beats == words_of(length))
-            to[at + banked(run, index, pitch, banks)] = funnel(previous, previous, shift, r.length - index * LANES);
+        if (beats == words_of(length)) {
+            const word aligned = funnel(previous, previous, shift, r.length - index * LANES);
+            to[at + banked(run, index, pitch, banks)] = aligned;
+            extreme |= has_extreme(aligned);
+        }
     }
+    return extreme;
 }
 
 /* A run that repeats one float still fills a word in each cycle. */
-static inline void read_floats(const word *memory, runs r, word *to, int at, int banks) {
+static inline bool read_floats(const word *memory, runs r, word *to, int at, int banks) {
     HLS(inline)
     const int pitch = words_of(r.length), each = r.step == 0 ? LANES : 1;
     const int reads = r.count * (r.step == 0 ? pitch : r.length);
     word gathered = {{0}};
+    bool extreme = 0;
     for (int n = 0, run = 0, i = 0; n < reads; n++) {
         HLS(pipeline II = 1)
         const int address = r.start + run * r.run_step + i * r.step, first = i % LANES;
@@ -91,17 +99,19 @@ static inline void read_floats(const word *memory, runs r, word *to, int at, int
                                                                               : 0;
         }
         to[at + banked(run, i / LANES, pitch, banks)] = gathered;
+        extreme |= is_extreme(value);
         run += wraps(&i, each, r.length);
     }
+    return extreme;
 }
 
-/* Needs at least one run, of at least one float. Lanes past the end of a run become 0. */
-static inline void read_runs(const word *memory, runs r, word *to, int at, int banks) {
+/* Needs at least one run, of at least one float. Lanes past the end of a run become 0. Gives whether one of the runs'
+ * floats is extreme, which costs no logic where the caller does not ask. */
+static inline bool read_runs(const word *memory, runs r, word *to, int at, int banks) {
     HLS(inline)
     if (r.step == 1 && r.length >= LANES)
-        read_bursts(memory, r, to, at, banks);
-    else
-        read_floats(memory, r, to, at, banks);
+        return read_bursts(memory, r, to, at, banks);
+    return read_floats(memory, r, to, at, banks);
 }
 
 /* Writes `count` floats of each run, from its float `first` on. */

@@ -24,7 +24,15 @@
 #ifndef SNN_HLS_SIGNATURE_H
 #define SNN_HLS_SIGNATURE_H
 
-#define SIGNATURE_VERSION 1
+/* Each role has its own version. Version 2 of winograd has the arguments and the rooms of version 1, and also gives
+ * what conv gives for infinities, NaN and huge values, where version 1 may give NaN. */
+#define VERSION_conv 1
+#define VERSION_winograd 2
+#define VERSION_depthwise 1
+#define VERSION_matmul 1
+#define VERSION_pool 1
+#define VERSION_map 1
+#define VERSION_copy 1
 
 /* Tap t of output o reads input o * stride + t * dilation - pad. */
 typedef struct job_axis {

@@ -17,14 +17,16 @@ static inline void fill(word *to, int from, int end, float value) {
     }
 }
 
-/* Reads `channels` from `channel` on, for the patch's rows from `first_row` on. Pixels off the image get `padding`. */
-static inline void read_patch(const word *memory, const job *j, const place *p, int channel, int channels,
+/* Reads `channels` from `channel` on, for the patch's rows from `first_row` on. Pixels off the image get `padding`.
+ * Gives whether a float that it read is extreme. */
+static inline bool read_patch(const word *memory, const job *j, const place *p, int channel, int channels,
                               int first_row, float padding, word patch[PATCH_WORDS]) {
     HLS(inline)
     const int top = p->row * j->rows.stride + p->tap_row * j->rows.dilation - j->rows.pad;
     const int left = p->column * j->columns.stride + p->tap_column * j->columns.dilation - j->columns.pad;
     const int columns = patch_extent(&j->columns), pitch = words_of(channels);
     const int before = least(most(-left, 0), columns), inside = least(j->columns.inputs - left, columns) - before;
+    bool extreme = 0;
     for (int row = first_row; row < patch_extent(&j->rows); row++) {
         const int y = top + row, at = row * columns * pitch;
         const int count = y >= 0 && y < j->rows.inputs && channels > 0 ? most(inside, 0) : 0;
@@ -32,10 +34,11 @@ static inline void read_patch(const word *memory, const job *j, const place *p, 
         if (count > 0) {
             const runs r = {address_of(&j->input, p, y, left + before, channel), count, j->input.column, channels,
                             j->input.channel};
-            read_runs(memory, r, patch, at + before * pitch, 1);
+            extreme |= read_runs(memory, r, patch, at + before * pitch, 1);
         }
         fill(patch, at + (before + count) * pitch, at + columns * pitch, padding);
     }
+    return extreme;
 }
 
 /* The first weight of one of the step's taps. */

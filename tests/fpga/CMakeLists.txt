@@ -6,6 +6,17 @@ add_custom_command(OUTPUT ${emulator}/conv-only.xclbin
     DEPENDS snn-pack-xclbin snn-payload-zynq VERBATIM)
 add_executable(snn-test-fpga ${sources} ${emulator}/conv-only.xclbin)
 
+# An xclbin of version 1: the frozen Winograd kernel under its own name, beside the others. Then that kernel alone.
+snn_add_emulated_xclbin(version1 SNN_PROFILE_ZYNQ snn_winograd_v2_8_1024_512_256=snn_winograd_v1_8_1024_512_256)
+get_target_property(kernels snn-payload-version1 SOURCES)
+list(TRANSFORM kernels REPLACE ".*/winograd\\.c$" version1/winograd.c)
+set_property(TARGET snn-payload-version1 PROPERTY SOURCES ${kernels})
+target_include_directories(snn-payload-version1 PRIVATE ${PROJECT_SOURCE_DIR}/kernels/hls)
+add_custom_command(OUTPUT ${emulator}/version1-winograd-only.xclbin
+    COMMAND snn-pack-xclbin $<TARGET_FILE:snn-payload-version1> ${emulator}/version1-winograd-only.xclbin winograd
+    DEPENDS snn-pack-xclbin snn-payload-version1 VERBATIM)
+target_sources(snn-test-fpga PRIVATE ${emulator}/version1.xclbin ${emulator}/version1-winograd-only.xclbin)
+
 # The smallest rooms that a profile may have, so that small cases take many tiles and steps. Buffers start each step
 # full of rubbish, since on a card a process gets the other half of a ping-pong pair.
 if(NOT sanitized)

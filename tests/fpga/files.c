@@ -41,6 +41,7 @@ TEST(damaged) {
 TEST(kernels_that_do_not_suit) {
     UNSUPPORTED(open_image(edited("\"snn_", "\"abc_"), NULL), "none of snn's kernels");
     UNSUPPORTED(open_image(edited("pool_v1_", "pool_v2_"), NULL), "newer snn|version 2|pool");
+    UNSUPPORTED(open_image(edited("winograd_v2_", "winograd_v3_"), NULL), "newer snn|version 3|winograd");
     UNSUPPORTED(open_image(edited("snn_pool_", "snn_sort_"), NULL), "newer snn|sort");
     UNSUPPORTED(open_image(edited("map_v1_8_", "map_v1_7_"), NULL), "snn_map_v1_7_|profile");
     UNSUPPORTED(open_image(edited("\"turned\"", "\"turner\""), NULL), "argument 24|snn_copy_|turner|turned");

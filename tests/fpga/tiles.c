@@ -1,6 +1,9 @@
 /* Cases that take several tiles and steps along every axis, where the sweeps' mostly fit in one. */
+#include <math.h>
+
 #include "fpga/fixture.h"
 #include "harness/activation.h"
+#include "harness/draw.h"
 #include "harness/operators.h"
 
 static test_case fused(test_case c, snn_activation_kind kind) {
@@ -19,6 +22,40 @@ TEST(convolutions) {
     check_algorithms(&c);
     c = fused(conv_case(F32(1, 9, 8, 5), F32(19, 21, 5, 3)), SNN_ACTIVATION_TANH);
     check_algorithms(&c);
+}
+
+/* One value makes its step of Winograd direct, among steps that are not. It comes to each way of reading a float. */
+TEST(an_extreme_value_anywhere_in_winograd) {
+    static const double values[] = {INFINITY, -INFINITY, NAN};
+    rng r = {settings.seed};
+    for (int n = 0; n < 60; n++) {
+        const int64_t channels = between(&r, 1, 80), features = between(&r, 1, 40);
+        test_case c =
+            conv_case(F32(2, between(&r, 3, 11), between(&r, 3, 11), channels), F32(3, 3, channels, features));
+        const snn_arg_role role = n % 2 ? SNN_ARG_INPUT : SNN_ARG_FILTER;
+        const snn_tensor tensor = tensor_of(&c, role);
+        plant(&c, role, n % 5 ? between(&r, 0, element_count(&tensor) - 1) : element_count(&tensor) - 1, values[n % 3]);
+        draw_placement(&r, &c, SNN_ARG_INPUT, 3, ACCESS_ANY);
+        check_every_variant(&c, SNN_ALGORITHM_WINOGRAD_2X2);
+    }
+}
+
+/* The transforms grow these signs most: a point's product is 36 times a pixel's, and an output is only once that. The
+ * values grow from well below the least that makes a step direct until the convolution itself is about to overflow. */
+TEST(winograd_overflows_no_sooner_than_the_definition) {
+    enum { CHANNELS = 32 };
+    static const int signs[16] = {-1, -1, -1, -1, -1, 1, 1, -1, -1, 1, 1, -1, -1, -1, -1, -1};
+    for (int exponent = 40; exponent <= 60; exponent++) {
+        const double size = ldexp(1 - 0x1p-24, exponent);
+        double pixels[16 * CHANNELS];
+        for (int pixel = 0; pixel < 16; pixel++)
+            for (int channel = 0; channel < CHANNELS; channel++)
+                pixels[pixel * CHANNELS + channel] = size * signs[pixel];
+        test_case c = conv_case(F32(1, 4, 4, CHANNELS), F32(3, 3, CHANNELS, 1));
+        c.operands[SNN_ARG_INPUT] = (operand){.values = pixels, .value_count = COUNT_OF(pixels)};
+        c.operands[SNN_ARG_FILTER] = (operand){.values = &size, .value_count = 1};
+        check_every_variant(&c, SNN_ALGORITHM_WINOGRAD_2X2);
+    }
 }
 
 TEST(line_buffers) {

@@ -2,7 +2,9 @@
  * the test. Give the change a new version, and keep the host able to drive this one.
  *
  * Nothing here comes from kernels/hls. The kernels are held to these lists and meanings, the host to the kernels by the
- * rest of the suite, and each of its launches to version 1's limits by tools/emulator/contract.c. */
+ * rest of the suite, and each of its launches to version 1's limits by tools/emulator/contract.c.
+ *
+ * Version 2 of winograd is held to the same, and winograd.c tests what it adds. */
 #include <math.h>
 
 #include "fpga/fixture.h"
@@ -71,6 +73,13 @@ static const frozen kernels[] = {
 
 enum { FLOATS = 12288 };
 
+static const frozen *first_of(const char *role) {
+    const frozen *k = kernels;
+    while (strcmp(k->role, role) != 0)
+        k++;
+    return k;
+}
+
 static double real(const frozen *k, const char *name) {
     char key[64];
     snprintf(key, sizeof key, " %s=", name);
@@ -136,9 +145,9 @@ static double expected(const frozen *k, const float *memory, position p) {
     return activations[(int)real(k, "activation")];
 }
 
-static cl_kernel ready_kernel(const frozen *k, cl_program program, cl_mem buffer) {
+static cl_kernel ready_kernel(const frozen *k, int version, cl_program program, cl_mem buffer) {
     char list[2048] = "", name[48], type[48];
-    snprintf(name, sizeof name, "snn_%s_v1_8_1024_512_256", k->role);
+    snprintf(name, sizeof name, "snn_%s_v%d_8_1024_512_256", k->role, version);
     cl_kernel kernel = clCreateKernel(program, name, NULL);
     CHECK(kernel);
     cl_uint count;
@@ -156,16 +165,19 @@ static cl_kernel ready_kernel(const frozen *k, cl_program program, cl_mem buffer
     return kernel;
 }
 
-static void check_kernel(const void *data) {
-    const frozen *k = data;
+static const char *image_with(int version) {
+    return version == 1 ? "version1" : "zynq";
+}
+
+static void check_version(const frozen *k, int version) {
     static float before[FLOATS], after[FLOATS];
     rng r = {1};
     for (size_t i = 0; i < FLOATS; i++)
         before[i] = (float)random_signed(&r);
     const bare_card card = open_bare_card();
-    cl_program program = load_image(&card, built_image("zynq"), NULL);
+    cl_program program = load_image(&card, built_image(image_with(version)), NULL);
     cl_mem buffer = new_buffer(&card, sizeof before, before);
-    cl_kernel kernel = ready_kernel(k, program, buffer);
+    cl_kernel kernel = ready_kernel(k, version, program, buffer);
     WORKS(clEnqueueTask(card.queue, kernel, NO_WAIT));
     WORKS(clEnqueueReadBuffer(card.queue, buffer, CL_TRUE, 0, sizeof after, after, NO_WAIT));
 
@@ -182,12 +194,20 @@ static void check_kernel(const void *data) {
     close_bare_card(&card);
 }
 
+static void check_kernel(const void *data) {
+    check_version(data, 1);
+}
+
 BEFORE_MAIN add_kernels(void) {
     for (size_t i = 0; i < COUNT_OF(kernels); i++)
         add_test(check_kernel, &kernels[i], ISOLATED, "version1/%s.%zu", kernels[i].role, i);
 }
 
-TEST(the_emulator_refuses_what_version_1_does_not_allow) {
+TEST(version_2_of_winograd_has_the_same_arguments_and_meaning) {
+    check_version(first_of("winograd"), 2);
+}
+
+static void check_breaches(int version) {
     static const char *const breaches[][2] = {
         {"conv", " steps=127"},
         {"conv", " steps=128 activation=20"},
@@ -198,20 +218,25 @@ TEST(the_emulator_refuses_what_version_1_does_not_allow) {
         {"map", " steps=32 formula=10"},
     };
     const bare_card card = open_bare_card();
-    cl_program program = load_image(&card, built_image("zynq"), NULL);
+    cl_program program = load_image(&card, built_image(image_with(version)), NULL);
     cl_mem buffer = new_buffer(&card, 4, NULL);
     for (size_t i = 0; i < COUNT_OF(breaches); i++) {
-        const frozen *sound = kernels;
-        while (strcmp(sound->role, breaches[i][0]) != 0)
-            sound++;
+        const frozen *sound = first_of(breaches[i][0]);
+        if (version == 2 && strcmp(sound->role, "winograd") != 0)
+            continue;
         char values[2048];
         snprintf(values, sizeof values, "%s%s", breaches[i][1], sound->values);
-        cl_kernel kernel = ready_kernel(&(frozen){sound->role, sound->arguments, values}, program, buffer);
+        cl_kernel kernel = ready_kernel(&(frozen){sound->role, sound->arguments, values}, version, program, buffer);
         GIVES(clEnqueueTask(card.queue, kernel, NO_WAIT), CL_INVALID_KERNEL_ARGS);
         WORKS(clReleaseKernel(kernel));
     }
     WORKS(clReleaseMemObject(buffer) | clReleaseProgram(program));
     close_bare_card(&card);
+}
+
+TEST(the_emulator_refuses_what_version_1_does_not_allow) {
+    check_breaches(1);
+    check_breaches(2);
 }
 
 /* The host's tiles for a 3x3 window, against the rooms that the Zynq profile's name states. */

@@ -1,4 +1,5 @@
 /* What version 1 of the signatures lets a host ask. A card would give wrong results for anything else, and say nothing.
+ * Version 2 of winograd has the same limits.
  *
  * This takes nothing from kernels/hls, and must not follow it: today's kernels may learn more, but users' xclbins
  * cannot. tests/fpga/version1.c freezes what the arguments mean. */
@@ -77,7 +78,7 @@ static const char *check_tiles(const launch *l) {
 const char *breach_of_contract(const container_kernel *kernel, const payload_value *values, size_t origins) {
     launch l = {.kernel = kernel, .values = values};
     // NOLINTNEXTLINE(cert-err34-c): the payload has a kernel of this name, so its numbers are sound
-    const int fields = sscanf(kernel->name, "snn_%15[a-z]_v1_%d_%d_%d_%d", l.role, &l.lanes, &l.patch_words,
+    const int fields = sscanf(kernel->name, "snn_%15[a-z]_v%*d_%d_%d_%d_%d", l.role, &l.lanes, &l.patch_words,
                               &l.tile_words, &l.filter_blocks);
     if (fields != 5 || given(&l, "", "steps", 0) == 0)
         return NULL;

@@ -50,8 +50,16 @@ static bool make_schedule(const card *c, const algorithm *entry, const problem *
     return s->cycles > 0;
 }
 
+/* Version 1 of the Winograd kernel makes NaN of an infinity. The tuner and its stored results choose among the
+ * candidates of an automatic request too, so they never see it either. */
+static bool must_be_forced(const card *c, snn_algorithm id) {
+    return id == SNN_ALGORITHM_WINOGRAD_2X2 && c->versions[ROLE_winograd] == 1 && c->kernels[ROLE_conv];
+}
+
 static size_t list_candidates(const algorithm *self, const snn_device *device, const problem *p,
                               candidate list[MAX_CANDIDATES]) {
+    if (p->request.algorithm == SNN_ALGORITHM_AUTO && must_be_forced(card_of(device), self->id))
+        return 0;
     const bool may_pack = self->id != SNN_ALGORITHM_DIRECT && self->id != SNN_ALGORITHM_MATVEC;
     size_t count = 0;
     for (int packed = 0; packed <= may_pack; packed++) {

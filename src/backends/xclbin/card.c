@@ -156,6 +156,7 @@ static snn_status load(card *c, const container *file, const kernel_set *set, cl
             continue;
         c->kernels[role] = snni_cl.CreateKernel(c->program, set->names[role], &code);
         TRY(snni_within(set->names[role], snni_cl_status("clCreateKernel", code)));
+        c->versions[role] = set->versions[role];
         c->profiles[role] = set->profiles[role];
     }
     snprintf(c->binder_name, sizeof c->binder_name, "%s", set->names[any_role(c)]);

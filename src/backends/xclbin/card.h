@@ -13,6 +13,7 @@ typedef struct card {
     char *selector, uuid[UUID_TEXT_SIZE];
     cl_program program;
     cl_kernel kernels[KERNEL_ROLE_COUNT]; /* NULL for those that the xclbin lacks */
+    uint32_t versions[KERNEL_ROLE_COUNT];
     kernel_profile profiles[KERNEL_ROLE_COUNT];
     char binder_name[CONTAINER_TEXT_SIZE];
     cl_kernel binder;             /* gives buffers their bank, and is never launched; NULL until it is needed */

@@ -12,7 +12,7 @@
 #define DEFINE_ARGUMENTS(role) \
     static const kernel_argument role##_arguments[] = {ARGUMENTS_##role(POINTER_ENTRY, SCALAR_ENTRY)};
 #define TYPE_ENTRY(role) \
-    {#role, ARGUMENTS_##role(NAME_ENTRY, NAME_ENTRY), role##_arguments, COUNT_OF(role##_arguments)},
+    {#role, VERSION_##role, ARGUMENTS_##role(NAME_ENTRY, NAME_ENTRY), role##_arguments, COUNT_OF(role##_arguments)},
 
 KERNEL_ROLES(DEFINE_ARGUMENTS)
 
@@ -32,6 +32,14 @@ static int take_number(const char **text, const char *prefix, int least) {
     return number >= least && number <= MOST_ROOM ? (int)number : 0;
 }
 
+/* KERNEL_ROLE_COUNT for a role, or a version of it, that this release does not know. */
+static kernel_role known_role(const kernel_identity *id) {
+    for (kernel_role role = 0; role < KERNEL_ROLE_COUNT; role++)
+        if (strcmp(snni_kernel_types[role].role, id->role) == 0 && id->version <= snni_kernel_types[role].version)
+            return role;
+    return KERNEL_ROLE_COUNT;
+}
+
 kernel_identity snni_kernel_identity(const char *name) {
     kernel_identity id = {0};
     if (strncmp(name, "snn_", 4) != 0)
@@ -46,8 +54,8 @@ kernel_identity snni_kernel_identity(const char *name) {
     p.patch_words = take_number(&rest, "_", LEAST_WORDS);
     p.tile_words = take_number(&rest, "_", LEAST_WORDS);
     p.filter_blocks = take_number(&rest, "_", LEAST_BLOCKS);
-    if (id.version == 1 && !*rest && p.lanes && MOST_LANES % p.lanes == 0 && p.patch_words && p.tile_words &&
-        p.filter_blocks)
+    if (known_role(&id) != KERNEL_ROLE_COUNT && !*rest && p.lanes && MOST_LANES % p.lanes == 0 && p.patch_words &&
+        p.tile_words && p.filter_blocks)
         id.profile = p;
     return id;
 }
@@ -89,10 +97,8 @@ snn_status snni_find_kernels(const container *c, kernel_set *set) {
         const kernel_identity id = snni_kernel_identity(kernel->name);
         if (id.version == 0)
             continue;
-        kernel_role role = 0;
-        while (role < KERNEL_ROLE_COUNT && strcmp(snni_kernel_types[role].role, id.role) != 0)
-            role++;
-        if (id.version > SIGNATURE_VERSION || role == KERNEL_ROLE_COUNT)
+        const kernel_role role = known_role(&id);
+        if (role == KERNEL_ROLE_COUNT)
             return UNSUPPORTED("it is from a newer snn: this release does not know version %" PRIu32
                                " of a %s kernel; upgrade snn, or build the xclbin with this release",
                                id.version, id.role);
@@ -102,6 +108,7 @@ snn_status snni_find_kernels(const container *c, kernel_set *set) {
         memory = memory ? memory : &kernel->arguments[0].banks;
         TRY(check_memory(kernel, memory));
         set->names[role] = kernel->name;
+        set->versions[role] = id.version;
         set->profiles[role] = id.profile;
     }
     if (!memory)

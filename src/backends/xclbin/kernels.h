@@ -37,6 +37,7 @@ typedef struct kernel_argument {
 
 typedef struct kernel_type {
     const char *role;
+    uint32_t version;  /* the newest; the earlier ones have the same arguments */
     const char *names; /* of the arguments, each followed by a space */
     const kernel_argument *arguments;
     size_t argument_count;
@@ -47,6 +48,7 @@ extern const kernel_type snni_kernel_types[KERNEL_ROLE_COUNT];
 /* What snn can use of an xclbin. */
 typedef struct kernel_set {
     const char *names[KERNEL_ROLE_COUNT]; /* in the container; NULL for those that it lacks */
+    uint32_t versions[KERNEL_ROLE_COUNT];
     kernel_profile profiles[KERNEL_ROLE_COUNT];
     uint64_t memory_size;
 } kernel_set;
