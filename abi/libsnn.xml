@@ -73,6 +73,7 @@
     <elf-symbol name='snn_pool2d_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_pool2d_gradient_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_pool2d_infer' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_queue_assert' version='SNN_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_queue_barrier' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_queue_copy' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_queue_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -135,6 +136,7 @@
       <enumerator name='SNN_ERROR_DRIVER' value='6'/>
       <enumerator name='SNN_ERROR_FILE' value='7'/>
       <enumerator name='SNN_ERROR_CANCELLED' value='8'/>
+      <enumerator name='SNN_ERROR_OUT_OF_RANGE' value='9'/>
       <enumerator name='SNN_STATUS_MAX_ENUM' value='2147483647'/>
     </enum-decl>
     <typedef-decl name='cl_command_queue' type-id='ffab62bb' id='a3400861'/>
@@ -363,8 +365,46 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='assertion.c' language='LANG_C11'>
+    <type-decl name='long int' size-in-bits='64' id='95e97e5e'/>
+    <class-decl name='snn_range' size-in-bits='320' is-struct='yes' visibility='default' id='2df7ad80'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='least' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='most' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='reserved' type-id='c1c22e6c' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='__int64_t' type-id='95e97e5e' id='0c9942d2'/>
+    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
+    <typedef-decl name='snn_range' type-id='2df7ad80' id='1853a12b'/>
+    <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='128' id='c1c22e6c'>
+      <subrange length='2' type-id='f0981eec' id='52efc4ef'/>
+    </array-type-def>
+    <qualified-type-def type-id='1853a12b' const='yes' id='94d5e83b'/>
+    <pointer-type-def type-id='94d5e83b' size-in-bits='64' id='5dbc52c3'/>
+    <qualified-type-def type-id='21895b11' const='yes' id='3c9362ee'/>
+    <pointer-type-def type-id='3c9362ee' size-in-bits='64' id='20047a8c'/>
+    <function-decl name='snn_queue_assert' mangled-name='snn_queue_assert' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_queue_assert@@SNN_1.1'>
+      <parameter type-id='0291d148' name='queue'/>
+      <parameter type-id='ee2f1879' name='buffer'/>
+      <parameter type-id='9c313c2d' name='offset'/>
+      <parameter type-id='5dbc52c3' name='ranges'/>
+      <parameter type-id='b59d7dce' name='count'/>
+      <parameter type-id='20047a8c' name='wait'/>
+      <parameter type-id='b59d7dce' name='wait_count'/>
+      <parameter type-id='063a9de1' name='event'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='buffer.c' language='LANG_C11'>
-    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
+    <type-decl name='int' size-in-bits='32' id='95e97e5f'/>
     <class-decl name='snn_buffer_info' size-in-bits='192' is-struct='yes' visibility='default' id='1eb27622'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
@@ -410,7 +450,7 @@
       <parameter type-id='d1d87e96' name='b'/>
       <parameter type-id='9c313c2d' name='b_offset'/>
       <parameter type-id='9c313c2d' name='b_size'/>
-      <return type-id='95e97e5e'/>
+      <return type-id='95e97e5f'/>
     </function-decl>
     <function-decl name='snn_buffer_retain' mangled-name='snn_buffer_retain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_buffer_retain@@SNN_1.0'>
       <parameter type-id='ee2f1879' name='buffer'/>
@@ -501,7 +541,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='event.c' language='LANG_C11'>
-    <pointer-type-def type-id='95e97e5e' size-in-bits='64' id='7292109c'/>
+    <pointer-type-def type-id='95e97e5f' size-in-bits='64' id='7292109c'/>
     <pointer-type-def type-id='9c313c2d' size-in-bits='64' id='5d6479ae'/>
     <function-decl name='snn_event_wait' mangled-name='snn_event_wait' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_event_wait@@SNN_1.0'>
       <parameter type-id='21895b11' name='event'/>
@@ -624,7 +664,6 @@
     <array-type-def dimensions='1' type-id='9da381c4' size-in-bits='512' id='e9d3a943'>
       <subrange length='8' type-id='f0981eec' id='56e0c0b1'/>
     </array-type-def>
-    <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
     <class-decl name='snn_tensor' size-in-bits='1408' is-struct='yes' visibility='default' id='940178a2'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='type' type-id='ea4fdf1e' visibility='default'/>
@@ -648,10 +687,8 @@
         <var-decl name='reserved' type-id='85c64d26' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
-    <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
+    <typedef-decl name='__int32_t' type-id='95e97e5f' id='33f57a65'/>
     <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
-    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
     <typedef-decl name='snn_tensor' type-id='940178a2' id='9c0e5157'/>
     <typedef-decl name='snn_type' type-id='dfa93c4a' id='ea4fdf1e'/>
     <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='256' id='85c64d26'>
@@ -728,8 +765,6 @@
       <enumerator name='SNN_MAP_MAX_ENUM' value='2147483647'/>
     </enum-decl>
     <typedef-decl name='snn_map_access' type-id='0b5032ff' id='4a68156b'/>
-    <qualified-type-def type-id='21895b11' const='yes' id='3c9362ee'/>
-    <pointer-type-def type-id='3c9362ee' size-in-bits='64' id='20047a8c'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
     <function-decl name='snn_queue_write' mangled-name='snn_queue_write' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_queue_write@@SNN_1.0'>
       <parameter type-id='0291d148' name='queue'/>
@@ -2199,9 +2234,6 @@
       </data-member>
     </class-decl>
     <typedef-decl name='snn_arg' type-id='7a3513d9' id='2d9c0bde'/>
-    <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='128' id='c1c22e6c'>
-      <subrange length='2' type-id='f0981eec' id='52efc4ef'/>
-    </array-type-def>
     <qualified-type-def type-id='2d9c0bde' const='yes' id='6a12bcae'/>
     <pointer-type-def type-id='6a12bcae' size-in-bits='64' id='7f7ec3cc'/>
     <function-decl name='snn_arg_at' mangled-name='snn_arg_at' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_arg_at@@SNN_1.0'>
@@ -2361,7 +2393,7 @@
     <function-type size-in-bits='64' id='4c188b53'>
       <parameter type-id='c8b0844f'/>
       <parameter type-id='eaa32e2f'/>
-      <return type-id='95e97e5e'/>
+      <return type-id='95e97e5f'/>
     </function-type>
   </abi-instr>
 </abi-corpus>

@@ -38,6 +38,7 @@
       <enumerator name='SNN_ERROR_DRIVER' value='6'/>
       <enumerator name='SNN_ERROR_FILE' value='7'/>
       <enumerator name='SNN_ERROR_CANCELLED' value='8'/>
+      <enumerator name='SNN_ERROR_OUT_OF_RANGE' value='9'/>
       <enumerator name='SNN_STATUS_MAX_ENUM' value='2147483647'/>
     </enum-decl>
     <enum-decl name='snn_type' id='dfa93c4a'>
@@ -290,7 +291,7 @@
         <var-decl name='needs_value' type-id='8f92235e' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='1248'>
-        <var-decl name='reserved0' type-id='8f92235e' visibility='default'/>
+        <var-decl name='is_bool' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>

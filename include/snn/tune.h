@@ -32,7 +32,8 @@ typedef struct snn_candidate {
 } snn_candidate;
 
 /** Lists the algorithms that could be forced on an operator within its workspace limit, each in the configuration that
- * it would get. Those with a time come first, from the fastest; the others follow in the order of their estimates.
+ * it would get. Those with a time come first, from the fastest; the others follow in the order of their estimates. It
+ * leaves out an xclbin's Winograd kernel of version 1, unless the xclbin has no conv kernel.
  *
  * This measures nothing. The times are stored ones, so create the operator with ::SNN_OP_TUNE to get them. For an
  * operator of several steps they are sums, and the variant and the name are those of its first main step.
