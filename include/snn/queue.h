@@ -77,8 +77,13 @@ typedef struct snn_range {
  * ranges and their names are copied at once.
  *
  * A value that is not gives ::SNN_ERROR_OUT_OF_RANGE. This call returns that if the work is already done, as on `host`.
- * Otherwise the first call to find it done does: snn_queue_finish() or snn_queue_map() on this queue, or a wait or a
- * poll of this event or of a later one of this queue. This event gives the failure every time, and the others once.
+ * Otherwise it comes from the first wait for this work or for any that follows it, on this queue or through wait lists:
+ * snn_queue_finish(), snn_queue_map(), or any call that waits for or polls an event.
+ *
+ * Other waits then succeed, but for the events that stand for this work: its own, and those that were submitted after
+ * it, before the next assertion and before that first report. They give the failure every time. So of several requests
+ * in flight, each one's event gives its own verdict if they are waited for in order.
+ *
  * Later work runs all the same, and the queue stays usable. */
 SNN_API snn_status snn_queue_assert(snn_queue *queue, snn_buffer *buffer, uint64_t offset, const snn_range *ranges,
                                     size_t count, snn_event *const *wait, size_t wait_count, snn_event **event);

@@ -20,8 +20,8 @@ typedef struct tuning_store tuning_store;
 /* See core/assertion.h. */
 typedef struct assertion_list {
     pthread_mutex_t lock;
-    snn_event *first;          /* the events of those that are still to be reported, oldest first; retained */
-    _Atomic(uint64_t) entered; /* how many have ever been listed */
+    struct assertion_entry *first; /* the oldest */
+    _Atomic(uint64_t) entered;     /* how many have ever been listed */
 } assertion_list;
 
 struct snn_device {
@@ -64,6 +64,7 @@ struct snn_event {
     const snn_queue *queue;      /* only compared; NULL for an adopted event */
     uint64_t assertions_before;  /* how many the device had listed when it was submitted */
     struct assertion *assertion; /* its own, if any */
+    snn_event *checked;          /* the event of an earlier one, whose failure it gives too; retained */
 };
 
 /* A place in a buffer. An unused slot has no buffer. */

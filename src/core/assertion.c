@@ -6,12 +6,20 @@
 
 /* One allocation, in which the values and the names follow the ranges. */
 typedef struct assertion {
-    snn_event *next;
-    uint64_t number; /* in the device's list, from 1 */
+    binding source; /* only compared */
+    bool done, reported;
     size_t count;
     int64_t *values;
     snn_range ranges[];
 } assertion;
+
+/* An assertion that a queue's work comes after: one of its own, or one that it has waited for. */
+typedef struct assertion_entry {
+    struct assertion_entry *next;
+    snn_event *read; /* retained */
+    const snn_queue *queue;
+    uint64_t number; /* from 1 */
+} entry;
 
 /* The first value that is out of range, or `count`. */
 static size_t first_fault(const assertion *a) {
@@ -21,48 +29,84 @@ static size_t first_fault(const assertion *a) {
     return i;
 }
 
-static snn_status judge(const assertion *a) {
-    const size_t i = first_fault(a);
-    if (i == a->count)
+/* These two take the event of a complete read, or any other. */
+static bool has_failed(const snn_event *read) {
+    return read && read->assertion && first_fault(read->assertion) < read->assertion->count;
+}
+
+static snn_status report(const snn_event *read) {
+    if (!has_failed(read))
         return SNN_OK;
+    assertion *a = read->assertion;
+    const size_t i = first_fault(a);
+    a->reported = true;
     return FAIL(SNN_ERROR_OUT_OF_RANGE, "%s is %" PRId64 ", but must be from %" PRId64 " to %" PRId64,
                 a->ranges[i].name, a->values[i], a->ranges[i].least, a->ranges[i].most);
 }
 
-static void unlist(snn_event **link) {
-    snn_event *event = *link;
-    *link = event->assertion->next;
-    snn_event_release(event);
+static bool is_done(snn_event *read) {
+    bool complete = read->assertion->done;
+    if (!complete && read->device->backend->event_poll(read, &complete) == SNN_OK)
+        read->assertion->done = complete;
+    return read->assertion->done;
 }
 
-/* Unlists `own`, and a queue's assertions up to the number `last`. If they are `done`, gives the first failure. */
-static snn_status settle(snn_device *device, const snn_queue *queue, uint64_t last, const snn_event *own, bool done) {
-    if (last == 0 && !own)
-        return SNN_OK;
-    snn_status status = SNN_OK;
-    pthread_mutex_lock(&device->assertions.lock);
-    for (snn_event **link = &device->assertions.first; *link;) {
-        assertion *a = (*link)->assertion;
-        if (*link != own && ((*link)->queue != queue || a->number > last)) {
-            link = &a->next;
+static void unlist(entry **link) {
+    entry *e = *link;
+    *link = e->next;
+    snn_event_release(e->read);
+    free(e);
+}
+
+/* Unlists a queue's entries up to the number `last`. If they are `done`, gives the first new failure, retained. */
+static snn_event *settle(assertion_list *list, const snn_queue *queue, uint64_t last, bool done) {
+    snn_event *first = NULL;
+    for (entry **link = &list->first; *link;) {
+        entry *e = *link;
+        if (e->queue != queue || e->number > last) {
+            link = &e->next;
             continue;
         }
-        if (done && status == SNN_OK)
-            status = judge(a);
+        if (done && !e->read->assertion->reported && has_failed(e->read)) {
+            e->read->assertion->reported = true;
+            if (!first)
+                snn_event_retain(first = e->read);
+        }
         unlist(link);
     }
-    pthread_mutex_unlock(&device->assertions.lock);
-    return status;
+    return first;
 }
 
 snn_status snni_event_verdict(snn_event *event) {
-    const assertion *own = event->assertion;
-    const snn_status first = settle(event->device, event->queue, event->assertions_before, own ? event : NULL, true);
-    return own && first_fault(own) < own->count ? judge(own) : first;
+    if (!event->assertions_before)
+        return SNN_OK;
+    assertion_list *list = &event->device->assertions;
+    pthread_mutex_lock(&list->lock);
+    snn_event *first = settle(list, event->queue, event->assertions_before, true), *unused = first;
+    if (first && !has_failed(event) && !has_failed(event->checked)) {
+        unused = event->checked;
+        event->checked = first;
+    }
+    const snn_status status = report(has_failed(event) ? event : event->checked);
+    pthread_mutex_unlock(&list->lock);
+    snn_event_release(unused);
+    return status;
+}
+
+static snn_status settle_queue(const snn_queue *queue, uint64_t count, bool done) {
+    if (!count)
+        return SNN_OK;
+    assertion_list *list = &queue->device->assertions;
+    pthread_mutex_lock(&list->lock);
+    snn_event *first = settle(list, queue, count, done);
+    const snn_status status = report(first);
+    pthread_mutex_unlock(&list->lock);
+    snn_event_release(first);
+    return status;
 }
 
 snn_status snni_queue_verdict(const snn_queue *queue, uint64_t count) {
-    return settle(queue->device, queue, count, NULL, true);
+    return settle_queue(queue, count, true);
 }
 
 snn_status snni_await_assertions(snn_queue *queue) {
@@ -74,32 +118,68 @@ snn_status snni_await_assertions(snn_queue *queue) {
 }
 
 void snni_forget_assertions(const snn_queue *queue) {
-    (void)settle(queue->device, queue, snni_assertions_so_far(queue->device), NULL, false);
+    (void)settle_queue(queue, snni_assertions_so_far(queue->device), false);
 }
 
-static bool is_complete(snn_event *event) {
-    bool complete = false;
-    return event->device->backend->event_poll(event, &complete) == SNN_OK && complete;
+/* Whether a queue's entry has nothing more to tell, now that `read` follows it there. Runs of a network on two queues
+ * wait for each other only to take turns, so an assertion of the queue's own replaces another's about the same place.
+ */
+static bool is_spent(const entry *e, const snn_event *read) {
+    const assertion *a = e->read->assertion, *next = read->assertion;
+    const bool replaced = e->read->queue != e->queue && read->queue == e->queue &&
+                          a->source.buffer == next->source.buffer && a->source.offset == next->source.offset;
+    return replaced || a->reported || (is_done(e->read) && !has_failed(e->read));
 }
 
-/* Also drops the queue's assertions that have held, since a program may never wait through this library. */
-static void enlist(snn_event *event) {
-    assertion_list *list = &event->device->assertions;
-    pthread_mutex_lock(&list->lock);
-    snn_event **link = &list->first;
-    for (bool complete = true; *link;) {
-        assertion *a = (*link)->assertion;
-        const bool ours = (*link)->queue == event->queue;
-        complete = complete && (!ours || is_complete(*link));
-        if (ours && complete && first_fault(a) == a->count)
+/* Takes over `room`. It drops spent entries on the way, since a program may never wait through this library. */
+static void enlist(assertion_list *list, entry *room, snn_event *read, const snn_queue *queue) {
+    entry **link = &list->first;
+    while (*link)
+        if ((*link)->queue == queue && is_spent(*link, read))
             unlist(link);
         else
-            link = &a->next;
+            link = &(*link)->next;
+    snn_event_retain(read);
+    *room = (entry){NULL, read, queue, atomic_fetch_add(&list->entered, 1) + 1};
+    *link = room;
+}
+
+static bool is_listed(const assertion_list *list, const snn_event *read, const snn_queue *queue) {
+    const entry *e = list->first;
+    while (e && (e->read != read || e->queue != queue))
+        e = e->next;
+    return e;
+}
+
+static snn_status inherit(assertion_list *list, const snn_event *awaited, const snn_queue *queue) {
+    for (const entry *e = list->first; e && e->number <= awaited->assertions_before; e = e->next) {
+        if (e->queue != awaited->queue || e->read->assertion->reported || is_listed(list, e->read, queue))
+            continue;
+        entry *room = malloc(sizeof *room);
+        if (!room)
+            return NO_HOST_MEMORY();
+        enlist(list, room, e->read, queue);
     }
-    snn_event_retain(event);
-    *link = event;
-    event->assertion->number = atomic_fetch_add(&list->entered, 1) + 1;
+    return SNN_OK;
+}
+
+snn_status snni_follow_assertions(const submission *s) {
+    assertion_list *list = &s->queue->device->assertions;
+    if (!snni_assertions_so_far(s->queue->device) || (!s->wait_count && !s->event))
+        return SNN_OK;
+    snn_status status = SNN_OK;
+    pthread_mutex_lock(&list->lock);
+    for (size_t i = 0; i < s->wait_count && status == SNN_OK; i++)
+        status = inherit(list, s->wait[i], s->queue);
+    if (s->event) {
+        snn_event *latest = NULL;
+        for (const entry *e = list->first; e; e = e->next)
+            latest = e->queue != s->queue ? latest : e->read->assertion->reported ? NULL : e->read;
+        snn_event_retain(s->event->checked = latest);
+        s->event->assertions_before = atomic_load(&list->entered);
+    }
     pthread_mutex_unlock(&list->lock);
+    return status;
 }
 
 static snn_status copy_ranges(const snn_range *ranges, size_t count, assertion **result) {
@@ -132,10 +212,12 @@ static snn_status submit(snn_queue *queue, binding from, const snn_range *ranges
     TRY(snni_buffer_check_range(from.buffer, queue->device, "given", from.offset, size));
     assertion *a;
     TRY(copy_ranges(ranges, count, &a));
+    a->source = from;
     const backend *b = queue->device->backend;
+    entry *room = malloc(sizeof *room);
     submission s;
     snn_event *read = NULL;
-    snn_status status = snni_submit_begin(&s, queue, wait, wait_count, true);
+    snn_status status = room ? snni_submit_begin(&s, queue, wait, wait_count, true) : NO_HOST_MEMORY();
     if (status == SNN_OK) {
         status = snni_submit_end(&s, count ? b->read(&s, a->values, from, size) : SNN_OK, &read);
         /* The read may have started all the same. */
@@ -143,14 +225,19 @@ static snn_status submit(snn_queue *queue, binding from, const snn_range *ranges
             (void)b->queue_finish(queue);
     }
     if (status != SNN_OK) {
+        free(room);
         free(a);
         return status;
     }
+    assertion_list *list = &queue->device->assertions;
+    pthread_mutex_lock(&list->lock);
+    snn_event_release(read->checked);
+    read->checked = NULL;
     read->assertion = a;
-    if (is_complete(read))
-        status = judge(a);
-    else
-        enlist(read);
+    enlist(list, room, read, queue);
+    read->assertions_before = room->number;
+    status = is_done(read) ? report(read) : SNN_OK;
+    pthread_mutex_unlock(&list->lock);
     if (status == SNN_OK && event)
         *event = read;
     else

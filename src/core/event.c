@@ -54,10 +54,12 @@ void snn_event_retain(snn_event *event) {
 }
 
 void snn_event_release(snn_event *event) {
-    if (!event || !drop_reference(&event->references) || snni_device_inherited(event->device))
-        return;
-    snn_device *device = event->device;
-    free(event->assertion);
-    device->backend->event_release(event);
-    snn_device_release(device);
+    while (event && drop_reference(&event->references) && !snni_device_inherited(event->device)) {
+        snn_device *device = event->device;
+        snn_event *checked = event->checked;
+        free(event->assertion);
+        device->backend->event_release(event);
+        snn_device_release(device);
+        event = checked;
+    }
 }

@@ -83,17 +83,17 @@ snn_status snni_submit_begin(submission *s, snn_queue *queue, snn_event *const *
 
     *s = (submission){queue, wait, wait_count, NULL};
     pthread_mutex_lock(&queue->lock);
-    if (!with_event)
-        return SNN_OK;
-    const snn_status status = device->backend->event_create(device, &s->event);
+    snn_status status = with_event ? device->backend->event_create(device, &s->event) : SNN_OK;
     if (status != SNN_OK) {
         pthread_mutex_unlock(&queue->lock);
         return status;
     }
-    snni_event_init(s->event, device, queue->timed);
-    s->event->queue = queue;
-    s->event->assertions_before = snni_assertions_so_far(device);
-    return SNN_OK;
+    if (with_event) {
+        snni_event_init(s->event, device, queue->timed);
+        s->event->queue = queue;
+    }
+    status = snni_follow_assertions(s);
+    return status == SNN_OK ? status : snni_submit_end(s, status, NULL);
 }
 
 snn_status snni_submit_end(submission *s, snn_status status, snn_event **event) {

@@ -96,6 +96,7 @@ TEST(reduce_and_softmax) {
         snn_reduce_params good = SNN_REDUCE_PARAMS_INIT;
         good.input = IMAGE;
         CHECK_COMMON(reduce, input);
+        good.kind = SNN_REDUCE_MEAN;
         REFUSES_INTEGERS(reduce, input);
         REFUSES(reduce, p.axes = 16, "axes|0x10|rank 4");
         REFUSES(reduce, p.kind = SNN_REDUCE_MIN + 1, "kind|4");
@@ -211,7 +212,7 @@ TEST(indexing) {
     REFUSES(scatter_nd, p.updates.type = SNN_F16, "updates.type|f16|f32");
     REFUSES(scatter_nd, p.kind = SNN_SCATTER_MAX + 1, "kind|7");
     good.kind = SNN_SCATTER_ADD;
-    REFUSES_INTEGERS(scatter_nd, input);
+    REFUSES(scatter_nd, p.input.type = SNN_I32, "updates.type|f32|i32");
 }
 
 TEST(sampling) {

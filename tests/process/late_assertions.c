@@ -9,45 +9,59 @@
 typedef struct late_failure {
     snn_queue *queue;
     snn_buffer *buffer;
-    snn_event *before, *own, *after;
+    snn_event *before, *own, *result, *after;
 } late_failure;
 
-/* The failure lies between two assertions that hold, and a second one follows. */
-static late_failure fail_late(void) {
-    late_failure f = {.buffer = filled_buffer(8, 0xff)};
-    OK(snn_queue_finish(test_queue()));
-    OK(snn_queue_create(test_device(), NULL, &f.queue));
+static const snn_range holds = {.name = "the token", .least = -1}, fails = {.name = "the token", .most = 9};
+
+static snn_event *close_gate(void) {
     cl_context context;
     OK(snn_opencl_get_device(test_device(), &context, NULL));
     cl_event native = clCreateUserEvent(context, NULL);
     snn_event *gate;
     OK(snn_opencl_adopt_event(test_device(), native, &gate));
+    assert_int_equal(clReleaseEvent(native), CL_SUCCESS);
+    return gate;
+}
 
+static void open_gate(snn_event *gate) {
+    cl_event native;
+    OK(snn_opencl_get_event(gate, &native));
+    assert_int_equal(clSetUserEventStatus(native, CL_COMPLETE), CL_SUCCESS);
+    snn_event_release(gate);
+}
+
+/* The failure lies between two assertions that hold. */
+static late_failure fail_late(void) {
+    late_failure f = {.buffer = filled_buffer(8, 0xff)};
+    OK(snn_queue_finish(test_queue()));
+    OK(snn_queue_create(test_device(), NULL, &f.queue));
+    snn_event *gate = close_gate();
     char name[] = "the token";
-    const snn_range holds = {.name = name, .least = -1}, fails = {.name = name, .most = 9};
     OK(snn_queue_assert(f.queue, f.buffer, 0, &holds, 1, &gate, 1, &f.before));
-    OK(snn_queue_assert(f.queue, f.buffer, 0, &fails, 1, NULL, 0, &f.own));
+    OK(snn_queue_assert(f.queue, f.buffer, 0, &(snn_range){.name = name, .most = 9}, 1, NULL, 0, &f.own));
     name[0] = '?';
+    OK(snn_queue_barrier(f.queue, NULL, 0, &f.result));
     OK(snn_queue_assert(f.queue, f.buffer, 0, &holds, 1, NO_EVENTS));
-    OK(snn_queue_assert(f.queue, f.buffer, 0, &fails, 1, NO_EVENTS));
     OK(snn_queue_barrier(f.queue, NULL, 0, &f.after));
     int complete;
     OK(snn_event_poll(f.own, &complete));
     CHECK(!complete);
-    assert_int_equal(clSetUserEventStatus(native, CL_COMPLETE), CL_SUCCESS);
-    assert_int_equal(clReleaseEvent(native), CL_SUCCESS);
-    snn_event_release(gate);
+    open_gate(gate);
     return f;
 }
 
-/* Once it is reported, only its own event gives the failure, also when the queue is gone. */
+/* Once it is reported, only the events that stand for it give the failure, also when the queue is gone. */
 static void check_reported(late_failure *f) {
     if (f->queue)
         OK(snn_queue_finish(f->queue));
-    OK(snn_event_wait(f->after));
     snn_queue_release(f->queue);
-    REPORTS(snn_event_wait(f->own));
-    REPORTS(snn_event_wait(f->own));
+    for (int i = 0; i < 2; i++) {
+        OK(snn_event_wait(f->before));
+        REPORTS(snn_event_wait(f->own));
+        REPORTS(snn_event_wait(f->result));
+    }
+    snn_event_release(f->result);
     snn_event_release(f->before);
     snn_event_release(f->own);
     snn_event_release(f->after);
@@ -60,6 +74,7 @@ TEST_WITH(ON_OPENCL, a_finish_of_its_queue_and_of_no_other) {
     OK(snn_queue_finish(test_queue()));
     OK(snn_queue_flush(f.queue));
     REPORTS(snn_queue_finish(f.queue));
+    OK(snn_event_wait(f.after));
     check_reported(&f);
 }
 
@@ -67,6 +82,51 @@ TEST_WITH(ON_OPENCL, a_wait_for_a_later_event) {
     late_failure f = fail_late();
     REPORTS(snn_event_wait(f.after));
     check_reported(&f);
+}
+
+TEST_WITH(ON_OPENCL, waits_in_order_each_give_their_own_verdict) {
+    late_failure f = fail_late();
+    REPORTS(snn_event_wait(f.result));
+    OK(snn_event_wait(f.after));
+    check_reported(&f);
+}
+
+TEST_WITH(ON_OPENCL, a_queue_that_waits_for_the_work) {
+    late_failure f = fail_late();
+    OK(snn_queue_flush(f.queue));
+    OK(snn_queue_barrier(test_queue(), &f.before, 1, NULL));
+    OK(snn_queue_finish(test_queue()));
+    OK(snn_queue_barrier(test_queue(), &f.after, 1, NULL));
+    REPORTS(snn_queue_finish(test_queue()));
+    OK(snn_queue_barrier(test_queue(), &f.own, 1, NULL));
+    OK(snn_queue_finish(test_queue()));
+    check_reported(&f);
+}
+
+TEST_WITH(ON_OPENCL, not_a_queue_that_only_waits_for_its_turn) {
+    late_failure f = fail_late();
+    OK(snn_queue_flush(f.queue));
+    OK(snn_queue_assert(test_queue(), f.buffer, 0, &holds, 1, &f.own, 1, NULL));
+    OK(snn_queue_finish(test_queue()));
+    REPORTS(snn_queue_finish(f.queue));
+    check_reported(&f);
+}
+
+TEST_WITH(ON_OPENCL, one_finish_takes_two_failures_and_their_events_keep_both) {
+    snn_buffer *buffer = filled_buffer(8, 0xff);
+    snn_event *gate = close_gate(), *results[2];
+    for (int i = 0; i < 2; i++) {
+        OK(snn_queue_assert(test_queue(), buffer, 0, i ? &(snn_range){.name = "second"} : &fails, 1, &gate, 1, NULL));
+        OK(snn_queue_barrier(test_queue(), NULL, 0, &results[i]));
+    }
+    open_gate(gate);
+    REPORTS(snn_queue_finish(test_queue()));
+    OK(snn_queue_finish(test_queue()));
+    FAILS(snn_event_wait(results[1]), SNN_ERROR_OUT_OF_RANGE, "second is -1");
+    REPORTS(snn_event_wait(results[0]));
+    snn_event_release(results[0]);
+    snn_event_release(results[1]);
+    snn_buffer_release(buffer);
 }
 
 TEST_WITH(ON_OPENCL, a_poll) {
@@ -77,6 +137,7 @@ TEST_WITH(ON_OPENCL, a_poll) {
         sched_yield();
     REPORTS(status);
     CHECK(complete);
+    REPORTS(snn_event_wait(f.after));
     check_reported(&f);
 }
 

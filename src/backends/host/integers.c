@@ -108,7 +108,7 @@ static void reduce_outputs(const void *context, int64_t task, int seat) {
     const map_formula join = formula == REDUCE_LARGEST ? MAP_MAX : formula == REDUCE_SMALLEST ? MAP_MIN : MAP_ADD;
     const block outputs = snni_host_block(&j->grid, task);
     const int64_t width = outputs.columns * r->terms.columns;
-    int64_t totals[STRETCH], x[STRETCH], y[STRETCH];
+    int64_t totals[STRETCH] = {0}, x[STRETCH], y[STRETCH];
     for (int64_t i = 0; i < width; i++)
         totals[i] = start_of(formula, j->tensors[SLOT_INPUT].type);
     for (int64_t n = 0; n < r->terms.count; n++) {
