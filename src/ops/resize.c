@@ -28,7 +28,7 @@ static snn_status lower_axis(const snn_resize_params *params, int axis, int64_t 
         *result = (resize_axis){scale > 0 ? 1 : (double)inputs, scale > 0 ? scale : (double)*outputs, shift,
                                 mapping == SNN_MAPPING_TF_HALF_PIXEL ? 0 : shift};
     if (mapping == SNN_MAPPING_HALF_PIXEL_SYMMETRIC && scale > 0)
-        result->origin -= ((double)inputs - (double)*outputs / scale) / 2;
+        *result = (resize_axis){1, scale, shift - (double)*outputs / 2, shift - (double)inputs / 2};
     return SNN_OK;
 }
 

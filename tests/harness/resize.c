@@ -74,7 +74,7 @@ static double position_of(const snn_resize_params *p, int axis, double i, double
     const double half = p->mapping == SNN_MAPPING_ASYMMETRIC ? 0 : 0.5;
     const double scaled = scale > 0 ? (i + half) / scale : (i + half) * inputs / outputs;
     if (p->mapping == SNN_MAPPING_HALF_PIXEL_SYMMETRIC && scale > 0)
-        return scaled - (half - (inputs - outputs / scale) / 2);
+        return (i - (outputs - 1) / 2) / scale + (inputs - 1) / 2;
     return p->mapping == SNN_MAPPING_TF_HALF_PIXEL ? scaled : scaled - half;
 }
 

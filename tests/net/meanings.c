@@ -148,6 +148,19 @@ TEST(corners_are_aligned_at_a_fractional_size) {
           1, 11 / 3.F, 19 / 3.F, 9);
 }
 
+TEST(a_scale_means_the_number_that_it_was_rounded_from) {
+    const pb mapping = string_attribute("coordinate_transformation_mode", "asymmetric");
+    const pb down = onnx_node("Resize", "x,,s", "y", JOIN(mapping, string_attribute("nearest_mode", "floor")));
+    const pb up = onnx_node("Resize", "x,,s", "y", JOIN(mapping, string_attribute("nearest_mode", "ceil")));
+    GIVES(19, "7", JOIN(FLOATS("s", "1", 0.8F), down), "5", 1, 2, 3, 4, 6);
+    GIVES(19, "10", JOIN(FLOATS("s", "1", 1 / 3.F), down), "3", 1, 4, 7);
+    GIVES(19, "12", JOIN(FLOATS("s", "1", 0.7F), up), "8", 1, 3, 4, 6, 7, 9, 10, 11);
+    GIVES(19, "3", JOIN(FLOATS("s", "1", 1.1F), down), "3", 1, 2, 3);
+    const pb centred = JOIN(string_attribute("coordinate_transformation_mode", "half_pixel_symmetric"),
+                            string_attribute("nearest_mode", "floor"));
+    GIVES(19, "5", JOIN(FLOATS("s", "1", 1.5F), onnx_node("Resize", "x,,s", "y", centred)), "7", 1, 1, 2, 3, 3, 4, 5);
+}
+
 TEST(a_pad_may_crop_past_the_other_end) {
     GIVES(20, "3", JOIN(LIST("p", "-4,3"), SCALAR("7", 7), NODE("Pad", "x,p,7", "y")), "2", 7, 7);
 }

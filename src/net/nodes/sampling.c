@@ -90,6 +90,16 @@ static snn_status read_modes(const node *n, resizing *r) {
     return SNN_OK;
 }
 
+/* A scale such as 0.8 has been rounded to f32, which moves a position off the border between pixels that it was meant
+ * to lie on. This moves it back, or a little further, to the side that the mode gives a tie to. */
+static double settle_ties(double scale, snn_resize_mode mode) {
+    int exponent;
+    const double leading = ldexp(frexp(scale, &exponent), 12);
+    if (mode == SNN_RESIZE_LINEAR || leading == floor(leading))
+        return scale;
+    return scale * (mode == SNN_RESIZE_FLOOR || mode == SNN_RESIZE_NEAREST_UP ? 1 - 0x1p-23 : 1 + 0x1p-23);
+}
+
 /* Resizes the last two axes of an image, which stand for the axes `first` and `second`. */
 static snn_status resize_image(graph *g, const resizing *r, int first, int second, view *image) {
     step s = snni_new_step(STEP_RESIZE, *image);
@@ -97,9 +107,9 @@ static snn_status resize_image(graph *g, const resizing *r, int first, int secon
     p->mode = r->modes[first];
     p->mapping = r->mapping;
     p->size[0] = r->shape.sizes[first];
-    p->scale[0] = r->scales[first];
+    p->scale[0] = settle_ties(r->scales[first], p->mode);
     p->size[1] = second == NEW_AXIS ? 1 : r->shape.sizes[second];
-    p->scale[1] = second == NEW_AXIS ? 0 : r->scales[second];
+    p->scale[1] = second == NEW_AXIS ? 0 : settle_ties(r->scales[second], p->mode);
     const view like = *image;
     return snni_compute(g, &s, &like, image);
 }
@@ -161,7 +171,8 @@ snn_status snni_node_resize(const node *n, view *y) {
         return SNN_OK;
     }
     unsigned changed = 0;
-    for (int axis = 0; axis < n->x.rank; axis++)
+    /* As in PyTorch and ONNX Runtime, scales that change no size change nothing. */
+    for (int axis = 0; axis < n->x.rank && !snni_same_sizes(&r.shape, &n->x); axis++)
         if (r.shape.sizes[axis] != n->x.sizes[axis] || r.scales[axis] != 0)
             changed |= 1U << axis;
     *y = n->x;
