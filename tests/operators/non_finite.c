@@ -230,6 +230,14 @@ TEST(winograd_gives_what_the_definition_does) {
     check_winograd(&c);
 }
 
+/* The clip keeps the outputs that the marker does reach from hiding the others in the error's norm. */
+TEST(winograd_keeps_a_marker_of_missing_data_from_its_neighbours) {
+    test_case c = winograd_case();
+    c.params.conv.activation = (snn_activation){.kind = SNN_ACTIVATION_CLIP, .alpha = -50, .beta = 50};
+    plant(&c, SNN_ARG_INPUT, 15 * c.params.conv.input.sizes[3] + 1, 1e20);
+    check_winograd(&c);
+}
+
 TEST(winograd_gives_the_filter_gradient_that_the_definition_does) {
     test_case c = gradient_of(winograd_case(), SNN_ARG_FILTER);
     const int64_t channels = c.params.conv.input.sizes[3];

@@ -1,7 +1,8 @@
 /* The end of Winograd's convolution, for one tile and one vector of output channels.
  *
- * The transforms spread an infinity or a NaN over its tile, and make NaN of the first. So a tile with a result that is
- * not finite is computed again from the definition, with the plain taps that end the packed filter. */
+ * The transforms spread a NaN or an infinity over its tile, and the rounding error of a huge value, such as a marker of
+ * missing data. So a tile with such a result is computed again from the definition, with the plain taps that end the
+ * packed filter. */
 #ifndef WINOGRAD_TILE_H
 #define WINOGRAD_TILE_H
 
@@ -17,15 +18,15 @@ typedef struct corner {
 INLINE void finish_tile(const layer_shape *l, vec tile[SPAN * SPAN], elements input, elements taps, sink to, corner at,
                         int c) {
     const vec bias = bias_of(l, to, c, l->features);
-    vec probe = 0; /* a sum is finite only if its terms are */
+    vec probe = 0;
     UNROLLED (int i = 0; i < TILE; i++) {
         from_points(tile + i * SPAN, 1);
-        vec line = tile[i * SPAN];
+        vec line = fabs(tile[i * SPAN]);
         UNROLLED (int j = 1; j < TILE; j++)
-            line += tile[i * SPAN + j];
+            line += fabs(tile[i * SPAN + j]);
         probe += line;
     }
-    if (!any_lane(!isfinite(probe))) {
+    if (!any_lane(!(probe < 0x1p40f))) {
         UNROLLED (int i = 0; i < TILE; i++)
             UNROLLED (int j = 0; j < TILE; j++)
                 if (at.y + i < l->rows.output_size && at.x + j < l->columns.output_size)

@@ -115,7 +115,7 @@ typedef struct spreading {
 typedef void to_points_kernel(void *points, int64_t point_step, const void *const pixels[], int64_t channels);
 
 /* Writes sums[rows * columns][PANEL], the top left corner of the result. Gives false if one of them may not be
- * finite. */
+ * finite, or is a convolution's and may pass 2^40. */
 typedef bool from_points_kernel(void *sums, const void *points, int64_t point_step, int rows, int columns,
                                 int channels);
 

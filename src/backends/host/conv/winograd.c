@@ -4,8 +4,8 @@
  * A task takes a block of patches through all three stages for a band of panels, in its thread's own scratch memory,
  * so that the transformed data stays in that core's cache and threads never wait for each other.
  *
- * The transforms would spread an infinity or a NaN over its patch, and make NaN of the first. So a square with a result
- * that is not finite is computed again, from the plain taps.
+ * The transforms would spread a NaN or an infinity over its patch, and the rounding error of a huge value, such as a
+ * marker of missing data. So a square with such a result is computed again, from the plain taps.
  *
  *   packed filter       [panel][the points, then the taps][input channel][the panel's width]
  *   transformed input   [point][patch][input channel]

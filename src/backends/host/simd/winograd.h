@@ -155,7 +155,7 @@ APART void with_tail(to_points_kernel *whole, int count, real *points, int64_t p
 INLINE bool from_points(real *sums, const real *points, int64_t point_step, int rows, int columns, int channels, int m,
                         transform which) {
     const int side = side_of(m, which);
-    vec probes[MAX_PATCH] = {{0}}; /* a sum is finite only if its terms are */
+    vec probes[MAX_PATCH] = {{0}};
     for (int c = 0; c < channels; c += LANES) {
         vec half[MAX_PATCH][MAX_PATCH], line[MAX_PATCH];
         UNROLLED (x, m + 2) {
@@ -166,13 +166,14 @@ INLINE bool from_points(real *sums, const real *points, int64_t point_step, int 
         UNROLLED (y, side) {
             transform_line(line, half[y], m, which);
             UNROLLED (x, side) {
-                probes[x] += line[x];
+                probes[x] += which == TO_OUTPUT ? line[x] * line[x] : line[x];
                 if (y < rows && x < columns)
                     store(sums + ((y * columns + x) * PANEL + c), line[x]);
             }
         }
     }
-    return isfinite(join_lanes(REDUCE_SUM, probes[0] + probes[1] + probes[2] + probes[3]));
+    const real probe = join_lanes(REDUCE_SUM, probes[0] + probes[1] + probes[2] + probes[3]);
+    return which == TO_OUTPUT ? probe < 0x1p80F : isfinite(probe);
 }
 
 #define DEFINE_TO_POINTS(name, m, which)                                                                             \
