@@ -64,6 +64,22 @@ TEST(a_factor_stays_out_of_weights_that_it_would_underflow) {
                  "Conv Mul", VALUES(1e30));
 }
 
+TEST(small_weights_keep_their_room_below_a_large_one) {
+    const pb weights = FLOATS("w", "1,1,2,2", 1, 0.0103F, 0.0103F, 0.0103F);
+    check_values(SNN_F16, PIXELS(weights, SCALAR("k", 1e-4F), CONV, NODE("Mul", "a,k", "y")), "Copy Conv Mul",
+                 VALUES(0, 1000, 1000, 1000));
+}
+
+TEST(a_mean_far_above_the_deviation_is_not_folded) {
+    const pb norm =
+        onnx_node("BatchNormalization", "a,scale,bias,mean,variance", "y", float_attribute("epsilon", 1e-12F));
+    const pb layer = JOIN(FLOATS("w", "1,1,1,1", 1), FLOATS("scale", "1", 1.3F), FLOATS("bias", "1", 0.5F), CONV, norm);
+    check_values(0, PIXELS(FLOATS("mean", "1", 1234.5F), FLOATS("variance", "1", 0), layer), "Conv BatchNormalization",
+                 VALUES(1234.5));
+    check_values(0, PIXELS(FLOATS("mean", "1", 10), FLOATS("variance", "1", 3), layer), "Conv+BatchNormalization",
+                 VALUES(9, 12));
+}
+
 TEST(a_dead_channel_does_not_stop_a_fold) {
     check_values(SNN_F16,
                  PIXELS(FLOATS("w", "2,1,1,1", 1e-9F, 1), FLOATS("b", "2", 1, 1), SCALAR("k", 0.5F),
@@ -76,6 +92,13 @@ TEST(a_large_constant_still_rounds) {
     const pb weights = JOIN(FLOATS("w", "1,1,1,1", 0.3F), FLOATS("bias", "1", 0.25F), SCALAR("k", 12582912));
     check_values(0, PIXELS(weights, CONV, trick), "Conv+Add Sub", VALUES(1, -2, 3, 4));
     check_values(0, PIXELS(weights, NODE("Conv", "x,w,bias", "a"), trick), "Conv Add Sub", VALUES(1, -2, 3, 4));
+    check_values(0, PIXELS(weights, CONV, NODE("Add", "a,x", "r"), NODE("Add", "r,k", "b"), NODE("Sub", "b,k", "y")),
+                 "Conv+Add Add Sub", VALUES(1, -2, 3, 4));
+    /* In one channel alone. */
+    check_values(0,
+                 PIXELS(FLOATS("w", "2,1,1,1", 0.3F, 0.3F), SCALAR("k", 12582912), FLOATS("l", "2,1,1", 12582912, 0),
+                        CONV, NODE("Add", "a,k", "b"), NODE("Sub", "b,l", "y")),
+                 "Conv+Add Sub Copy", VALUES(1, -2, 3, 4));
     /* 0.3 and 1536 */
     check_values(0, HALF_PIXELS(HALF("w", "1,1,1,1", 0x34cd), HALF("k", "", 0x6600), CONV, trick), "Conv+Add Sub",
                  VALUES(1, -2, 3, 4));
@@ -117,6 +140,28 @@ TEST(a_sum_of_squares_is_kept_in_f32) {
                  ROWS(LIST("pads", "0,1,0,1"), NODE("Mul", "x,x", "a"), NODE("Pad", "a,pads", "p"), DEVIATION("-1"),
                       NODE("Div", "x,r", "y")),
                  NULL, ONE_LARGE);
+}
+
+TEST(a_sum_of_squares_is_found_in_other_spellings) {
+    const pb root = JOIN(NODE("Sqrt", "v", "r"), NODE("Div", "x,r", "y"));
+    const pb column = JOIN(WEIGHT("w", "32,1"), NODE("Abs", "w", "column"));
+    check_values(SNN_F16, ROWS(column, NODE("Mul", "x,x", "p"), NODE("MatMul", "p,column", "v"), root), NULL,
+                 ONE_LARGE);
+    check_values(SNN_F16, ROWS(NODE("Mul", "x,2", "a"), NODE("Mul", "a,x", "p"), MEAN("p", "v", "-1"), root), NULL,
+                 ONE_LARGE);
+}
+
+TEST(so_is_what_a_tiny_number_or_a_fraction_decides) {
+    check_values(SNN_F16, ROWS(MEAN("x", "m", "-1"), NODE("Max", "m,e", "d"), NODE("Div", "x,d", "y")), NULL,
+                 VALUES(0));
+    check_values(SNN_F16, ROWS(NODE("Softmax", "x", "p"), NODE("Add", "p,e", "q"), NODE("Log", "q", "y")), NULL,
+                 VALUES(0, -25, 3));
+    check_values(SNN_F16, ROWS(NODE("Add", "x,1", "a"), NODE("Floor", "a", "f"), NODE("Sub", "a,f", "y")), NULL,
+                 VALUES(1100.25, 3000.75));
+    check_values(SNN_F16,
+                 MODEL(onnx_input("x", ONNX_INT64, "2"), onnx_node("Cast", "x", "a", int_attribute("to", ONNX_FLOAT)),
+                       SCALAR("k", 1000), NODE("Div", "a,k", "y"), OUT("y")),
+                 NULL, VALUES(100000, 7));
 }
 
 TEST(a_sum_of_exponentials_is_kept_in_f32) {

@@ -40,6 +40,12 @@ TEST(each_missing_thing_has_one_line_and_inner_graphs_count) {
                                          "  Resize: cubic interpolation (1 node, 'z')\nExport");
 }
 
+TEST(what_only_a_branch_reads_is_needed_as_the_branch_is) {
+    const pb branch = onnx_node("If", "x", "a", graph_attribute("then_branch", NODE("Relu", "captured", "r")));
+    UNSUPPORTED(parse_model(MODEL(X, NODE("Tan", "x", "captured"), branch, OUT("a")), NULL), "Tan: |If: ");
+    OK(parse_model(MODEL(X, NODE("Tan", "x", "captured"), branch, NODE("Relu", "x", "y"), OUT("y")), NULL));
+}
+
 TEST(a_filter_of_three_axes_is_listed_wherever_it_comes_from) {
     const pb cube = tensor_attribute("value", onnx_tensor(ONNX_FLOAT, "1,1,1,1,1", raw_data(ELEMENTS(float, 1))));
     const pb file = MODEL(WEIGHT("unread", "1"), IN("x", "1,1,2,2,2"), IN("given", "1,1,1,1,1"),

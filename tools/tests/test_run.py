@@ -47,6 +47,14 @@ class Classifier(CommandTest):
             shown = re.findall(r"^ *([-+e\d.]+) +\d  ", self.stdout, re.MULTILINE)
             numpy.testing.assert_allclose(numpy.array(shown, float), -numpy.sort(-scores)[:, :5].ravel(), 1e-3)
 
+    def test_a_product_that_rearranges_scores_gives_no_logits(self):
+        write("three.txt", b"a\nb\nc")
+        save_model([node("MatMul", ["x", "order"], ["y"])], {"x": (F32, [1, 3])}, {"y": (F32, [1, 3])},
+                   order=numpy.eye(3, dtype="f")[::-1])
+        for scores, first in ([0.1, 0.9, 0.998], "0.998"), ([0.1, 0.2, 0.7], "70.00%"):
+            numpy.save("x.npy", [scores])
+            self.assertRegex(self.snn("run", "model.onnx", "x.npy", "--labels", "three.txt"), f"\n +{first} +0  a\n")
+
     def test_scores_with_no_last_node_are_told_by_their_values(self):
         save_echo([3])
         write("three.txt", b"a\nb\nc")

@@ -141,6 +141,39 @@ static snn_status join(graph *g, char **names, size_t count, size_t producer, co
     return SNN_OK;
 }
 
+/* Counts the values before node `reader` that its graphs read. Unless `names` is NULL, lists them from `count` on. */
+// NOLINTNEXTLINE(misc-no-recursion): snni_unpack() has limited the depth
+static size_t find_captured(const graph *g, const Snni__NodeProto *proto, size_t reader, char **names, size_t count) {
+    for (size_t a = 0; a < proto->n_attribute; a++)
+        for (size_t n = 0; proto->attribute[a]->g && n < proto->attribute[a]->g->n_node; n++) {
+            const Snni__NodeProto *inner = proto->attribute[a]->g->node[n];
+            for (size_t i = 0; i < inner->n_input; i++) {
+                const model_value *value = find(g, printable(inner->input[i]));
+                if (value && value->producer < reader && names)
+                    names[count] = inner->input[i];
+                count += value && value->producer < reader;
+            }
+            count = find_captured(g, inner, reader, names, count);
+        }
+    return count;
+}
+
+/* What a node's graphs capture counts among its inputs, so that the nodes that compute it are seen to be needed. */
+static snn_status join_inputs(graph *g, const Snni__NodeProto *proto, size_t index) {
+    model_node *node = &g->model->nodes[index];
+    char **names = proto->input;
+    node->input_count = find_captured(g, proto, index, NULL, proto->n_input);
+    if (node->input_count > proto->n_input) {
+        names = snni_storage_take(g->model->storage, node->input_count, sizeof *names);
+        if (!names)
+            return NO_HOST_MEMORY();
+        for (size_t i = 0; i < proto->n_input; i++)
+            names[i] = proto->input[i];
+        find_captured(g, proto, index, names, proto->n_input);
+    }
+    return join(g, names, node->input_count, NO_VALUE, &node->inputs);
+}
+
 static snn_status import_nodes(graph *g) {
     model_node *nodes = g->model->nodes;
     Snni__NodeProto **protos = g->proto->node;
@@ -150,10 +183,8 @@ static snn_status import_nodes(graph *g) {
         nodes[i].output_count = protos[i]->n_output;
         TRY(about("node", nodes[i].name, join(g, protos[i]->output, protos[i]->n_output, i, &nodes[i].outputs)));
     }
-    for (size_t i = 0; i < g->proto->n_node; i++) {
-        nodes[i].input_count = protos[i]->n_input;
-        TRY(about("node", nodes[i].name, join(g, protos[i]->input, protos[i]->n_input, NO_VALUE, &nodes[i].inputs)));
-    }
+    for (size_t i = 0; i < g->proto->n_node; i++)
+        TRY(about("node", nodes[i].name, join_inputs(g, protos[i], i)));
     return SNN_OK;
 }
 

@@ -11,8 +11,8 @@
 /* The size of an input for which the weights that underflow must still be negligible beside their channel's bias. */
 #define LARGE_INPUT 256
 
-/* A sum that is this many times larger or smaller than a part of it has lost much of that part, or relies on it. */
-#define CANCELLATION 16
+/* A term of this size is added in the model's order, whatever the other channels' are. */
+#define LARGE_TERM 256
 
 /* Without one, or with one that a run passes, `bias` is NULL. */
 static snn_status read_bias(graph *g, const step *s, double **bias) {
@@ -23,13 +23,16 @@ static snn_status read_bias(graph *g, const step *s, double **bias) {
 
 /* Adding and subtracting a large number is a way to round. */
 snn_status snni_loses_rounding(graph *g, const step *s, const double *terms, bool *loses) {
-    double *bias, before = 0, after = 0;
+    double *bias, before = 0, after = 0, largest = 0;
     TRY(read_bias(g, s, &bias));
-    for (int64_t i = 0; bias && i < channel_count(s); i++) {
-        before = fmax(before, fabs(bias[i]));
-        after = fmax(after, fabs(bias[i] + terms[i]));
+    for (int64_t i = 0; i < channel_count(s); i++) {
+        const double old = bias ? bias[i] : 0;
+        before = fmax(before, fabs(old));
+        after = fmax(after, fabs(old + terms[i]));
+        largest = fmax(largest, fmax(fabs(old), fabs(terms[i])));
     }
-    *loses = before > 0 && (after > CANCELLATION * before || before > CANCELLATION * after);
+    *loses = (before > 0 && (after > CANCELLATION * before || before > CANCELLATION * after)) ||
+             (largest >= LARGE_TERM && (before > 0 || is_present(&s->slots[RESIDUAL])));
     return SNN_OK;
 }
 
@@ -59,9 +62,13 @@ static snn_status find_peaks(graph *g, step *s) {
     return SNN_OK;
 }
 
+static double smallest_normal(snn_type stored) {
+    return stored == SNN_F16 ? 0x1p-14 : FLT_MIN;
+}
+
 /* Whether a channel's weights, of which `peak` is the largest, can take a factor in that type. */
 static bool can_scale(snn_type stored, double peak, double factor, double bias) {
-    const double scaled = peak * fabs(factor), normal = stored == SNN_F16 ? 0x1p-14 : FLT_MIN;
+    const double scaled = peak * fabs(factor), normal = smallest_normal(stored);
     if (!(fabs(factor) <= 1))
         return scaled <= (stored == SNN_F16 ? 65504 : LARGEST_WEIGHT);
     /* Trained networks have dead channels, which are little but their bias. */
@@ -79,7 +86,7 @@ snn_status snni_fold(graph *g, step *s, double *factors, double *terms, bool *fo
         TRY(find_peaks(g, s));
     const bool wide = s->slots[OUTPUT].type == SNN_F64;
     const snn_type stored = snni_stored_type(g, s->slots[OTHER].type);
-    double *bias = old ? old : terms;
+    double *bias = old ? old : terms, highest = 0, highest_scaled = 0;
     for (int64_t i = 0; i < channel_count(s); i++) {
         const double term = terms ? terms[i] : 0, before = old ? old[i] : 0;
         const double after = before * (factors ? factors[i] : 1) + term;
@@ -91,7 +98,13 @@ snn_status snni_fold(graph *g, step *s, double *factors, double *terms, bool *fo
             return SNN_OK;
         if (bias)
             bias[i] = after;
+        highest = fmax(highest, factors ? s->peaks[i] : 0);
+        highest_scaled = fmax(highest_scaled, factors ? s->peaks[i] * fabs(factors[i]) : 0);
     }
+    /* The smaller weights of a long sum need room below the largest. */
+    const double depth = (double)snni_elements(&s->slots[OTHER]) / (double)channel_count(s);
+    if (highest_scaled < fmin(highest, smallest_normal(stored) * sqrt(depth)))
+        return SNN_OK;
     s->factors = factors ? factors : s->factors;
     *folded = true;
     if (!bias)

@@ -49,10 +49,16 @@ static snn_status fold_batch_norm(pair *p) {
         if (!lists[which])
             return SNN_OK;
     }
+    double cancelled = 0, kept = 0; /* sums of squares, of the scaled means and of the results to be expected */
     for (int64_t i = 0; i < channel_count(&p->merged); i++) {
+        kept += lists[SCALE][i] * lists[SCALE][i] + lists[BIAS][i] * lists[BIAS][i];
         lists[SCALE][i] /= sqrt(lists[VARIANCE][i] + p->later->params.batch_norm.epsilon);
-        lists[BIAS][i] -= lists[MEAN][i] * lists[SCALE][i];
+        const double mean = lists[MEAN][i] * lists[SCALE][i];
+        cancelled += mean * mean;
+        lists[BIAS][i] -= mean;
     }
+    if (cancelled > CANCELLATION * CANCELLATION * kept)
+        return SNN_OK;
     return snni_fold(p->g, &p->merged, lists[SCALE], lists[BIAS], &p->fits);
 }
 

@@ -25,6 +25,9 @@ void snni_elide_copies(graph *g);
 /* Places the inner blocks in as few buffers as the device allows, and gives the bytes of each. */
 snn_status snni_plan_memory(graph *g, int64_t **arenas, size_t *arena_count);
 
+/* A sum that is this many times larger or smaller than a part of it has lost much of that part, or relies on it. */
+enum { CANCELLATION = 16 };
+
 /* fold.c: makes a product give `factors * result + terms`, with a number for each output channel, if its weights and
  * its bias can take those with no harm. Either list may be NULL, and both are used up. */
 snn_status snni_fold(graph *g, step *s, double *factors, double *terms, bool *folded);

@@ -1,19 +1,22 @@
 /* f16 cannot hold the square of 256 or the exponential of 12, nor a small epsilon; and neither 16-bit type holds a
- * large score closely enough for a softmax. So two kinds of inner tensor are stored in f32:
+ * large score or a coordinate closely enough. So two kinds of inner tensor are stored in f32:
  *
- *   A power or an exponential, and what is computed from it, until it is bounded or applied to a larger tensor.
- *   What feeds a sum of those, a softmax, a normalisation or a cast to integers, back to the product that made it.
+ *   A power, an exponential or a wide integer, and what is computed from it, until it is bounded or applied to a
+ *   larger tensor.
+ *   What feeds a sum of those, a softmax, a normalisation, a divisor, a logarithm, a rounding to integers or a box,
+ *   back to the product that made it.
  *
- * The factors of a product keep their type, which tensor cores need, unless they are themselves the terms of such a
- * sum.
+ * The factors of a product keep their type, which tensor cores need, unless they are powers or exponentials.
  */
 #include "net/passes/passes.h"
 
 enum {
-    STEEP = 1,  /* the first kind */
-    SUMMED = 2, /* the second */
-    FACTOR = 4,
-    PINNED = 8, /* The model casts to its type, or a scatter shares that. */
+    STEEP = 1,    /* the first kind, from a power or an exponential */
+    LARGE = 2,    /* the first kind, from an integer or through a product */
+    DELICATE = 4, /* the second kind */
+    FACTOR = 8,
+    REDUCED = 16,
+    PINNED = 32, /* The model casts to its type, or a scatter shares that. */
 };
 
 static void mark(const view *v, unsigned bits) {
@@ -21,26 +24,20 @@ static void mark(const view *v, unsigned bits) {
         v->block->precision |= bits;
 }
 
-static bool has(const view *v, unsigned bits) {
-    return is_present(v) && v->block->precision & bits;
+static unsigned has(const view *v, unsigned bits) {
+    return is_present(v) ? v->block->precision & bits : 0;
 }
 
 static bool needs_f32(const view *v) {
-    const bool both = has(v, STEEP) && has(v, SUMMED);
-    return !has(v, PINNED) && (both || (has(v, STEEP | SUMMED) && !has(v, FACTOR)));
+    return !has(v, PINNED) && (has(v, STEEP) || (has(v, LARGE | DELICATE) && !has(v, FACTOR)));
 }
 
-static void pin(const step *s) {
-    const view *output = &s->slots[OUTPUT];
-    if (is_product(s)) {
-        mark(&s->slots[INPUT], FACTOR);
-        mark(&s->slots[OTHER], FACTOR);
-    }
-    if (s->kind == STEP_SCATTER ||
-        (s->kind == STEP_COPY && s->slots[INPUT].type != output->type && output->type != SNN_F32))
-        mark(output, PINNED);
-    for (slot i = INPUT; only_moves(s) && i <= OTHER; i++)
-        mark(&s->slots[i], output->block->precision);
+static bool is_binary(const step *s, snn_binary_kind kind) {
+    return s->kind == STEP_BINARY && s->params.binary.kind == kind;
+}
+
+static bool is_sum(const step *s) {
+    return is_binary(s, SNN_BINARY_ADD) || is_binary(s, SNN_BINARY_SUB);
 }
 
 static bool is_norm(const step *s) {
@@ -48,45 +45,80 @@ static bool is_norm(const step *s) {
            s->kind == STEP_LRN;
 }
 
-static bool gives_steep(step *s) {
+static snn_activation_kind last_function(step *s) {
     const snn_activation *activation = snni_activation_of(s);
-    const snn_activation_kind last = activation ? activation->kind : SNN_ACTIVATION_NONE;
-    if (last == SNN_ACTIVATION_EXP)
-        return true;
-    if (is_product(s) || is_norm(s) || last == SNN_ACTIVATION_LOG || last == SNN_ACTIVATION_TANH ||
-        last == SNN_ACTIVATION_ERF || last == SNN_ACTIVATION_SIGMOID || last == SNN_ACTIVATION_HARD_SIGMOID)
-        return false;
-    const view *x = &s->slots[INPUT], *y = &s->slots[OTHER];
-    if (s->kind != STEP_BINARY)
-        return has(x, STEEP);
-    if (s->params.binary.kind == SNN_BINARY_POW || (s->params.binary.kind == SNN_BINARY_MUL && snni_same_view(x, y)))
-        return true;
-    for (slot i = INPUT; i <= OTHER; i++) {
-        const view once = snni_without_repeats(s->slots[i]);
-        if (has(&once, STEEP) && snni_elements(&once) < snni_elements(&s->slots[OUTPUT]))
-            return false;
-    }
-    return has(x, STEEP) || has(y, STEEP);
+    return activation ? activation->kind : SNN_ACTIVATION_NONE;
 }
 
-static void mark_what_feeds_sums(const step *s) {
-    const view *input = &s->slots[INPUT], *output = &s->slots[OUTPUT];
-    if (is_norm(s) || ((s->kind == STEP_REDUCE || s->kind == STEP_POOL) && has(input, STEEP)) ||
-        (s->kind == STEP_COPY && !is_float(output->type)))
-        mark(input, SUMMED);
-    for (slot i = 0; has(output, SUMMED) && needs_f32(output) && i < OUTPUT; i++)
+static void mark_uses(const step *s) {
+    const view *output = &s->slots[OUTPUT];
+    if (is_product(s)) {
+        mark(&s->slots[INPUT], FACTOR);
+        mark(&s->slots[OTHER], FACTOR);
+    }
+    if (s->kind == STEP_REDUCE)
+        mark(&s->slots[INPUT], REDUCED);
+    if (s->kind == STEP_SCATTER ||
+        (s->kind == STEP_COPY && s->slots[INPUT].type != output->type && output->type != SNN_F32))
+        mark(output, PINNED);
+    for (slot i = INPUT; only_moves(s) && i <= OTHER; i++)
+        mark(&s->slots[i], output->block->precision);
+}
+
+static unsigned range_of_binary(const step *s) {
+    const view *x = &s->slots[INPUT], *y = &s->slots[OTHER], *output = &s->slots[OUTPUT];
+    const bool of_two = has(output, REDUCED) && !is_constant(x) && !is_constant(y);
+    if (is_binary(s, SNN_BINARY_POW) || (is_binary(s, SNN_BINARY_MUL) && (of_two || snni_same_view(x, y))))
+        return STEEP;
+    for (slot i = INPUT; i <= OTHER && !is_sum(s) && !has(output, REDUCED); i++) {
+        const view once = snni_without_repeats(s->slots[i]);
+        if (has(&once, STEEP | LARGE) && snni_elements(&once) < snni_elements(output))
+            return 0;
+    }
+    return has(x, STEEP | LARGE) | has(y, STEEP | LARGE);
+}
+
+/* Gives the bits of the first kind for a step's output. */
+static unsigned range_of(step *s) {
+    const snn_activation_kind last = last_function(s);
+    const view *x = &s->slots[INPUT];
+    if (last == SNN_ACTIVATION_EXP)
+        return STEEP;
+    if (is_norm(s) || last == SNN_ACTIVATION_LOG || last == SNN_ACTIVATION_TANH || last == SNN_ACTIVATION_ERF ||
+        last == SNN_ACTIVATION_SIGMOID || last == SNN_ACTIVATION_HARD_SIGMOID)
+        return 0;
+    if (last == SNN_ACTIVATION_FLOOR)
+        return LARGE;
+    if (is_product(s))
+        return has(x, STEEP) || has(&s->slots[OTHER], STEEP) || has(&s->slots[RESIDUAL], STEEP) ? LARGE : 0;
+    if (s->kind == STEP_COPY && (x->type == SNN_I32 || x->type == SNN_I64))
+        return LARGE;
+    return s->kind == STEP_BINARY ? range_of_binary(s) : has(x, STEEP | LARGE);
+}
+
+static void mark_delicate(step *s) {
+    const view *x = &s->slots[INPUT], *y = &s->slots[OTHER], *output = &s->slots[OUTPUT];
+    const snn_activation_kind last = last_function(s);
+    const bool sums = s->kind == STEP_REDUCE || s->kind == STEP_POOL || is_product(s);
+    if (is_norm(s) || (sums && has(x, STEEP)) || (s->kind == STEP_COPY && !is_float(output->type)))
+        mark(x, DELICATE);
+    if ((sums && has(y, STEEP)) || is_binary(s, SNN_BINARY_DIV) || s->kind == STEP_ROI_ALIGN)
+        mark(y, DELICATE);
+    const bool passes_on = last == SNN_ACTIVATION_LOG || last == SNN_ACTIVATION_FLOOR ||
+                           (is_sum(s) && has(output, STEEP)) || (has(output, DELICATE) && needs_f32(output));
+    for (slot i = 0; passes_on && i < OUTPUT; i++)
         if (!is_product(s) || i == RESIDUAL)
-            mark(&s->slots[i], SUMMED);
+            mark(&s->slots[i], DELICATE);
 }
 
 void snni_keep_precision(graph *g) {
     snni_survey(g);
     for (size_t n = g->step_count; n-- > 0;)
-        pin(&g->steps[n]);
+        mark_uses(&g->steps[n]);
     for (size_t n = 0; n < g->step_count; n++)
-        mark(&g->steps[n].slots[OUTPUT], gives_steep(&g->steps[n]) ? STEEP : 0);
+        mark(&g->steps[n].slots[OUTPUT], range_of(&g->steps[n]));
     for (size_t n = g->step_count; n-- > 0;)
-        mark_what_feeds_sums(&g->steps[n]);
+        mark_delicate(&g->steps[n]);
     for (size_t n = 0; n < g->step_count; n++) {
         const step *s = &g->steps[n];
         block *b = s->slots[OUTPUT].block;

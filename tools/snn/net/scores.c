@@ -31,8 +31,6 @@ void scores_last_node(const snn_net *net, char kind[NODE_KIND_SIZE]) {
 }
 
 score_kind scores_classify(const char *last_node, const double *scores, size_t items, size_t classes) {
-    if (is_among(last_node, " Gemm MatMul Conv LogSoftmax "))
-        return SCORES_LOGITS;
     double least = INFINITY, largest = 0;
     bool sums_are_1 = true;
     for (size_t item = 0; item < items; item++) {
@@ -46,6 +44,9 @@ score_kind scores_classify(const char *last_node, const double *scores, size_t i
     }
     if (least >= 0 && sums_are_1 && !is_among(last_node, " Sigmoid HardSigmoid "))
         return SCORES_PROBABILITIES;
+    /* A product may merely rearrange or merge probabilities. */
+    if (is_among(last_node, " Gemm MatMul Conv LogSoftmax ") && (least < 0 || largest > 1))
+        return SCORES_LOGITS;
     return !*last_node && least < 0 && largest > 1 ? SCORES_LOGITS : SCORES_PLAIN;
 }
 
