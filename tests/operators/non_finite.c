@@ -186,17 +186,21 @@ TEST_WITH(ON_HARDWARE, filter_bias_and_residual_of_a_convolution) {
     }
 }
 
-static void check_winograd(const test_case *c) {
-    trial t = begin_trial(c);
+static void check_winograd_trial(trial *t) {
     for (snn_algorithm algorithm = SNN_ALGORITHM_WINOGRAD_2X2; algorithm <= SNN_ALGORITHM_WINOGRAD_4X4; algorithm++) {
-        CHECK(check_plan(&t, algorithm, 0));
+        CHECK(check_plan(t, algorithm, 0));
         /* The last is a processor's fused kernel, where it has one. */
-        const uint32_t last = t.info.variant_count;
+        const uint32_t last = t->info.variant_count;
         for (uint32_t variant = 1; variant <= last; variant++)
             if (!builds_are_rationed() || variant == 1 || variant == last)
-                check_plan(&t, algorithm, variant);
+                check_plan(t, algorithm, variant);
     }
-    end_trial(&t);
+    end_trial(t);
+}
+
+static void check_winograd(const test_case *c) {
+    trial t = begin_trial(c);
+    check_winograd_trial(&t);
 }
 
 static test_case winograd_case(void) {
@@ -230,12 +234,14 @@ TEST(winograd_gives_what_the_definition_does) {
     check_winograd(&c);
 }
 
-/* The clip keeps the outputs that the marker does reach from hiding the others in the error's norm. */
 TEST(winograd_keeps_a_marker_of_missing_data_from_its_neighbours) {
     test_case c = winograd_case();
-    c.params.conv.activation = (snn_activation){.kind = SNN_ACTIVATION_CLIP, .alpha = -50, .beta = 50};
+    c.params.conv.residual = tensor_of(&c, SNN_ARG_OUTPUT);
     plant(&c, SNN_ARG_INPUT, 15 * c.params.conv.input.sizes[3] + 1, 1e20);
-    check_winograd(&c);
+    trial t = begin_trial(&c);
+    /* Each element is held to the size of an ordinary one, not to the marker's. */
+    t.right[SNN_ARG_OUTPUT].scale = 10;
+    check_winograd_trial(&t);
 }
 
 TEST(winograd_gives_the_filter_gradient_that_the_definition_does) {
