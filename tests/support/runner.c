@@ -62,6 +62,20 @@ static bool name_matches(const char *name, char **patterns) {
     return wanted || !any_wanted;
 }
 
+/* A pattern that no test matches, on any target, is misspelt or has outlived its tests. */
+static bool all_patterns_match(char **patterns) {
+    bool all = true;
+    for (; *patterns; patterns++) {
+        size_t i = 0;
+        while (i < test_count && fnmatch(*patterns + (**patterns == '!'), tests[i].name, 0) != 0)
+            i++;
+        if (i == test_count)
+            fprintf(stderr, "%s: no test matches '%s'\n", settings.program, *patterns);
+        all = all && i < test_count;
+    }
+    return all;
+}
+
 /* Keeps the tests that are to run, and gives all their flags. */
 static unsigned choose_tests(char **patterns) {
     size_t kept = 0;
@@ -140,7 +154,10 @@ int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     int jobs = 1;
     bool list = false;
-    const bool isolate = choose_tests(argv + parse_arguments(argc, argv, &jobs, &list)) & ISOLATED;
+    char **patterns = argv + parse_arguments(argc, argv, &jobs, &list);
+    if (!all_patterns_match(patterns))
+        return 1;
+    const bool isolate = choose_tests(patterns) & ISOLATED;
     if (test_count == 0) {
         fprintf(stderr, "%s: no test matches on this target\n", settings.program);
         return 1;
