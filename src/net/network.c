@@ -99,7 +99,7 @@ static snn_status build(graph *g, snn_net *net) {
     TRY(snni_find_norms(g));
     TRY(snni_fuse(g));
     snni_keep_precision(g);
-    snni_elide_copies(g);
+    TRY(snni_elide_copies(g));
     TRY(describe_ports(g->inputs, net->input_count, g->options.flags & SNN_NET_NHWC_INPUTS, &net->inputs));
     TRY(describe_ports(g->outputs, net->output_count, g->options.flags & SNN_NET_NHWC_OUTPUTS, &net->outputs));
     TRY(describe_ranges(g, net));

@@ -20,7 +20,8 @@ typedef struct block {
     /* From snni_survey(): how many operands of steps it is, and the first and the last of those steps. */
     size_t readers, writers, first, last;
 
-    unsigned precision; /* Bits for snni_keep_precision(). */
+    unsigned precision;     /* Bits for snni_keep_precision(). */
+    struct block_use *uses; /* For snni_elide_copies(). */
 
     /* From the memory plan. */
     struct block *overwrites; /* Unless NULL, the block whose memory it takes over. */

@@ -54,6 +54,31 @@ static bool move_views(const step *s, const view *from, const view *to, view mov
     return true;
 }
 
+/* An entry in a block's list of the steps that read or write it. */
+typedef struct block_use {
+    step *step;
+    struct block_use *next;
+} block_use;
+
+static snn_status list_uses(graph *g) {
+    size_t count = 0;
+    for (size_t n = 0; n < g->step_count; n++)
+        for (slot i = 0; i < SLOT_COUNT; i++)
+            count += g->steps[n].slots[i].block != NULL;
+    block_use *room = snni_scrap(g, count, sizeof *room);
+    if (!room)
+        return NO_HOST_MEMORY();
+    for (size_t n = 0; n < g->step_count; n++)
+        for (slot i = 0; i < SLOT_COUNT; i++) {
+            block *b = g->steps[n].slots[i].block;
+            if (!b)
+                continue;
+            *room = (block_use){&g->steps[n], b->uses};
+            b->uses = room++;
+        }
+    return SNN_OK;
+}
+
 static bool uses(const step *s, const block *b) {
     for (slot i = 0; i < SLOT_COUNT; i++)
         if (s->slots[i].block == b)
@@ -61,7 +86,7 @@ static bool uses(const step *s, const block *b) {
     return false;
 }
 
-static void elide(graph *g, step *copy) {
+static void elide(step *copy) {
     const view from = copy->slots[INPUT], to = copy->slots[OUTPUT];
     block *old = from.block, *home = to.block;
     /* A change of storage alone is free for the writers, but other readers may be slower on it. */
@@ -69,8 +94,8 @@ static void elide(graph *g, step *copy) {
         (old->type != home->type && old->readers > 1))
         return;
     for (int commit = 0; commit < 2; commit++)
-        for (size_t n = old->first; n <= old->last; n++) {
-            step *s = &g->steps[n];
+        for (const block_use *use = old->uses; use; use = use->next) {
+            step *s = use->step;
             view moved[SLOT_COUNT];
             if (s == copy || s->dead || !uses(s, old))
                 continue;
@@ -81,13 +106,19 @@ static void elide(graph *g, step *copy) {
         }
     copy->dead = true;
     home->readers += old->readers - 1;
-    home->first = old->first < home->first ? old->first : home->first;
-    home->last = old->last > home->last ? old->last : home->last;
+    while (old->uses) {
+        block_use *use = old->uses;
+        old->uses = use->next;
+        use->next = home->uses;
+        home->uses = use;
+    }
 }
 
-void snni_elide_copies(graph *g) {
+snn_status snni_elide_copies(graph *g) {
     snni_survey(g);
+    TRY(list_uses(g));
     for (size_t n = 0; n < g->step_count; n++)
         if (g->steps[n].kind == STEP_COPY)
-            elide(g, &g->steps[n]);
+            elide(&g->steps[n]);
+    return SNN_OK;
 }

@@ -20,7 +20,7 @@ snn_status snni_fuse(graph *g);
 void snni_keep_precision(graph *g);
 
 /* Has steps write straight to where a copy would take their results. */
-void snni_elide_copies(graph *g);
+snn_status snni_elide_copies(graph *g);
 
 /* Places the inner blocks in as few buffers as the device allows, and gives the bytes of each. */
 snn_status snni_plan_memory(graph *g, int64_t **arenas, size_t *arena_count);
