@@ -114,13 +114,13 @@ INLINE void land_stage(elements input, elements weights, local vec *stage, const
 
 /* `inputs` and `weights` point at the work-item's first pixel and vector, in its slice. */
 INLINE void multiply_stage(local const vec *inputs, local const vec *weights, vec sums[ROWS][VECTORS]) {
-    UNROLLED (int quad = 0; quad < DEPTH / 4 / SLICES; quad++) {
+    UNROLLED (int four = 0; four < DEPTH / 4 / SLICES; four++) {
         lanes value[ROWS];
         UNROLLED (int i = 0; i < ROWS; i++)
-            value[i].all = inputs[i * 4 * INPUT_ROW + quad];
+            value[i].all = inputs[i * 4 * INPUT_ROW + four];
         UNROLLED (int k = 0; k < 4; k++) {
             UNROLLED (int v = 0; v < VECTORS; v++) {
-                const vec weight = weights[(quad * 4 + k) * PANEL_VECTORS + v * 8];
+                const vec weight = weights[(four * 4 + k) * PANEL_VECTORS + v * 8];
                 UNROLLED (int i = 0; i < ROWS; i++)
                     sums[i][v] += value[i].lane[k] * weight;
             }
