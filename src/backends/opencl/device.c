@@ -107,6 +107,7 @@ static snn_status set_up(opencl_device *device, cl_context context, cl_device_id
     TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_TYPE, type));
     device->rehearses = !device->cpu_style && type & CL_DEVICE_TYPE_CPU;
     device->nvidia = nvidia_generation(record);
+    device->rusticl = strcmp(record->platform, "rusticl") == 0;
     /* No warnings, since some compilers count them on the program's stderr. */
     snprintf(device->defines, sizeof device->defines, "-cl-std=CL1.2 -w -DCPU_STYLE=%d -DON_CPU=%d%s%s",
              device->cpu_style, cpu, needs_trials(device) ? " -DTRIED" : "", device->has_long ? "" : " -DNO_LONG");

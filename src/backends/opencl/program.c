@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends/opencl/device.h"
 #include "backends/opencl/retarget.h"
+#include "backends/opencl/rusticl.h"
 #include "backends/opencl/sources.h"
 
 typedef struct program_entry {
@@ -35,22 +37,26 @@ void snni_programs_close(program_cache *cache) {
 }
 
 /* A program's binary for the device, with a NUL after it, which the caller frees; NULL if there is none to be had. A
- * program has one for each device of its context, and an adopted context may have several. */
+ * program has one for each device of its context, and an adopted context may have several. Rusticl aborts if the list
+ * for them is any longer, or if one of the devices has no binary. */
 static unsigned char *binary_of(cl_program program, const snn_device *device, size_t *size) {
     enum { MOST = 64 };
     cl_device_id ids[MOST] = {0};
-    size_t sizes[MOST] = {0}, index = 0;
+    size_t sizes[MOST] = {0}, index = 0, count = 0;
     unsigned char *binaries[MOST] = {0};
     if (CL_QUERY(GetProgramInfo, program, CL_PROGRAM_DEVICES, ids) != SNN_OK ||
         CL_QUERY(GetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizes) != SNN_OK)
         return NULL;
     while (index < MOST && ids[index] != native_device(device))
         index++;
-    if (index == MOST || sizes[index] == 0)
+    while (count < MOST && ids[count])
+        count++;
+    if (index == MOST || sizes[index] == 0 || (count > 1 && opencl_of(device)->rusticl))
         return NULL;
     *size = sizes[index];
     binaries[index] = calloc(*size + 1, 1);
-    if (binaries[index] && CL_QUERY(GetProgramInfo, program, CL_PROGRAM_BINARIES, binaries) == SNN_OK)
+    if (binaries[index] &&
+        CL_CALL(GetProgramInfo, program, CL_PROGRAM_BINARIES, count * sizeof *binaries, binaries, NULL) == SNN_OK)
         return binaries[index];
     free(binaries[index]);
     return NULL;
@@ -129,6 +135,8 @@ static snn_status build(disk_cache *disk, const snn_device *device, const char *
                         cl_program *program) {
     char *source;
     TRY(snni_source_expand(file, &source));
+    if (opencl_of(device)->rusticl)
+        TRY(snni_adapt_to_rusticl(&source));
     const snn_device_info *info = &device->info;
     const char *const texts[] = {info->platform, info->vendor, info->name, info->driver, options, source};
     const cache_key key = snni_cache_key(texts, COUNT_OF(texts));
