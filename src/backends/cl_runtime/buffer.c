@@ -92,7 +92,8 @@ snn_status snni_runtime_map(snn_queue *queue, binding from, uint64_t size, snn_m
     cl_int code;
     *memory = snni_cl.EnqueueMapBuffer(native_queue(queue), native_buffer(from.buffer), CL_TRUE, flags,
                                        (size_t)from.offset, (size_t)size, 0, NULL, NULL, &code);
-    return snni_cl_status("clEnqueueMapBuffer", code);
+    TRY(snni_cl_status("clEnqueueMapBuffer", code));
+    return may_return_early(queue) ? snni_runtime_queue_finish(queue) : SNN_OK;
 }
 
 snn_status snni_runtime_unmap(submission *s, snn_buffer *buffer, void *memory) {

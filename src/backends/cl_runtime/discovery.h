@@ -24,6 +24,10 @@ static inline bool is_card(const device_record *record) {
     return record->info.kind == SNN_DEVICE_ACCELERATOR && strcmp(record->platform, "Xilinx") == 0;
 }
 
+static inline bool is_rusticl(const device_record *record) {
+    return strcmp(record->platform, "rusticl") == 0;
+}
+
 typedef struct device_list {
     size_t count;
     const device_record *devices;

@@ -29,7 +29,13 @@ snn_status snni_runtime_queue_flush(snn_queue *queue) {
 }
 
 snn_status snni_runtime_queue_finish(snn_queue *queue) {
-    return CL_CALL(Finish, native_queue(queue));
+    if (!may_return_early(queue))
+        return CL_CALL(Finish, native_queue(queue));
+    cl_event marker;
+    TRY(CL_CALL(EnqueueMarkerWithWaitList, native_queue(queue), 0, NULL, &marker));
+    const snn_status status = CL_CALL(WaitForEvents, 1, &marker);
+    snni_cl.ReleaseEvent(marker);
+    return status;
 }
 
 void snni_runtime_queue_release(snn_queue *queue) {

@@ -47,6 +47,11 @@ static inline cl_command_queue native_queue(const snn_queue *queue) {
     return ((const runtime_queue *)queue)->native;
 }
 
+/* In Mesa 22.3, a blocking call waits only for the commands that no call before it has flushed. */
+static inline bool may_return_early(const snn_queue *queue) {
+    return is_rusticl(&((const runtime_device *)queue->device)->record);
+}
+
 static inline cl_mem native_buffer(const snn_buffer *buffer) {
     return ((const runtime_buffer *)buffer)->native;
 }
