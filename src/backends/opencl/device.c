@@ -91,6 +91,16 @@ static cl_uint nvidia_generation(const device_record *record) {
     return major;
 }
 
+static snn_status choose_style(opencl_device *device, snn_kernel_style wanted) {
+    const device_record *record = &device->runtime.record;
+    const bool prefers_cpu = record->info.kind == SNN_DEVICE_CPU && !device->llvmpipe;
+    device->cpu_style = wanted == SNN_KERNEL_STYLE_AUTO ? prefers_cpu : wanted == SNN_KERNEL_STYLE_CPU;
+    cl_device_type type;
+    TRY(CL_QUERY(GetDeviceInfo, record->id, CL_DEVICE_TYPE, type));
+    device->rehearses = !device->cpu_style && type & CL_DEVICE_TYPE_CPU && !device->llvmpipe;
+    return SNN_OK;
+}
+
 static snn_status set_up(opencl_device *device, cl_context context, cl_device_id id,
                          const snn_device_options *options) {
     TRY(snni_programs_open(&device->programs, options->cache_dir));
@@ -101,13 +111,11 @@ static snn_status set_up(opencl_device *device, cl_context context, cl_device_id
     const device_record *record = &device->runtime.record;
     const bool cpu = record->info.kind == SNN_DEVICE_CPU;
     device->runtime.base.backend = &opencl_backend;
-    device->cpu_style =
-        options->kernel_style == SNN_KERNEL_STYLE_AUTO ? cpu : options->kernel_style == SNN_KERNEL_STYLE_CPU;
-    cl_device_type type;
-    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_TYPE, type));
-    device->rehearses = !device->cpu_style && type & CL_DEVICE_TYPE_CPU;
     device->nvidia = nvidia_generation(record);
-    device->rusticl = strcmp(record->platform, "rusticl") == 0;
+    device->rusticl = is_rusticl(record);
+    device->llvmpipe = device->rusticl && strstr(record->name, "llvmpipe");
+    TRY(choose_style(device, options->kernel_style));
+    TRY(snni_find_loop_limit(device));
     /* No warnings, since some compilers count them on the program's stderr. */
     snprintf(device->defines, sizeof device->defines, "-cl-std=CL1.2 -w -DCPU_STYLE=%d -DON_CPU=%d%s%s",
              device->cpu_style, cpu, needs_trials(device) ? " -DTRIED" : "", device->has_long ? "" : " -DNO_LONG");

@@ -8,8 +8,10 @@
 typedef struct opencl_device {
     runtime_device runtime;
     bool cpu_style;
-    bool rehearses; /* the GPU style on a processor, which is there to be tested */
-    bool rusticl;   /* the driver is Mesa's */
+    bool rehearses;  /* the GPU style on a processor, which is there to be tested */
+    bool rusticl;    /* the driver is Mesa's */
+    bool llvmpipe;   /* the device is Mesa's GPU in software, which runs neighbouring work-items in a vector's lanes */
+    bool ends_loops; /* see watchdog.h */
     bool has_double, has_long;
     cl_uint nvidia;        /* the major compute capability, on NVIDIA's driver; else 0 */
     int vector_width;      /* floats in a vector register, for the CPU kernels: 4, 8 or 16 */

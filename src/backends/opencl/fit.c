@@ -9,8 +9,10 @@ static snn_status check_limits(const opencl_device *device, const stage_spec *sp
     TRY(CL_CALL(GetKernelWorkGroupInfo, kernel, id, CL_KERNEL_WORK_GROUP_SIZE, sizeof *most, most, NULL));
     TRY(CL_CALL(GetKernelWorkGroupInfo, kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory,
                 NULL));
-    /* NVIDIA's driver answers 256 for every kernel, but compiles one that states its size so that it fits. */
-    if (*most > device->max_group_size || (device->nvidia && spec->group_size && *most == 256))
+    /* NVIDIA's driver answers 256 for every kernel, but compiles one that states its size so that it fits. An
+     * old rusticl answers 32, though llvmpipe has nothing to run out of. */
+    const bool understated = (device->nvidia && *most == 256) || (device->llvmpipe && *most == 32);
+    if (*most > device->max_group_size || (understated && spec->group_size))
         *most = device->max_group_size;
     if (spec->group_size > *most)
         return UNSUPPORTED("%s needs work-groups of %zu, and the device allows it %zu", spec->file, spec->group_size,

@@ -137,6 +137,7 @@ snn_status snni_stage_add(table_plan *p, const stage_spec *given) {
         pthread_mutex_init(&list->lock, NULL);
     }
     opencl_device *device = (opencl_device *)p->device;
+    TRY(snni_check_loops(device, given));
     const int64_t launches = snni_launches_needed(device, p->problem);
     stage_spec changed = *given, *spec = &changed;
     if (launches > 1)

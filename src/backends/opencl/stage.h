@@ -24,8 +24,12 @@ typedef struct stage_spec {
     size_t table_size;
     int64_t items;     /* work-groups if `group_size` is set, else work-items */
     size_t group_size; /* 0 if the kernel takes any */
-    bool nvidia_only;  /* has no portable form, and may use more local memory than the driver reports */
-    bool packs;        /* packs the filter from SLOT_FILTER to SLOT_OUTPUT, and is no part of a run */
+    /* In the GPU style, a bound on a work-item's iterations of the loops that grow with the shapes, and of those inside
+     * them, as if none were unrolled; 1 if it has none. A device that ends long loops (watchdog.h) refuses a stage that
+     * has too many, or that leaves this at 0. */
+    double iterations;
+    bool nvidia_only; /* has no portable form, and may use more local memory than the driver reports */
+    bool packs;       /* packs the filter from SLOT_FILTER to SLOT_OUTPUT, and is no part of a run */
 } stage_spec;
 
 /* Appends a build option. */

@@ -1,9 +1,11 @@
 #include "backends/opencl/watchdog.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include <CL/cl_ext.h>
 
+#include "common/shapes.h"
 #include "core/settings.h"
 
 /* A compute unit that manages only 10^9 operations a second is then done in a quarter of one. */
@@ -11,6 +13,9 @@
 
 /* Moving an element counts as this many multiply-adds. */
 enum { ELEMENT_COST = 16 };
+
+/* llvmpipe's iterations, and those of them that are set aside for loops that do not grow with the shapes. */
+enum { MOST_ITERATIONS = 65535, FIXED_ITERATIONS = 8192, FIRST_MESA_WITHOUT_LIMIT = 25 };
 
 /* Only NVIDIA's driver says. Other GPUs' drivers reset a busy device, with or without a display. */
 static bool has_watchdog(const opencl_device *device) {
@@ -68,4 +73,25 @@ int64_t snni_launches_needed(const opencl_device *device, const problem *p) {
     for (slot i = 0; i < SLOT_WORKSPACE; i++)
         operations += ELEMENT_COST * elements_of(p, i);
     return (int64_t)fmin(fmax(ceil(operations / (double)device->launch_limit), 1), UINT32_MAX);
+}
+
+snn_status snni_find_loop_limit(opencl_device *device) {
+    const device_record *record = &device->runtime.record;
+    device->ends_loops = device->llvmpipe && strtol(record->driver, NULL, 10) < FIRST_MESA_WITHOUT_LIMIT;
+    if (device->ends_loops && device->cpu_style)
+        return UNSUPPORTED("llvmpipe before Mesa %d ends a work-item's loops after %d iterations, which is too few for "
+                           "the CPU kernels; leave options.kernel_style at auto",
+                           FIRST_MESA_WITHOUT_LIMIT, MOST_ITERATIONS);
+    return SNN_OK;
+}
+
+snn_status snni_check_loops(const opencl_device *device, const stage_spec *spec) {
+    if (!device->ends_loops || (spec->iterations > 0 && spec->iterations < MOST_ITERATIONS - FIXED_ITERATIONS))
+        return SNN_OK;
+    return UNSUPPORTED("%s may loop for too long: llvmpipe before Mesa %d ends a work-item's loops after %d iterations",
+                       spec->file, FIRST_MESA_WITHOUT_LIMIT, MOST_ITERATIONS);
+}
+
+int64_t snni_longest_sum(const opencl_device *device) {
+    return device->ends_loops ? SUM_BLOCK / 4 : 4 * SUM_BLOCK;
 }

@@ -93,6 +93,7 @@ static snn_status build(table_plan *p) {
     shape.walk = snni_stage_walk(&spec, device, form, l->batch, ceil_div(l->rows.output_size, b->rows),
                                  ceil_div(l->columns.output_size, b->run), layout.features);
     const int taps = fixed_taps(l);
+    spec.iterations = taps ? 1 : (double)layout.depth * (b->run + 2) * (l->features > 1 ? 8 : 2);
     snni_stage_define(&spec, "ROWS", b->rows);
     snni_stage_define(&spec, "RUN", b->run);
     snni_stage_define(&spec, "TAPS", taps);

@@ -22,6 +22,7 @@ static snn_status build(table_plan *p) {
                           .filter = snni_filter_steps(&p->problem->tensors[SLOT_FILTER])};
     stage_spec spec = {.file = "conv/direct.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.walk = snni_stage_walk_output(&spec, opencl_of(p->device), (vector_form){1, true}, &shape.layer);
+    spec.iterations = convolve_iterations(&shape.layer);
     snni_stage_define_activation(&spec, p->problem->activation.kind);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "filter", snni_place(p->problem, SLOT_FILTER));
@@ -35,6 +36,7 @@ static snn_status build_gradient(table_plan *p) {
     stage_spec spec = {.file = "conv/gradient_direct.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.walk =
         snni_stage_walk(&spec, opencl_of(p->device), (vector_form){1, true}, l->groups, 1, layer_depth(l), l->features);
+    spec.iterations = correlate_iterations(l);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "gradient", snni_place(p->problem, SLOT_OTHER));
     snni_stage_buffer(&spec, "output", snni_place(p->problem, SLOT_OUTPUT));

@@ -49,6 +49,7 @@ static snn_status build(table_plan *p) {
     const vector_form form = form_of(device, p->problem, l);
     stage_spec spec = {.file = "conv/gradient_depthwise.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.walk = snni_stage_walk(&spec, device, form, shape.planes.splits, 1, layer_depth(l), shape.planes.row_step);
+    spec.iterations = shape.split_rows * (l->columns.output_size + 4.0) * (l->features > 1 ? 8 : 2);
     snni_stage_define(&spec, "MULTIPLIED", l->features > 1);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "gradient", snni_place(p->problem, SLOT_OTHER));

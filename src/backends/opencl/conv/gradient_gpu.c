@@ -77,6 +77,7 @@ static snn_status build(table_plan *p, const correlation *job) {
                        .shape = &shape,
                        .shape_size = sizeof shape,
                        .group_size = (size_t)(t->warps_down * t->warps_across) * WARP};
+    spec.iterations = shape.split_pixels * (4.0 * (t->row_vectors + 1) * (t->vectors + 1) + 4);
     snni_stage_define(&spec, "ROW_VECTORS", t->row_vectors);
     snni_stage_define(&spec, "VECTORS", t->vectors);
     snni_stage_define(&spec, "WARPS_DOWN", t->warps_down);

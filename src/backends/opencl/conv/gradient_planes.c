@@ -1,6 +1,7 @@
 /* The planes of partial sums, and the stage that finishes them. */
 #include "backends/opencl/conv/gradient.h"
 #include "backends/opencl/cost.h"
+#include "backends/opencl/watchdog.h"
 
 /* The most pixels that one accumulator takes, and the splits from which a GPU's work-items share them out. */
 enum { LONGEST_SPLIT = 4 * SUM_BLOCK, MANY_SPLITS = 24 };
@@ -32,6 +33,8 @@ bool snni_divide_correlation(const correlation *job, tiling tile, int64_t splits
 
 bool snni_spread_correlation(const opencl_device *device, const correlation *job, tiling tile, int load,
                              int64_t fewest_splits, int fewest_pixels, correlation_shape *shape) {
+    if (device->ends_loops)
+        fewest_splits = max64(fewest_splits, ceil_div(layer_pixels(&job->layer), snni_longest_sum(device)));
     if (!snni_divide_correlation(job, tile, fewest_splits, shape))
         return false;
     const int64_t wanted =
@@ -78,11 +81,13 @@ snn_status snni_add_gradient_finish(table_plan *p, partial_planes planes, uint64
         spec.group_size = (size_t)FINISH_LANES * FINISH_SHARES;
         spec.items = ceil_div(spec.items, FINISH_LANES);
     }
+    spec.iterations = (double)ceil_div(planes.splits, shared ? FINISH_SHARES : 1) * (winograd_tile ? 320 : 2);
     snni_stage_define(&spec, "SHARED", shared);
     snni_stage_define(&spec, "TILE", winograd_tile);
     snni_stage_buffer(&spec, "partial", snni_real_place(p->problem, SLOT_WORKSPACE, offset));
     snni_stage_buffer(&spec, "output", snni_place(p->problem, SLOT_OUTPUT));
     if (winograd_tile) {
+        spec.iterations += (shared ? 1 : 3 * 3) * correlate_iterations(l);
         snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
         snni_stage_buffer(&spec, "gradient", snni_place(p->problem, SLOT_OTHER));
     }

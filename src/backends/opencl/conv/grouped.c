@@ -54,6 +54,7 @@ snn_status snni_build_grouped(table_plan *p, const product *job) {
     stage_spec spec = {.file = "conv/grouped.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.walk = snni_stage_walk(&spec, opencl_of(p->device), (vector_form){WIDTH, true}, l->batch, l->rows.output_size,
                                  ceil_div(l->columns.output_size, run), layout.features);
+    spec.iterations = (double)layout.depth * (2 * run + 8);
     snni_stage_define(&spec, "RUN", run);
     snni_stage_define(&spec, "STRIDE", l->columns.stride);
     snni_stage_define_activation(&spec, job->activation);

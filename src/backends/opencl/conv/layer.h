@@ -24,4 +24,13 @@ static inline int64_t layer_depth(const layer_shape *l) {
     return (int64_t)l->rows.taps * l->columns.taps * l->channels;
 }
 
+/* Bounds on the iterations of convolve() and correlate() in kernels/cl/conv/definition.h. */
+static inline double convolve_iterations(const layer_shape *l) {
+    return 4 + (double)l->rows.taps * l->columns.taps * (l->channels + 5.0);
+}
+
+static inline double correlate_iterations(const layer_shape *l) {
+    return 4 + l->batch * (l->rows.output_size * (l->columns.output_size + 2.0) + 3);
+}
+
 #endif

@@ -39,6 +39,7 @@ static snn_status build(table_plan *p) {
                        .shape_size = sizeof shape,
                        .items = (int64_t)l->groups * shape.parts,
                        .group_size = device->cpu_style ? 1 : MATVEC_ITEMS};
+    spec.iterations = 1 + 3.0 * l->channels * shape.span / MATVEC_ITEMS;
     snni_stage_define(&spec, "WIDTH", width);
     snni_stage_define(&spec, "WHOLE", 0);
     snni_stage_define(&spec, "ALONG_DEPTH", along_depth);

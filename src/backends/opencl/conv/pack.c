@@ -20,7 +20,8 @@ snn_status snni_add_pack_stage(table_plan *p, const packing *layout) {
                         .channels = layer.channels,
                         .features = (int)layout->features,
                         .group_features = layer.features};
-    stage_spec spec = {.file = "conv/pack.cl", .shape = &shape, .shape_size = sizeof shape, .packs = true};
+    stage_spec spec = {
+        .file = "conv/pack.cl", .shape = &shape, .shape_size = sizeof shape, .iterations = 1, .packs = true};
     const int width = snni_vector_width(device, p->problem);
     const bool vectors = device->cpu_style && shape.features == shape.group_features && shape.panel_width % width == 0;
     shape.walk =

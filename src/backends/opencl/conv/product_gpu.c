@@ -3,6 +3,7 @@
 
 #include "backends/opencl/conv/splits.h"
 #include "backends/opencl/cost.h"
+#include "backends/opencl/watchdog.h"
 
 /* The kernel's header explains the first six. */
 typedef struct tile {
@@ -16,7 +17,7 @@ static const tile tiles[] = {
 };
 
 enum { CONFIG_TILE, CONFIG_SPLITS };
-enum { WARP = 32, RESIDENT_WARPS = 20, MOST_SPLITS = 16, FEWEST_SPLIT_STEPS = 64, LONGEST_SUM = 4 * SUM_BLOCK };
+enum { WARP = 32, RESIDENT_WARPS = 20, MOST_SPLITS = 16, FEWEST_SPLIT_STEPS = 64 };
 
 static int tile_pixels(const tile *t) {
     return t->warps_down * 4 * t->rows;
@@ -44,10 +45,9 @@ typedef struct division {
     int64_t work_groups;
 } division;
 
-static division divide(const product *job, const tile *t, int64_t splits) {
+static division divide(const opencl_device *device, const product *job, const tile *t, int64_t splits) {
     division d = {.layout = snni_product_packing(job, tile_features(t), t->depth)};
-    /* A long sum is split whatever that costs, to keep its rounding errors small. */
-    splits *= ceil_div(d.layout.depth, LONGEST_SUM);
+    splits *= ceil_div(d.layout.depth, snni_longest_sum(device));
     d.split_depth = round_up(ceil_div(d.layout.depth, splits), t->depth);
     d.splits = ceil_div(d.layout.depth, d.split_depth);
     d.pixel_tiles = ceil_div(layer_pixels(&job->layer), tile_pixels(t));
@@ -78,7 +78,7 @@ static size_t candidates(const opencl_device *device, const product *job, candid
     for (int splits = 1; splits <= MOST_SPLITS; splits *= 2) {
         for (size_t i = 0; i < COUNT_OF(tiles) && count < MAX_CANDIDATES; i++) {
             const tile *t = &tiles[i];
-            const division d = divide(job, t, splits);
+            const division d = divide(device, job, t, splits);
             const int64_t weights = snni_packed_elements(&d.layout), scratch = split_scratch_elements(job, d.splits);
             const bool worth_splitting =
                 d.split_depth >= FEWEST_SPLIT_STEPS && (double)d.work_groups <= 12 * unit_count(device);
@@ -104,6 +104,7 @@ static snn_status add_product(table_plan *p, const product *job, const tile *t, 
     shape.split_step = (int)partial_size(job);
     spec.shape = &shape;
     spec.items = d->work_groups;
+    spec.iterations = (double)d->split_depth * ((t->rows + 2.0) * (t->vectors + 1) / t->slices + 8);
     snni_stage_define(&spec, "ROWS", t->rows);
     snni_stage_define(&spec, "VECTORS", t->vectors);
     snni_stage_define(&spec, "WARPS_DOWN", t->warps_down);
@@ -116,7 +117,7 @@ static snn_status add_product(table_plan *p, const product *job, const tile *t, 
 
 static snn_status build(table_plan *p, const product *job) {
     const tile *t = &tiles[p->choice.config[CONFIG_TILE]];
-    const division d = divide(job, t, p->choice.config[CONFIG_SPLITS]);
+    const division d = divide(opencl_of(p->device), job, t, p->choice.config[CONFIG_SPLITS]);
     TRY(snni_add_pack_stage(p, &d.layout));
     if (d.splits == 1)
         return add_product(p, job, t, &d);

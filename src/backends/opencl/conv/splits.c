@@ -23,6 +23,7 @@ snn_status snni_add_summing(table_plan *p, const product *job, int64_t splits) {
     const layer_shape *l = &job->layer;
     shape.walk = snni_stage_walk(&spec, opencl_of(p->device), form, (int64_t)l->groups * l->batch, l->rows.output_size,
                                  l->columns.output_size, l->features);
+    spec.iterations = 2.0 * shape.planes;
     snni_stage_define_activation(&spec, job->activation);
     snni_stage_buffer(&spec, "partial", snni_real_place(job->problem, SLOT_WORKSPACE, job->scratch_offset));
     snni_product_sink(&spec, job);

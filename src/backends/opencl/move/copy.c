@@ -95,7 +95,7 @@ static snn_status build_tiled(table_plan *p) {
                              .height = (int)input->sizes[y],
                              .input = steps_of(input, y),
                              .output = steps_of(output, y)};
-    stage_spec spec = {.shape = &shape, .shape_size = sizeof shape};
+    stage_spec spec = {.shape = &shape, .shape_size = sizeof shape, .iterations = 1};
     (device->cpu_style ? tile_for_cpu : tile_for_gpu)(device, p->problem, &spec, &shape);
     spec.items = (int64_t)shape.tiles_x.size * shape.tiles_y.size;
     for (int axis = x - 1; axis >= 0; axis--) {

@@ -1,5 +1,6 @@
 /* The gradient of a pooling. A maximum has a second variant, which first keeps each window's winner in the workspace;
  * without that, a window is read again for each pixel or cell that it holds. */
+#include <math.h>
 #include <stdio.h>
 
 #include "backends/opencl/algorithms.h"
@@ -31,6 +32,11 @@ static int cells_of(window_shape w) {
     return (w.before % 2 + w.input_size + 1) / 2;
 }
 
+/* The windows whose span holds one position. */
+static double holders_of(window_shape w) {
+    return fmin(ceil(((w.taps - 1.0) * w.dilation + 1) / w.stride), w.output_size);
+}
+
 static snn_status build(table_plan *made) {
     const problem *p = made->problem;
     const int bytes = made->choice.config[CONFIG_WINNER_BYTES];
@@ -43,8 +49,10 @@ static snn_status build(table_plan *made) {
     snprintf(made->base.description, sizeof made->base.description, "vectors of %d, by %s%s", pool.form.width,
              pool.halving ? "cells" : "pixels", bytes ? ", winners kept" : "");
 
+    const double search = 1 + fmin(rows.taps, rows.input_size) * (fmin(columns.taps, columns.input_size) + 2);
     if (bytes) {
         stage_spec spec = snni_pool_stage(made, &pool, "pool/winners.cl", rows.output_size, columns.output_size);
+        spec.iterations = search;
         snni_stage_define(&spec, "WINNER_BYTES", bytes);
         snni_stage_buffer(&spec, "input", snni_place(p, SLOT_INPUT));
         snni_stage_buffer(&spec, "winners", winners);
@@ -53,6 +61,7 @@ static snn_status build(table_plan *made) {
     stage_spec spec =
         pool.halving ? snni_pool_stage(made, &pool, "pool/gradient_cells.cl", cells_of(rows), cells_of(columns))
                      : snni_pool_stage(made, &pool, "pool/gradient_pixels.cl", rows.input_size, columns.input_size);
+    spec.iterations = 1 + holders_of(rows) * (holders_of(columns) + 2) * (bytes || p->pool.average ? 1 : 3 + search);
     snni_stage_define(&spec, "WINNER_BYTES", bytes);
     snni_stage_buffer(&spec, "input", snni_place(p, SLOT_INPUT));
     snni_stage_buffer(&spec, "gradient", snni_place(p, SLOT_OTHER));

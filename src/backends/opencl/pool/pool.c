@@ -36,6 +36,8 @@ static snn_status build(table_plan *p) {
         spec.group_size = (size_t)POOL_LANES * POOL_SHARES;
         spec.items = ceil_div(spec.items, POOL_LANES);
     }
+    const double rows = fmin(l->rows.taps, l->rows.input_size), columns = fmin(l->columns.taps, l->columns.input_size);
+    spec.iterations = 1 + (shared ? 2 * rows * columns / POOL_SHARES : rows * (columns + 2));
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "output", snni_place(p->problem, SLOT_OUTPUT));
     snprintf(p->base.description, sizeof p->base.description, "vectors of %d%s", pool.form.width,

@@ -49,7 +49,8 @@ static snn_status build_resize(table_plan *p) {
                        .shape = &shape,
                        .shape_size = sizeof shape,
                        .table = pairs,
-                       .table_size = count * sizeof *pairs};
+                       .table_size = count * sizeof *pairs,
+                       .iterations = 1};
     shape = stage_images(p, &spec);
     const snn_status status = snni_stage_add(p, &spec);
     free(pairs);
@@ -74,6 +75,8 @@ static snn_status build_roi_align(table_plan *p) {
                        .box_scale = snni_coefficient(given->roi.box_scale)};
     stage_spec spec = {.file = "sample/roi_align.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.sample = stage_images(p, &spec);
+    const double samples = shape.samples ? shape.samples : shape.most_samples;
+    spec.iterations = 6 * samples * (samples + 2);
     snni_stage_buffer(&spec, "boxes", snni_place(given, SLOT_OTHER));
     snni_stage_buffer(&spec, "indices", (place){SLOT_INDICES, 0, boxes->type});
     snni_stage_define(&spec, "KIND", (int)given->roi.kind);
