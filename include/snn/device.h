@@ -14,7 +14,8 @@ typedef enum snn_device_kind {
     SNN_DEVICE_MAX_ENUM = 0x7fffffff
 } snn_device_kind;
 
-/** Which family of kernels an OpenCL device runs. Both are right on any device; the wrong one is very slow. */
+/** Which family of kernels an OpenCL device runs. Both are right on any device that opens with them; the wrong one is
+ * very slow. */
 typedef enum snn_kernel_style {
     SNN_KERNEL_STYLE_AUTO = 0, /**< The family that suits the device. */
     SNN_KERNEL_STYLE_CPU = 1,  /**< Few large work-items on wide vectors. */

@@ -63,7 +63,7 @@ static snn_status add_transform(table_plan *p, stage_spec spec, layer_shape laye
 
 static snn_status add_to_points(table_plan *p, layer_shape layer, const winograd *w, slot from) {
     const point_array *side = from == SLOT_INPUT ? &w->in : &w->out;
-    stage_spec spec = {.file = "conv/winograd_input.cl"};
+    stage_spec spec = {.file = "conv/winograd_input.cl", .iterations = 1};
     snni_stage_define(&spec, "GRADIENT", from == SLOT_OTHER);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, from));
     snni_stage_buffer(&spec, "points", side->place);
@@ -83,7 +83,8 @@ snn_status snni_add_output_transform(table_plan *p, const winograd *w) {
         layer.columns = (window_shape){.input_size = layer.columns.output_size, .stride = 1};
         return add_to_points(p, layer, w, SLOT_OTHER);
     }
-    stage_spec spec = {.file = "conv/winograd_output.cl"};
+    stage_spec spec = {.file = "conv/winograd_output.cl",
+                       .iterations = w->tile * w->tile * convolve_iterations(&layer)};
     snni_stage_buffer(&spec, "points", w->out.place);
     const int64_t tap_bytes = plain_taps(layer.channels, layer.features) * real_size(p->problem);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));

@@ -127,6 +127,7 @@ sweep_shape snni_stage_sweep(table_plan *p, stage_spec *spec, sweep *s) {
         share_out_spans(s, vectors, &shape);
 
     spec->items = shape.items;
+    spec->iterations = (double)max64(s->repeats, 1) * (16 + 3 * (s->width + 1) * (output->rank + 2));
     snni_stage_define(spec, "WIDTH", s->width);
     snni_stage_define(spec, "WHOLE", 1);
     snni_stage_define(spec, "FIXED", s->fixed);

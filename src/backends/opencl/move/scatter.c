@@ -46,8 +46,11 @@ static targets_shape targets_of(const problem *p) {
 static snn_status add_sort(table_plan *p, place *keys) {
     const targets_shape targets = targets_of(p->problem);
     *keys = raw_place(SLOT_WORKSPACE);
-    stage_spec first = {
-        .file = "move/scatter_keys.cl", .shape = &targets, .shape_size = sizeof targets, .items = targets.updates};
+    stage_spec first = {.file = "move/scatter_keys.cl",
+                        .shape = &targets,
+                        .shape_size = sizeof targets,
+                        .items = targets.updates,
+                        .iterations = 1};
     snni_stage_buffer(&first, "indices", raw_place(SLOT_INDICES));
     snni_stage_buffer(&first, "keys", *keys);
     TRY(snni_stage_add(p, &first));
@@ -60,6 +63,7 @@ static snn_status add_sort(table_plan *p, place *keys) {
         shape.merged_bits += (int)ceil_div(bits - shape.run_bits, left);
         stage_spec spec = {
             .file = "move/scatter_merge.cl", .shape = &shape, .shape_size = sizeof shape, .items = shape.keys};
+        spec.iterations = (double)(4 + (INT64_C(1) << (shape.merged_bits - shape.run_bits))) * 2 * (shape.run_bits + 4);
         snni_stage_buffer(&spec, "runs", *keys);
         keys->offset ^= keys_size(p->problem);
         snni_stage_buffer(&spec, "merged", *keys);

@@ -25,6 +25,7 @@ static snn_status build(table_plan *made) {
     stage_spec spec = {.file = "reduce/lrn.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.walk = snni_stage_walk(&spec, device, layout.form, lines->outer.count,
                                  layout.along ? lines->inner.size : lines->terms.size, 1, vector_axis_size(&layout));
+    spec.iterations = 2 * (1.0 + shape.before + shape.after);
     snni_stage_define(&spec, "ALONG", layout.along);
     snni_stage_buffer(&spec, "input", snni_place(p, SLOT_INPUT));
     snni_stage_buffer(&spec, "output", snni_place(p, SLOT_OUTPUT));

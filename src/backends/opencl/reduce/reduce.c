@@ -175,6 +175,9 @@ static snn_status add_pass(table_plan *made, const problem *p, pass *a, place in
                        .shape_size = sizeof *shape};
     snni_stage_layout(&spec, &a->layout);
     snni_stage_teams(&spec, shape->team, a->group, shape->jobs);
+    const int64_t vectors =
+        ceil_div(shape->term_cut.span, (int64_t)term_width(&a->layout) * (a->group ? shape->team.members : 1));
+    spec.iterations = shape->run_cut.span * (2.0 * (double)vectors + 12 * (shape->runs.rank + 3));
     snni_stage_define(&spec, "BATCH", batch_of(&a->layout));
     snni_stage_define(&spec, "EXTREME", (p->reduce == REDUCE_LARGEST) - (p->reduce == REDUCE_SMALLEST));
     snni_stage_define(&spec, "INTEGER", snni_is_integral(p));

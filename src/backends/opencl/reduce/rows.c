@@ -89,6 +89,7 @@ static snn_status build(table_plan *made) {
     stage_spec spec = {.file = "reduce/rows.cl", .shape = &shape, .shape_size = sizeof shape};
     snni_stage_layout(&spec, &layout);
     snni_stage_teams(&spec, shape.team, c.group, ceil_div(jobs, shape.span));
+    spec.iterations = (double)ceil_div(term_vectors(&layout), (int64_t)shape.team.members * held) * 16 * (held + 2);
     snni_stage_define(&spec, "HELD", held);
     snni_stage_define(&spec, "NORM", p->row == ROW_LAYER_NORM);
     snni_stage_define(&spec, "LOG", p->row == ROW_LOG_SOFTMAX || p->row == ROW_LOG_SOFTMAX_GRADIENT);
