@@ -3,6 +3,10 @@
 
 SNN_ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 
+is_debian_12() {
+    grep -qsx VERSION_CODENAME=bookworm /etc/os-release
+}
+
 # Debian and Ubuntu packages: for libsnn; for libsnn_net; for both, the command and the samples on PoCL; then the rest.
 SNN_LIBRARY_PACKAGES=(gcc libc6-dev cmake ninja-build opencl-c-headers libxxhash-dev)
 SNN_NET_PACKAGES=(protobuf-c-compiler libprotobuf-c-dev libonnx-dev)
@@ -11,8 +15,9 @@ SNN_PACKAGES=("${SNN_LIBRARY_PACKAGES[@]}" "${SNN_NET_PACKAGES[@]}" libpng-dev l
 SNN_TEST_PACKAGES=(libcmocka-dev oclgrind locales g++ pkg-config ocl-icd-opencl-dev python3 python3-numpy python3-onnx
     python3-pil)
 # Debian 12's XRT registers no OpenCL driver, so it disturbs no other program. Elsewhere its tests show as skipped.
-if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
-    SNN_TEST_PACKAGES+=(libxrt1)
+# The rest are what its build of Mesa's rusticl needs: see unpack_rusticl.
+if is_debian_12; then
+    SNN_TEST_PACKAGES+=(libxrt1 libclc-15 libclang-cpp15 libllvmspirvlib15 libdrm-nouveau2 libexpat1 libsensors5)
 fi
 SNN_BENCHMARK_PACKAGES=(libbenchmark-dev g++)
 
@@ -93,6 +98,23 @@ install_packages() {
         note "could not install the packages; $mend"
         return 1
     fi
+}
+
+# unpack_rusticl: puts Debian 12's Mesa in build/rusticl, for the tests on llvmpipe. Installed, it would register its
+# drivers with every program.
+unpack_rusticl() {
+    local folder=$SNN_ROOT/build/rusticl
+    if ! is_debian_12 || [[ -d $folder ]]; then
+        return 0
+    fi
+    note "unpacking mesa-opencl-icd"
+    rm -rf "$folder.part" && mkdir -p "$folder.part" || return 1
+    if ! (cd "$folder.part" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download mesa-opencl-icd &&
+        dpkg-deb --extract ./*.deb . && rm ./*.deb) >&2; then
+        note "could not unpack mesa-opencl-icd; as root, run: apt-get update"
+        return 1
+    fi
+    mv "$folder.part" "$folder"
 }
 
 # switch_for PACKAGE...: prints OFF if dpkg lacks any of them, else ON.

@@ -9,5 +9,6 @@ Installs what is missing, builds into build/release, and runs the tests on all c
 SNN_DEVICE aims them at a device. 'scripts/test.sh -N' lists them, and '-R REGEX' picks some."
 
 install_packages "${SNN_PACKAGES[@]}" "${SNN_TEST_PACKAGES[@]}" || exit 1
+unpack_rusticl || exit 1
 build_release all || exit 1
 test_preset release "$@" || exit 1

@@ -158,6 +158,16 @@ suite(operators pocl_gpu
     "transpose/direct/*" "scatter_nd/direct/add*" "non_finite/winograd_*"
     "large/long_sum_tiled" "large/long_sum_average" "large/same_bits_deep_1x1")
 
+# Mesa's rusticl, where scripts/test.sh has unpacked it. Its compiler is prone to drop stores in these two operators.
+file(GLOB rusticl ${programs}/../../rusticl/usr/lib/*/libRusticlOpenCL.so.1)
+if(rusticl)
+    set(llvmpipe --target device)
+    suite(process llvmpipe "llvmpipe/*")
+    suite(operators llvmpipe "reduce/direct/sum_f32_vector" "pad/direct/constant_f16_vector")
+    set_tests_properties(test.process.llvmpipe test.operators.llvmpipe PROPERTIES
+        ENVIRONMENT "OCL_ICD_VENDORS=${rusticl};RUSTICL_ENABLE=llvmpipe;SNN_DEVICE=llvmpipe")
+endif()
+
 # A suite whose device is missing must fail, and not test another.
 add_test(test.missing_device ${programs}/snn-test-operators --target pocl known_faults/depth_multiplier)
 set_tests_properties(test.missing_device PROPERTIES ENVIRONMENT SNN_OPENCL_LIBRARY=libabsent.so.1

@@ -38,6 +38,10 @@ bool target_is_gpu(void) {
     return aimed_at_is("gpu");
 }
 
+bool target_is_llvmpipe(void) {
+    return aimed_at_is("llvmpipe");
+}
+
 const char *target_xclbin(void) {
     if (!target_is("device") || strncasecmp(aimed_at, "xclbin:", strlen("xclbin:")) != 0)
         return NULL;
@@ -65,6 +69,8 @@ bool target_has_tensor_cores(void) {
     const snn_device_info info = info_of(test_device());
     if (strstr(info.platform, "NVIDIA"))
         return !predates_tensor_cores();
+    if (strstr(info.name, "llvmpipe"))
+        return false;
     if (target_is_oclgrind())
         return settings.style != SNN_KERNEL_STYLE_CPU;
     return strcmp(info.backend, "opencl") == 0 && info.kind == SNN_DEVICE_CPU && settings.style == SNN_KERNEL_STYLE_GPU;
@@ -88,6 +94,7 @@ void prepare_target(void) {
         setenv("SNN_CACHE_DIR", build_path("test-cache/snn"), 0);
         setenv("SNN_TUNING_DIR", "", 1);
         setenv("POCL_CACHE_DIR", build_path("test-cache/pocl"), 0);
+        setenv("MESA_SHADER_CACHE_DIR", build_path("test-cache/mesa"), 0);
         setenv("CUDA_CACHE_PATH", build_path("test-cache/nvidia"), 0);
     }
     if (!target_is_oclgrind())

@@ -29,6 +29,7 @@ enum {
     ON_GPU_STYLE = 128,   /* only where the GPU style runs */
     UNRATIONED = 64,      /* only on a GPU, or where builds are not rationed */
     WITHOUT_BUILDS = 256, /* only where a plan builds no kernel: `host`, a card, or the hollow driver */
+    ON_LLVMPIPE = 512,    /* only where SNN_DEVICE is "llvmpipe" */
 };
 
 typedef void test_function(const void *data);
@@ -106,6 +107,7 @@ snn_device_info info_of(const snn_device *device);
 bool target_is_host(void);
 bool target_is_oclgrind(void);
 bool target_is_gpu(void); /* SNN_DEVICE is "gpu" */
+bool target_is_llvmpipe(void);
 
 /* The file that SNN_DEVICE names, if the target is an FPGA; else NULL. */
 const char *target_xclbin(void);
