@@ -52,7 +52,7 @@ static snn_status get_info(const snn_buffer *buffer, snn_buffer_info *info) {
     REQUIRE(buffer);
     const uint64_t bits = buffer->address | SNN_DEFAULT_ALIGNMENT;
     const snn_buffer_info ours = {sizeof ours, bits & -bits, buffer->read_only, buffer->write_only};
-    return snni_struct_write(info, &ours, sizeof ours, "info");
+    return WRITE_STRUCT(info, &ours, write_only, "info");
 }
 
 snn_status snn_buffer_get_info(const snn_buffer *buffer, snn_buffer_info *info) {

@@ -54,7 +54,7 @@ snn_status snni_device_note(snn_device *device, snn_status status) {
 snn_status snni_device_options_read(const snn_device_options *theirs, snn_device_options *ours) {
     *ours = (snn_device_options)SNN_DEVICE_OPTIONS_INIT;
     if (theirs)
-        TRY(snni_struct_read(ours, sizeof *ours, theirs, "options"));
+        TRY(READ_STRUCT(ours, launch_limit, theirs, "options"));
     if ((unsigned)ours->kernel_style > SNN_KERNEL_STYLE_GPU)
         return INVALID("options.kernel_style is %d, which is not a style", (int)ours->kernel_style);
     if (ours->host_threads > MAX_HOST_THREADS)
@@ -63,8 +63,8 @@ snn_status snni_device_options_read(const snn_device_options *theirs, snn_device
 }
 
 snn_status snn_device_get_info(const snn_device *device, snn_device_info *info) {
-    return snni_within(__func__, device ? snni_struct_write(info, &device->info, sizeof *info, "info")
-                                        : INVALID("device is NULL"));
+    return snni_within(__func__,
+                       device ? WRITE_STRUCT(info, &device->info, driver, "info") : INVALID("device is NULL"));
 }
 
 void snn_device_retain(snn_device *device) {

@@ -16,7 +16,7 @@ static snn_status create_queue(snn_device *device, const snn_queue_options *thei
     REQUIRE(device);
     snn_queue_options options = SNN_QUEUE_OPTIONS_INIT;
     if (theirs)
-        TRY(snni_struct_read(&options, sizeof options, theirs, "options"));
+        TRY(READ_STRUCT(&options, flags, theirs, "options"));
     if (options.flags & ~SNN_QUEUE_TIMING)
         return INVALID("options.flags has unknown bits 0x%" PRIx64, options.flags & ~SNN_QUEUE_TIMING);
     TRY(snni_device_check(device));

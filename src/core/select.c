@@ -152,5 +152,5 @@ snn_status snn_device_describe(size_t index, snn_device_info *info) {
     if (index > list->count)
         return snni_within(__func__, INVALID("index is %zu, but the last device is %zu", index, list->count));
     const snn_device_info ours = describe(list, index);
-    return snni_within(__func__, snni_struct_write(info, &ours, sizeof ours, "info"));
+    return snni_within(__func__, WRITE_STRUCT(info, &ours, driver, "info"));
 }

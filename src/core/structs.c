@@ -21,27 +21,28 @@ static snn_status stated_size(const void *theirs, size_t least, const char *name
     uint64_t stated;
     memcpy(&stated, theirs, sizeof stated);
     if (stated < least || stated > LARGEST_STRUCT)
-        return INVALID("%s.struct_size is %" PRIu64 ", not %zu: start the struct from its _INIT macro", name, stated,
-                       least);
+        return INVALID("%s.struct_size is %" PRIu64 ", which no release has: start the struct from its _INIT macro",
+                       name, stated);
     *size = (size_t)stated;
     return SNN_OK;
 }
 
-snn_status snni_struct_read(void *ours, size_t size, const void *theirs, const char *name) {
+snn_status snni_struct_read(void *ours, size_t least, size_t size, const void *theirs, const char *name) {
     size_t stated;
-    TRY(stated_size(theirs, size, name, &stated));
-    if (!all_zero((const unsigned char *)theirs + size, stated - size))
+    TRY(stated_size(theirs, least, name, &stated));
+    if (stated > size && !all_zero((const unsigned char *)theirs + size, stated - size))
         return UNSUPPORTED("%s.struct_size is %zu, and it sets fields that snn %s does not have", name, stated,
                            snn_version());
-    memcpy(ours, theirs, size);
+    memset(ours, 0, size);
+    memcpy(ours, theirs, stated < size ? stated : size);
     return SNN_OK;
 }
 
-snn_status snni_struct_write(void *theirs, const void *ours, size_t size, const char *name) {
+snn_status snni_struct_write(void *theirs, const void *ours, size_t least, size_t size, const char *name) {
     size_t stated;
-    TRY(stated_size(theirs, size, name, &stated));
+    TRY(stated_size(theirs, least, name, &stated));
     const size_t head = sizeof(uint64_t);
-    memcpy((char *)theirs + head, (const char *)ours + head, size - head);
+    memcpy((char *)theirs + head, (const char *)ours + head, (stated < size ? stated : size) - head);
     return SNN_OK;
 }
 

@@ -4,12 +4,17 @@
 
 #include <snn/status.h>
 
-/* Copies a struct that starts with `struct_size`. A longer one, from a later release, must be zero past `size`. So a
- * field that is added must default to zero, and the struct's earlier size must then be accepted here too. */
-snn_status snni_struct_read(void *ours, size_t size, const void *theirs, const char *name);
+/* These take a pointer to a struct that starts with `struct_size`, and `last`, its last field in the first release that
+ * had it. So a struct grows by a field at its end whose default is zero, and no call changes.
+ *
+ * Reading gives zero for what a shorter struct lacks. A longer one must be zero past the end of ours. Writing fills
+ * what both have, and leaves the caller's `struct_size`. */
+#define READ_STRUCT(ours, last, theirs, name) snni_struct_read(ours, END_OF(ours, last), sizeof *(ours), theirs, name)
+#define WRITE_STRUCT(theirs, ours, last, name) snni_struct_write(theirs, ours, END_OF(ours, last), sizeof *(ours), name)
+#define END_OF(pointer, field) (offsetof(__typeof__(*(pointer)), field) + sizeof(__typeof__((pointer)->field)))
 
-/* Fills such a struct. A longer one keeps its `struct_size` and its tail. */
-snn_status snni_struct_write(void *theirs, const void *ours, size_t size, const char *name);
+snn_status snni_struct_read(void *ours, size_t least, size_t size, const void *theirs, const char *name);
+snn_status snni_struct_write(void *theirs, const void *ours, size_t least, size_t size, const char *name);
 
 snn_status snni_check_zero(const void *bytes, size_t size, const char *owner, const char *field);
 

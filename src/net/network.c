@@ -10,7 +10,7 @@
 static snn_status read_options(const snn_model *model, const snn_net_options *theirs, snn_net_options *options) {
     *options = (snn_net_options)SNN_NET_OPTIONS_INIT;
     if (theirs)
-        TRY(snni_struct_read(options, sizeof *options, theirs, "options"));
+        TRY(READ_STRUCT(options, user_data, theirs, "options"));
     if (options->input_count > model->input_count)
         return INVALID("options.input_count is %zu, but the model has %zu inputs", options->input_count,
                        model->input_count);
@@ -162,7 +162,7 @@ static snn_status get_info(const snn_net *net, snn_net_info *info) {
     snn_net_info ours = {sizeof ours, net->launch_count, 0};
     for (size_t i = 0; i < net->arena_count; i++)
         ours.tensor_bytes += snn_buffer_size(net->arenas[i]);
-    return snni_struct_write(info, &ours, sizeof ours, "info");
+    return WRITE_STRUCT(info, &ours, tensor_bytes, "info");
 }
 
 snn_status snn_net_get_info(const snn_net *net, snn_net_info *info) {
@@ -174,7 +174,7 @@ static snn_status get_step(const snn_net *net, size_t index, snn_net_step *their
     TRY(check_index(index, net->launch_count, "steps"));
     const launch *l = &net->launches[index];
     const snn_net_step ours = {sizeof ours, l->name, l->kinds, l->op, l->refusal};
-    return snni_struct_write(theirs, &ours, sizeof ours, "step");
+    return WRITE_STRUCT(theirs, &ours, refusal, "step");
 }
 
 snn_status snn_net_get_step(const snn_net *net, size_t index, snn_net_step *description) {

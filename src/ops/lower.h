@@ -6,10 +6,10 @@
 #include "ops/steps.h"
 
 /* Copies the user's parameters, and takes the options from them. */
-#define READ_PARAMS(op, params, theirs)                                     \
-    do {                                                                    \
-        TRY(snni_struct_read(&(params), sizeof(params), theirs, "params")); \
-        TRY(snni_lower_options(&(params).options, &(op)->request));         \
+#define READ_PARAMS(op, params, theirs)                             \
+    do {                                                            \
+        TRY(READ_STRUCT(&(params), options, theirs, "params"));     \
+        TRY(snni_lower_options(&(params).options, &(op)->request)); \
     } while (0)
 
 /* How an operator uses an argument. Unless one of the first two says otherwise, its type is a floating-point one. */

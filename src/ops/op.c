@@ -145,7 +145,7 @@ static snn_status get_info(const snn_op *op, snn_op_info *info) {
         ours.description = speaker->description;
     }
     snni_op_describe_tuning(l, &ours);
-    return snni_struct_write(info, &ours, sizeof ours, "info");
+    return WRITE_STRUCT(info, &ours, untuned_seconds, "info");
 }
 
 static snn_status get_tensor(const snn_op *op, snn_arg_role role, snn_tensor *tensor) {

@@ -66,7 +66,7 @@ static snn_status get_info(const snn_xclbin *xclbin, snn_xclbin_info *info) {
     kernel_set set;
     const uint64_t memory_size = snni_find_kernels(c, &set) == SNN_OK ? set.memory_size : 0;
     const snn_xclbin_info ours = {sizeof ours, c->kernel_count, memory_size, c->platform, c->uuid, c->target, NULL};
-    return snni_struct_write(info, &ours, sizeof ours, "info");
+    return WRITE_STRUCT(info, &ours, reserved, "info");
 }
 
 snn_status snn_xclbin_get_info(const snn_xclbin *xclbin, snn_xclbin_info *info) {
@@ -82,7 +82,7 @@ static snn_status get_kernel(const snn_xclbin *xclbin, size_t index, snn_xclbin_
     const snn_xclbin_kernel ours = {
         sizeof ours, (uint32_t)found->argument_count, texts->id.version, found->name, texts->id.role, texts->profile,
         NULL};
-    return snni_struct_write(kernel, &ours, sizeof ours, "kernel");
+    return WRITE_STRUCT(kernel, &ours, reserved, "kernel");
 }
 
 snn_status snn_xclbin_get_kernel(const snn_xclbin *xclbin, size_t index, snn_xclbin_kernel *kernel) {

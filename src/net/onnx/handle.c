@@ -72,7 +72,7 @@ static snn_status get_port(const snn_model *model, bool is_input, size_t index, 
     if (index >= count)
         return INVALID("index is %zu, but the model has %zu %s%s", index, count, is_input ? "input" : "output",
                        count == 1 ? "" : "s");
-    return snni_struct_write(port, &(is_input ? model->inputs : model->outputs)[index].port, sizeof *port, "port");
+    return WRITE_STRUCT(port, &(is_input ? model->inputs : model->outputs)[index].port, is_bool, "port");
 }
 
 snn_status snn_model_get_input(const snn_model *model, size_t index, snn_model_port *port) {

@@ -102,7 +102,7 @@ static snn_status make_model(const char *path, const void *bytes, uint64_t size,
                              snn_model **result) {
     snn_model_options ours = SNN_MODEL_OPTIONS_INIT;
     if (options)
-        TRY(snni_struct_read(&ours, sizeof ours, options, "options"));
+        TRY(READ_STRUCT(&ours, reserved, options, "options"));
     _Static_assert(sizeof ours == offsetof(snn_model_options, reserved) + sizeof ours.reserved,
                    "a later field must not fall into padding, where struct_size would not tell of it");
     TRY(CHECK_RESERVED("options", &ours, reserved));
