@@ -110,7 +110,7 @@ unpack_rusticl() {
     note "unpacking mesa-opencl-icd"
     rm -rf "$folder.part" && mkdir -p "$folder.part" || return 1
     if ! (cd "$folder.part" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download mesa-opencl-icd &&
-        dpkg-deb --extract ./*.deb . && rm ./*.deb) >&2; then
+        dpkg-deb --extract ./*.deb . && rm -f ./*.deb) >&2; then
         note "could not unpack mesa-opencl-icd; as root, run: apt-get update"
         return 1
     fi

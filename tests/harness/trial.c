@@ -88,7 +88,7 @@ void end_trial(trial *t) {
 }
 
 /* PoCL and NVIDIA's GPUs have room for every variant, unless a test has lowered their limits. */
-static bool may_refuse_variant(const snn_device *device) {
+bool may_refuse_variant(const snn_device *device) {
     const snn_device_info info = info_of(device);
     if (target_is_host() || target_xclbin() || strstr(info.platform, "NVIDIA"))
         return false;

@@ -19,6 +19,9 @@ trial begin_trial(const test_case *c);
 trial begin_trial_on(snn_device *device, snn_queue *queue, const test_case *c);
 void end_trial(trial *t);
 
+/* Whether the last error is one with which this device may refuse a forced variant. */
+bool may_refuse_variant(const snn_device *device);
+
 /* Plans the case with an algorithm and a variant, either of which may be 0. Gives NULL, having checked the refusal,
  * if the algorithm does not apply, or if a forced variant is too much for a device that is allowed to say so. */
 snn_op *plan_trial(trial *t, snn_algorithm algorithm, uint32_t variant);

@@ -1,5 +1,6 @@
 /* Arithmetic on integers. The harness keeps its values in doubles, which cannot hold them all, so these tests have
  * tensors of their own. */
+#include "harness/trial.h"
 #include "support/random.h"
 #include "support/test.h"
 
@@ -161,12 +162,13 @@ static void check_reduction(snn_reduce_kind kind, snn_tensor shape, snn_type out
     p.options.algorithm = SNN_ALGORITHM_DIRECT;
     snn_op_info info = SNN_OP_INFO_INIT;
     do {
-        set_context("reduction %d of %" PRId64 " terms, variant %" PRIu32, (int)kind, terms, ++p.options.variant);
+        set_context("reduction %d of %" PRId64 " terms, variant %" PRIu32, (int)kind, terms, p.options.variant);
         snn_op *op;
         const snn_status created = snn_reduce_create(test_device(), &p, &op);
         CHECK(!op || snn_op_get_info(op, &info) == SNN_OK);
-        check_run(created, op, (snn_arg[2]){uploaded(SNN_ARG_INPUT, &x)}, 1, &wanted);
-    } while (p.options.variant < info.variant_count);
+        if (created != SNN_ERROR_UNSUPPORTED || !p.options.variant || !may_refuse_variant(test_device()))
+            check_run(created, op, (snn_arg[2]){uploaded(SNN_ARG_INPUT, &x)}, 1, &wanted);
+    } while (p.options.variant++ < info.variant_count);
     free(x.at), free(wanted.at);
 }
 

@@ -77,6 +77,7 @@ cat >"$copy/build/release/CTestTestfile.cmake" <<END
 add_test(good printenv SNN_TEST_DATA)
 add_test(bad false)
 END
+stand_in "$scratch/bin/dpkg-deb"
 run 0 env MISSING=oclgrind SNN_TEST_DATA=data "$copy/scripts/test.sh" -R good --verbose
 has stderr '^apt-get .*<install> .*<oclgrind>$'
 has stdout ': /.*/my files/data$'
