@@ -153,7 +153,8 @@ static bool is_listed(const assertion_list *list, const snn_event *read, const s
 
 static snn_status inherit(assertion_list *list, const snn_event *awaited, const snn_queue *queue) {
     for (const entry *e = list->first; e && e->number <= awaited->assertions_before; e = e->next) {
-        if (e->queue != awaited->queue || e->read->assertion->reported || is_listed(list, e->read, queue))
+        if (e->queue == queue || e->queue != awaited->queue || e->read->assertion->reported ||
+            is_listed(list, e->read, queue))
             continue;
         entry *room = malloc(sizeof *room);
         if (!room)

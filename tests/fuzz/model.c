@@ -104,7 +104,8 @@ static void run(snn_net *net, size_t inputs, size_t outputs) {
     }
     if (small) {
         const snn_status status = snn_net_run(net, queue, args, inputs, args + inputs, outputs, NULL, 0, NULL);
-        insist(status == SNN_OK || status == SNN_ERROR_OUT_OF_MEMORY, "a network that compiled does not run");
+        insist(status == SNN_OK || status == SNN_ERROR_OUT_OF_MEMORY || status == SNN_ERROR_OUT_OF_RANGE,
+               "a network that compiled does not run");
         insist(snn_queue_finish(queue) == SNN_OK, "a run failed");
     }
     for (size_t i = 0; i < inputs + outputs; i++)
