@@ -51,9 +51,9 @@ TEST(a_factor_stays_out_of_weights_that_it_would_overflow) {
     check_values(0, PIXELS(FLOATS("w", "1,1,1,1", 10), SCALAR("k", 2e-38F), CONV, NODE("Div", "a,k", "y")), "Conv Div",
                  VALUES(0));
     check_values(0,
-                 PIXELS(FLOATS("w", "1,1,1,1", 1e-20F), SCALAR("k", 1e25F), CONV, NODE("Mul", "a,k", "b"),
+                 PIXELS(FLOATS("w", "1,1,1,1", 1e-18F), SCALAR("k", 1e24F), CONV, NODE("Mul", "a,k", "b"),
                         NODE("Mul", "b,k", "c"), NODE("Mul", "c,k", "y")),
-                 "Conv+Mul Mul Mul", VALUES(1e-20));
+                 "Conv+Mul Mul Mul", VALUES(1e-18));
 }
 
 TEST(a_factor_stays_out_of_weights_that_it_would_underflow) {
