@@ -40,6 +40,17 @@ function(snn_bring_to_board target file)
     endif()
 endfunction()
 
+# snn_add_objects(NAME FILE...): compiles part of a library, as the target NAME_objects.
+function(snn_add_objects name)
+    add_library(${name}_objects OBJECT ${ARGN})
+    set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
+    target_include_directories(${name}_objects PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_compile_definitions(${name}_objects PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
+    # A parent project would otherwise get slow kernels if it has no build type, and wrong ones if it uses -Ofast.
+    target_compile_options(${name}_objects PRIVATE $<$<CONFIG:>:-O3> -fno-fast-math)
+    snn_strict_warnings(${name}_objects)
+endfunction()
+
 # snn_add_library(NAME ALIAS DESCRIPTION SOURCES FILE... [USES LIBRARY...] [LINKS LIBRARY...])
 #
 # Makes and installs libNAME.so and libNAME.a, as snn::ALIAS and snn::ALIAS_static, with NAME.pc. Both come from the
@@ -47,13 +58,7 @@ endfunction()
 # this project that its API builds on, and LINKS the plain names of the system's that it needs, such as `m`.
 function(snn_add_library name alias description)
     cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "SOURCES;USES;LINKS")
-    add_library(${name}_objects OBJECT ${arg_SOURCES})
-    set_target_properties(${name}_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
-    target_include_directories(${name}_objects PRIVATE ${PROJECT_SOURCE_DIR}/include)
-    target_compile_definitions(${name}_objects PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
-    # A parent project would otherwise get slow kernels if it has no build type, and wrong ones if it uses -Ofast.
-    target_compile_options(${name}_objects PRIVATE $<$<CONFIG:>:-O3> -fno-fast-math)
-    snn_strict_warnings(${name}_objects)
+    snn_add_objects(${name} ${arg_SOURCES})
 
     add_library(${name} SHARED $<TARGET_OBJECTS:${name}_objects>)
     add_library(${name}_static STATIC $<TARGET_OBJECTS:${name}_objects>)

@@ -10,6 +10,7 @@ Installs what is missing, and runs these checks, or those named:
   format    clang-format on all C, C++ and OpenCL files
   tidy      clang-tidy on all C and C++ code, the tests too
   warnings  a build into build/strict with warnings as errors
+  layers    no folder of src includes one that lies above it
   manual    Doxygen, with warnings as errors
   shell     shellcheck on all shell scripts
   python    flake8 on all Python files, and mypy on all but the tests"
@@ -32,6 +33,17 @@ configure_strict() {
 
 check_format() {
     install_packages clang-format && sources '*.c' '*.h' '*.cc' '*.cpp' '*.cl' | xargs -0 clang-format --dry-run -Werror
+}
+
+# Each folder may include itself and those before it. libsnn_net rests on the first alone, and on the public API.
+check_layers() {
+    local layer allowed='' status=0
+    for layer in base backends store core tune ops net; do
+        allowed+=${allowed:+|}$layer
+        [[ $layer != net ]] || allowed='base|net'
+        grep -rnE '^#include "(base|backends|store|core|tune|ops|net)/' "src/$layer" | grep -vE "\"($allowed)/" && status=1
+    done
+    return $status
 }
 
 # Passes on the files that can be compiled here: a peer's adapter needs the headers of an optional library.
@@ -71,7 +83,7 @@ check_python() {
         sources '*.py' | grep -zv '\(^\|/\)tests/' | xargs -0 mypy --strict --cache-dir build/mypy
 }
 
-(($#)) || set -- format tidy warnings manual shell python
+(($#)) || set -- format layers tidy warnings manual shell python
 know_checks "$@"
 cd "$SNN_ROOT"
 run_checks "$@"

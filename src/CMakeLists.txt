@@ -1,4 +1,4 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS backends/*.c core/*.c ops/*.c tune/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS backends/*.c core/*.c ops/*.c store/*.c tune/*.c)
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/cl/*)
 
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.c)
@@ -8,7 +8,13 @@ add_custom_command(OUTPUT ${embedded}
     DEPENDS ${kernel_files} ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
     COMMENT "Embedding the OpenCL kernels" VERBATIM)
 
+file(GLOB base_sources CONFIGURE_DEPENDS base/*.c)
+snn_add_objects(snn_base ${base_sources})
+target_include_directories(snn_base_objects PRIVATE .)
+
 snn_add_library(snn snn ${PROJECT_DESCRIPTION} SOURCES ${sources} ${embedded} LINKS pthread m ${CMAKE_DL_LIBS})
+target_sources(snn PRIVATE $<TARGET_OBJECTS:snn_base_objects>)
+target_sources(snn_static PRIVATE $<TARGET_OBJECTS:snn_base_objects>)
 target_include_directories(snn_objects PRIVATE . ${PROJECT_SOURCE_DIR}/kernels/cl ${PROJECT_SOURCE_DIR}/kernels)
 target_compile_definitions(snn_objects PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(snn_objects PRIVATE snn_opencl_headers snn_xxhash)

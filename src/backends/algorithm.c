@@ -7,7 +7,7 @@
 
 #include "backends/refusal.h"
 #include "backends/setback.h"
-#include "core/error.h"
+#include "base/error.h"
 
 void snni_name_candidate(candidate *c, const char *format, ...) {
     va_list values;
@@ -17,14 +17,19 @@ void snni_name_candidate(candidate *c, const char *format, ...) {
 }
 
 /* A candidate that meets the request, and where it came from. */
-typedef struct contender {
+typedef struct ranked_candidate {
     const algorithm *entry;
     candidate choice;
     uint32_t variant, variant_count;
-} contender;
+} ranked_candidate;
+
+static bool reads_packed_form(const algorithm *entry, const candidate *c, const packed_form *form) {
+    return !form->size ||
+           (entry->id == form->algorithm && c->packed_filter_size == form->size && c->packed_layout == form->layout);
+}
 
 /* Appends an algorithm's candidates that meet the request. Fails, with the reason, if there is none. */
-static snn_status enter(const algorithm *entry, const snn_device *device, const problem *p, contender *field,
+static snn_status enter(const algorithm *entry, const snn_device *device, const problem *p, ranked_candidate *field,
                         size_t *count) {
     const plan_request *request = &p->request;
     const char *name = snn_algorithm_name(entry->id);
@@ -49,15 +54,19 @@ static snn_status enter(const algorithm *entry, const snn_device *device, const 
             snni_name_candidate(c, "default");
         if (request->variant && request->variant != variant)
             continue;
+        if (!reads_packed_form(entry, c, &request->packed))
+            continue;
         const uint64_t size =
             request->workspace_taken + snni_workspace_size(request, c->scratch_size, c->packed_filter_size);
         least = size < least ? size : least;
         if (size <= request->workspace_limit && size <= device->info.max_buffer_size &&
             c->packed_filter_size <= device->info.max_buffer_size)
-            field[(*count)++] = (contender){entry, *c, variant, variants};
+            field[(*count)++] = (ranked_candidate){entry, *c, variant, variants};
     }
     if (*count > before)
         return SNN_OK;
+    if (least == UINT64_MAX)
+        return UNSUPPORTED("no plan for these sizes reads the filter in the form that it is packed in");
     if (least > request->workspace_limit)
         return UNSUPPORTED("algorithm %s needs %" PRIu64 " bytes of workspace, but %s allows %" PRIu64, name, least,
                            snni_limit_name(request), request->workspace_limit);
@@ -65,9 +74,9 @@ static snn_status enter(const algorithm *entry, const snn_device *device, const 
                        device->info.max_buffer_size);
 }
 
-static snn_status gather(const algorithm_table *table, const snn_device *device, const problem *p, contender *field,
-                         size_t *count) {
-    const snn_algorithm wanted = p->request.algorithm;
+static snn_status gather(const algorithm_table *table, const snn_device *device, const problem *p,
+                         ranked_candidate *field, size_t *count) {
+    const snn_algorithm wanted = p->request.packed.size ? p->request.packed.algorithm : p->request.algorithm;
     snn_status status = UNSUPPORTED("this operator has no algorithm %s", snn_algorithm_name(wanted));
     for (size_t i = 0; i < table->count; i++) {
         const algorithm *entry = table->entries[i];
@@ -77,31 +86,31 @@ static snn_status gather(const algorithm_table *table, const snn_device *device,
     return *count ? SNN_OK : status;
 }
 
-/* Removes the cheapest contender from the field. Ties go to the earlier one. */
-static contender take_cheapest(contender *field, size_t *count) {
+/* Removes the cheapest ranked_candidate from the field. Ties go to the earlier one. */
+static ranked_candidate take_cheapest(ranked_candidate *field, size_t *count) {
     size_t best = 0;
     for (size_t i = 1; i < *count; i++)
         if (field[i].choice.cost < field[best].choice.cost)
             best = i;
-    const contender taken = field[best];
+    const ranked_candidate taken = field[best];
     memmove(&field[best], &field[best + 1], (--*count - best) * sizeof *field);
     return taken;
 }
 
-static snn_status build_cheapest(const algorithm_table *table, snn_device *device, const problem *p, contender *field,
-                                 table_plan *result) {
+static snn_status build_cheapest(const algorithm_table *table, snn_device *device, const problem *p,
+                                 ranked_candidate *field, table_plan *result) {
     size_t count = 0;
     TRY(gather(table, device, p, field, &count));
     snn_status status = SNN_ERROR_UNSUPPORTED;
     setback first = {0};
     while (count && another_may_do(&first, status)) {
-        const contender c = take_cheapest(field, &count);
-        *result = (table_plan){
-            .base = {c.entry->id, c.variant, c.variant_count, c.choice.scratch_size, c.choice.packed_filter_size, ""},
-            .device = device,
-            .problem = p,
-            .entry = c.entry,
-            .choice = c.choice};
+        const ranked_candidate c = take_cheapest(field, &count);
+        *result = (table_plan){.base = {c.entry->id, c.variant, c.variant_count, c.choice.scratch_size,
+                                        c.choice.packed_filter_size, c.choice.packed_layout, ""},
+                               .device = device,
+                               .problem = p,
+                               .entry = c.entry,
+                               .choice = c.choice};
         memcpy(result->base.description, c.choice.name, sizeof c.choice.name);
         status = c.entry->build(result);
         if (status != SNN_OK) {
@@ -115,7 +124,7 @@ static snn_status build_cheapest(const algorithm_table *table, snn_device *devic
 
 snn_status snni_table_plan(const algorithm_table *table, snn_device *device, const problem *p, plan **result) {
     table_plan *made = malloc(sizeof *made);
-    contender *field = malloc(table->count * MAX_CANDIDATES * sizeof *field);
+    ranked_candidate *field = malloc(table->count * MAX_CANDIDATES * sizeof *field);
     const snn_status status = made && field ? build_cheapest(table, device, p, field, made) : NO_HOST_MEMORY();
     free(field);
     if (status == SNN_OK)
@@ -126,18 +135,18 @@ snn_status snni_table_plan(const algorithm_table *table, snn_device *device, con
 }
 
 snn_status snni_table_list(const algorithm_table *table, const snn_device *device, const problem *p,
-                           plan_offer **offers, size_t *count) {
+                           listed_plan **offers, size_t *count) {
     size_t left = 0;
-    contender *field = malloc(table->count * MAX_CANDIDATES * sizeof *field);
+    ranked_candidate *field = malloc(table->count * MAX_CANDIDATES * sizeof *field);
     snn_status status = field ? gather(table, device, p, field, &left) : NO_HOST_MEMORY();
     *offers = status == SNN_OK && left ? calloc(left, sizeof **offers) : NULL;
     if (status == SNN_OK && !*offers)
         status = NO_HOST_MEMORY();
     for (*count = 0; *offers && left; ++*count) {
-        const contender c = take_cheapest(field, &left);
-        plan_offer *offer = &(*offers)[*count];
-        *offer =
-            (plan_offer){c.entry->id, c.variant, "", c.choice.cost, c.choice.scratch_size, c.choice.packed_filter_size};
+        const ranked_candidate c = take_cheapest(field, &left);
+        listed_plan *offer = &(*offers)[*count];
+        *offer = (listed_plan){
+            c.entry->id, c.variant, "", c.choice.cost, c.choice.scratch_size, c.choice.packed_filter_size};
         memcpy(offer->name, c.choice.name, sizeof offer->name);
     }
     free(field);

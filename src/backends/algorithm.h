@@ -3,7 +3,7 @@
 #define SNN_BACKENDS_ALGORITHM_H
 
 #include "backends/backend.h"
-#include "core/error.h"
+#include "base/error.h"
 
 enum { MAX_CANDIDATES = 128 };
 
@@ -13,10 +13,18 @@ typedef struct candidate {
      * where it is in a table, and stays the same from release to release. Two candidates in an algorithm's list have
      * one name only if they do the same. An algorithm's only configuration may go without, and is then "default". */
     char name[PLAN_NAME_SIZE];
-    int config[4]; /* means what the algorithm likes */
+    int config[4]; /* holds a struct of the algorithm's own: see SET_CONFIG */
     double cost;   /* estimated time, in one unit for all algorithms of a table */
-    uint64_t scratch_size, packed_filter_size;
+    uint64_t scratch_size, packed_filter_size, packed_layout; /* as in `plan` */
 } candidate;
+
+/* These store an algorithm's struct in a candidate, and give it back. */
+#define SET_CONFIG(c, value)                                                                    \
+    do {                                                                                        \
+        _Static_assert(sizeof(value) <= sizeof((c)->config), "the configuration is too large"); \
+        memcpy((c)->config, &(value), sizeof(value));                                           \
+    } while (0)
+#define CONFIG_OF(type, c) (*(type *)memcpy(&(type){0}, (c)->config, sizeof(type)))
 
 void snni_name_candidate(candidate *c, const char *format, ...) PRINTF_LIKE(2);
 
@@ -56,7 +64,7 @@ typedef struct algorithm_table {
 /* Builds the cheapest candidate that meets the problem's request. */
 snn_status snni_table_plan(const algorithm_table *table, snn_device *device, const problem *p, plan **result);
 snn_status snni_table_list(const algorithm_table *table, const snn_device *device, const problem *p,
-                           plan_offer **offers, size_t *count);
+                           listed_plan **offers, size_t *count);
 void snni_table_release(const algorithm_table *table, plan *p);
 
 #endif

@@ -12,7 +12,7 @@
 #include <snn/queue.h>
 
 #include "backends/problem.h"
-#include "core/arith.h"
+#include "base/arith.h"
 
 typedef struct backend backend;
 typedef struct tuning_store tuning_store;
@@ -90,17 +90,18 @@ typedef struct plan {
     uint32_t variant, variant_count;
     uint64_t scratch_size;       /* bytes that `run` needs in SLOT_WORKSPACE */
     uint64_t packed_filter_size; /* bytes that `pack` writes; 0 if `run` reads the filter as the caller has it */
+    uint64_t packed_layout; /* a code for all that decides those bytes, but the algorithm, the filter and their count */
     char description[PLAN_NAME_SIZE];
 } plan;
 
 /* A plan that could be made, by forcing its algorithm and variant. */
-typedef struct plan_offer {
+typedef struct listed_plan {
     snn_algorithm algorithm;
     uint32_t variant;
     char name[PLAN_NAME_SIZE]; /* with the algorithm, it stands for the plan in stored results */
     double cost;               /* estimated time, in any unit */
     uint64_t scratch_size, packed_filter_size;
-} plan_offer;
+} listed_plan;
 
 /* A run's workspace holds the scratch memory and then, unless it is sure to be a constant, the packed filter. */
 static inline uint64_t snni_packed_filter_offset(uint64_t scratch_size) {
@@ -150,7 +151,7 @@ struct backend {
     snn_status (*plan_create)(snn_device *device, const problem *p, plan **result);
     /* Gives the plans that meet the problem's request, at least one, in the order in which `plan_create` would try
      * them. It builds nothing. The caller frees the list. */
-    snn_status (*plan_list)(const snn_device *device, const problem *p, plan_offer **offers, size_t *count);
+    snn_status (*plan_list)(const snn_device *device, const problem *p, listed_plan **offers, size_t *count);
     /* Rewrites the filter in the form that `run` reads. The core keeps the result, as a constant or in the workspace.
      * A packed filter and the workspace start at multiples of SNN_DEFAULT_ALIGNMENT, with any old contents. */
     snn_status (*pack)(plan *p, submission *s, binding packed, binding filter);

@@ -9,6 +9,8 @@
 #include <snn/index.h>
 #include <snn/resize.h>
 
+#include "base/view.h"
+
 /* The tensors of a problem, and the buffers of a run, are indexed by slot. */
 typedef enum slot {
     SLOT_INPUT,
@@ -26,16 +28,6 @@ typedef enum slot {
 } slot;
 
 #define SLOT_BIT(slot) (1U << (slot))
-
-/* A tensor with explicit strides, in elements. Its element count and its reach in bytes fit in 62 bits. An axis of
- * size 1 or 0 has stride 0, and so has every axis of an empty tensor. */
-typedef struct view {
-    snn_type type; /* SNN_TYPE_NONE: the slot is unused */
-    int rank;
-    int64_t sizes[SNN_MAX_RANK];
-    int64_t strides[SNN_MAX_RANK];
-    uint32_t alignment; /* bytes that divide the address of the element at index 0 */
-} view;
 
 /* The axes of an image view, whatever the caller's layout. */
 enum { AXIS_N, AXIS_H, AXIS_W, AXIS_C };
@@ -153,12 +145,19 @@ typedef struct resize_axis {
     double inputs, outputs, shift, origin;
 } resize_axis;
 
+/* Two plans whose forms of one filter are equal pack it into the same bytes. */
+typedef struct packed_form {
+    snn_algorithm algorithm;
+    uint64_t size, layout; /* see `plan` */
+} packed_form;
+
 /* What the caller demands of the plan. */
 typedef struct plan_request {
     snn_algorithm algorithm;
     uint32_t variant;
     snn_math math;
     bool constant_filter;
+    packed_form packed;       /* unless its size is 0, the filter is there in this form alone */
     bool tune, ignore_stored; /* these and the time are for the core alone */
     uint32_t tune_milliseconds;
     uint64_t workspace_limit, workspace_taken; /* the second is what other steps keep of the first */
@@ -169,11 +168,16 @@ static inline const char *snni_limit_name(const plan_request *request) {
     return request->workspace_limit ? "options.workspace_limit" : "SNN_OP_NO_WORKSPACE";
 }
 
+/* The types that a problem computes in, whatever its tensors are stored in. */
+typedef struct compute_types {
+    snn_type sum;
+} compute_types;
+
 /* The output is never empty, though the input may be: a convolution of no channels still applies its epilogue.
  * Tensors that take part in arithmetic are of any mix of the floating-point types, or as snni_is_integral() says. */
 typedef struct problem {
     problem_kind kind;
-    bool wide; /* arithmetic is in f64; if not, it is in f32 or there is none */
+    compute_types types;
     view tensors[SLOT_COUNT];
     double alpha, beta;
     activation activation;
@@ -218,6 +222,10 @@ typedef struct problem {
     plan_request request;
 } problem;
 
+static inline bool snni_sums_in_f64(const problem *p) {
+    return p->types.sum == SNN_F64;
+}
+
 enum { ROI_MOST_SAMPLES = 1024 };
 
 /* An output pixel of a resizing is (1 - weight) * low + weight * high. With a weight of 0, it is `low` alone. */
@@ -229,10 +237,6 @@ typedef struct resize_tap {
 /* `axis` is AXIS_H or AXIS_W. */
 resize_tap snni_resize_tap(const problem *p, int axis, int64_t output);
 
-static inline bool snni_type_is_float(snn_type type) {
-    return type == SNN_F32 || type == SNN_F16 || type == SNN_BF16 || type == SNN_F64;
-}
-
 /* Whether a map up to MAP_PRELU, a reduction or a scatter is of integers, in any mix. It then has no blend and no mean.
  * Its arithmetic is in 64 bits and wraps, as snn/binary.h says, and the output takes the low bits. */
 static inline bool snni_is_integral(const problem *p) {
@@ -243,16 +247,5 @@ static inline bool snni_is_integral(const problem *p) {
 static inline bool snni_has_pivot(const problem *p) {
     return p->kind == PROBLEM_REDUCE && p->reduce != REDUCE_PRODUCTS && p->tensors[SLOT_OTHER].type != SNN_TYPE_NONE;
 }
-
-int64_t snni_view_elements(const view *v);
-
-/* The lowest and highest element offsets in a view that is not empty: low <= 0 <= high. */
-void snni_view_reach(const view *v, int64_t *low, int64_t *high);
-
-/* Whether neighbours along the last axis are neighbours in memory. True of an unused slot. */
-bool snni_view_last_contiguous(const view *v);
-
-/* The most elements, a power of two up to `widest`, in which the last axis can be read as whole aligned vectors. */
-int snni_view_vector_width(const view *v, int widest);
 
 #endif

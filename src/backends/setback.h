@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 /* The first failure that was not a plain limit. Start it zeroed. */
 typedef struct setback {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/structs.h"
+#include "base/structs.h"
 
 /* One allocation, in which the values and the names follow the ranges. */
 typedef struct assertion {

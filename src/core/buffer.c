@@ -1,5 +1,5 @@
+#include "base/structs.h"
 #include "core/handles.h"
-#include "core/structs.h"
 
 void snni_buffer_init(snn_buffer *buffer, snn_device *device, uint64_t size) {
     static _Atomic uint64_t buffers_made;

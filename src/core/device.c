@@ -1,23 +1,8 @@
 #include "backends/host/host.h"
+#include "base/fork.h"
+#include "base/structs.h"
 #include "core/handles.h"
-#include "core/structs.h"
-#include "tune/store.h"
-
-static atomic_uint forks;
-
-static void count_fork(void) {
-    atomic_fetch_add(&forks, 1);
-}
-
-static void watch_forks(void) {
-    pthread_atfork(NULL, NULL, count_fork);
-}
-
-unsigned snni_fork_count(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, watch_forks);
-    return atomic_load(&forks);
-}
+#include "store/store.h"
 
 snn_status snni_device_init(snn_device **device, const snn_device_options *options) {
     snn_device *made = *device;
@@ -34,7 +19,7 @@ snn_status snni_device_init(snn_device **device, const snn_device_options *optio
 }
 
 bool snni_device_inherited(const snn_device *device) {
-    return device->fork_count != atomic_load_explicit(&forks, memory_order_relaxed);
+    return device->fork_count != snni_fork_count();
 }
 
 snn_status snni_device_check(const snn_device *device) {

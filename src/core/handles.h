@@ -6,16 +6,8 @@
 #include <snn/event.h>
 
 #include "backends/backend.h"
-#include "core/error.h"
-
-static inline void add_reference(atomic_long *references) {
-    atomic_fetch_add_explicit(references, 1, memory_order_relaxed);
-}
-
-/* True if that was the last one. */
-static inline bool drop_reference(atomic_long *references) {
-    return atomic_fetch_sub_explicit(references, 1, memory_order_acq_rel) == 1;
-}
+#include "base/error.h"
+#include "base/references.h"
 
 /* Each fills in the common fields of what a backend has made, with one reference. If the first fails, it releases
  * the device and clears the pointer. */
@@ -23,9 +15,6 @@ snn_status snni_device_init(snn_device **device, const snn_device_options *optio
 void snni_queue_init(snn_queue *queue, snn_device *device, bool timed);
 void snni_buffer_init(snn_buffer *buffer, snn_device *device, uint64_t size);
 void snni_event_init(snn_event *event, snn_device *device, bool timed);
-
-/* How many forks lie between this process and the one that first asked. */
-unsigned snni_fork_count(void);
 
 /* Whether a parent process opened the device. Its threads and its driver did not survive the fork, so its handles
  * are never touched, not even to free them. */

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "core/arith.h"
-#include "core/error.h"
+#include "base/arith.h"
+#include "base/error.h"
 
 static const char *const level_names[] = {"off", "warning", "info", "debug"};
 

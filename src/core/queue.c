@@ -1,6 +1,6 @@
 /* Queues, and the frame around every submission. */
+#include "base/structs.h"
 #include "core/assertion.h"
-#include "core/structs.h"
 
 void snni_queue_init(snn_queue *queue, snn_device *device, bool timed) {
     atomic_init(&queue->references, 1);

@@ -9,8 +9,8 @@
 #include "backends/host/host.h"
 #include "backends/opencl/opencl.h"
 #include "backends/xclbin/xclbin.h"
+#include "base/structs.h"
 #include "core/handles.h"
-#include "core/structs.h"
 
 #define OPENCL_PREFIX "opencl:"
 #define XCLBIN_PREFIX "xclbin:"

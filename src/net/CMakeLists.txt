@@ -10,7 +10,9 @@ add_custom_target(snn_onnx_reader DEPENDS ${generated}/onnx.pb-c.h)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 snn_add_library(snn_net net "ONNX models on snn's operators"
-    SOURCES ${sources} ${generated}/onnx.pb-c.c ../core/format.c ../core/structs.c USES snn LINKS protobuf-c pthread m)
+    SOURCES ${sources} ${generated}/onnx.pb-c.c USES snn LINKS protobuf-c pthread m)
+# libsnn.so hides what src/base defines, so the shared library takes the same objects. The static one finds them in libsnn.a.
+target_sources(snn_net PRIVATE $<TARGET_OBJECTS:snn_base_objects>)
 add_dependencies(snn_net_objects snn_onnx_reader)
 target_include_directories(snn_net_objects PRIVATE ..)
 target_include_directories(snn_net_objects SYSTEM PRIVATE ${generated} ${SNN_PROTOBUF_C_INCLUDE_DIR})
@@ -24,7 +26,3 @@ endif()
 
 # The generated code asserts, and the library never ends a program.
 set_property(SOURCE ${generated}/onnx.pb-c.c PROPERTY COMPILE_DEFINITIONS NDEBUG)
-# What the two files from core define, so that both static libraries can be linked whole.
-foreach(name set_error log struct_read struct_write check_zero)
-    target_compile_definitions(snn_net_objects PRIVATE snni_${name}=snni_net_${name})
-endforeach()

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/overlap.h"
+#include "base/overlap.h"
 
 bool snni_tensor_present(const snn_tensor *tensor) {
     return tensor->type != SNN_TYPE_NONE || tensor->rank || tensor->strided || tensor->alignment ||

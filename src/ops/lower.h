@@ -2,7 +2,7 @@
 #ifndef SNN_OPS_LOWER_H
 #define SNN_OPS_LOWER_H
 
-#include "core/structs.h"
+#include "base/structs.h"
 #include "ops/steps.h"
 
 /* Copies the user's parameters, and takes the options from them. */

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "core/arith.h"
-#include "core/structs.h"
+#include "base/arith.h"
+#include "base/structs.h"
 
 static const char *const algorithm_names[] = {
     [SNN_ALGORITHM_AUTO] = "auto",

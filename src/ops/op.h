@@ -2,8 +2,8 @@
 #ifndef SNN_OPS_OP_H
 #define SNN_OPS_OP_H
 
+#include "base/view.h"
 #include "core/handles.h"
-#include "core/tensor.h"
 #include "ops/region.h"
 #include "tune/lineup.h"
 

@@ -1,7 +1,7 @@
 /* Planning an operator's steps, and laying out its workspace and its constants. */
 #include <stdlib.h>
 
-#include "core/clock.h"
+#include "base/clock.h"
 #include "ops/op.h"
 
 bool snni_is_promised_constant(const lowered_op *op, int index) {

@@ -1,7 +1,7 @@
 /* Binding buffers to an operator: runs and constants. */
-#include "core/arith.h"
-#include "core/overlap.h"
-#include "core/structs.h"
+#include "base/arith.h"
+#include "base/overlap.h"
+#include "base/structs.h"
 #include "ops/op.h"
 
 snn_arg snn_arg_at(snn_arg_role role, snn_buffer *buffer, uint64_t offset) {

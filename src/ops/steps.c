@@ -78,7 +78,7 @@ snn_status snni_add_step(lowered_op *op, const draft *d) {
     op->steps = steps;
     step *s = &steps[op->step_count++];
     *s = (step){.problem = d->problem, .main = d->main, .context = d->context};
-    s->problem.wide = computes(&s->problem) && snni_real_type(op) == SNN_F64;
+    s->problem.types.sum = computes(&s->problem) ? snni_real_type(op) : SNN_F32;
     for (slot i = 0; i < SLOT_COUNT; i++) {
         s->problem.tensors[i] = d->slots[i].view;
         s->slots[i] = d->slots[i].at;

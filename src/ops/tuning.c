@@ -1,7 +1,7 @@
 /* Tuning an operator's steps, and the calls of snn/tune.h. */
 #include <stdlib.h>
 
-#include "core/clock.h"
+#include "base/clock.h"
 #include "ops/op.h"
 #include "tune/tuner.h"
 

@@ -1,7 +1,7 @@
 #include "ops/window.h"
 
-#include "core/arith.h"
-#include "core/error.h"
+#include "base/arith.h"
+#include "base/error.h"
 
 /* Several fields add up to a position, which must stay within WINDOW_MAX. */
 #define FIELD_MAX (WINDOW_MAX / 4)

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/arith.h"
+#include "base/arith.h"
 
 /* In elements of any type, a multiple of every alignment that matters. */
 enum { ORIGIN_MULTIPLE = 256 };

@@ -2,7 +2,7 @@
  * final, each rival is credited with no more than the gain over the favourite that it shows in all rounds but one. */
 #include <math.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "tune/session.h"
 
 enum { FINALISTS = 6, ROUNDS = 5, MARGIN_PERCENT = 25 };

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/arith.h"
-#include "core/error.h"
-#include "tune/key.h"
+#include "base/arith.h"
+#include "base/error.h"
+#include "store/key.h"
 
 /* The sample ends early once it has cost so many terms. One element may be so many times further off than the bound
  * lets them be together. */

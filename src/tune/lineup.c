@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "backends/setback.h"
-#include "core/error.h"
+#include "base/error.h"
 
 /* A candidate is worth a trial if its estimate is within this factor of the lowest. Each algorithm's best guess is also
  * tried if its run should be this short, so that the algorithms can be listed with their times. */
@@ -15,7 +15,7 @@ snn_status snni_lineup_open(snn_device *device, const problem *p, bool stored, l
     *all = (lineup){.problem = p};
     if (snni_is_tunable(p))
         snni_problem_key(p, &all->key);
-    plan_offer *offers;
+    listed_plan *offers;
     size_t count;
     TRY(device->backend->plan_list(device, p, &offers, &count));
     all->entrants = calloc(count, sizeof *all->entrants);
@@ -115,7 +115,7 @@ bool snni_lineup_wants(const lineup *all, const entrant *e) {
 
 snn_candidate snni_lineup_describe(const lineup *all, const entrant *e) {
     const plan_request *request = &all->problem->request;
-    const plan_offer *offer = &e->offer;
+    const listed_plan *offer = &e->offer;
     snn_candidate c = {.algorithm = offer->algorithm,
                        .variant = offer->variant,
                        .verdict = e->result.verdict,

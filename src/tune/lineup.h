@@ -2,11 +2,11 @@
 #ifndef SNN_TUNE_LINEUP_H
 #define SNN_TUNE_LINEUP_H
 
-#include "tune/key.h"
-#include "tune/store.h"
+#include "store/key.h"
+#include "store/store.h"
 
 typedef struct entrant {
-    plan_offer offer;
+    listed_plan offer;
     outcome result;
     bool outdated; /* it raced, but before the favourite's last trial */
 } entrant;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/clock.h"
+#include "base/clock.h"
 #include "core/handles.h"
 #include "tune/data.h"
 

@@ -2,7 +2,7 @@
 #ifndef SNN_TUNE_SESSION_H
 #define SNN_TUNE_SESSION_H
 
-#include "core/clock.h"
+#include "base/clock.h"
 #include "tune/judge.h"
 #include "tune/rig.h"
 #include "tune/tuner.h"

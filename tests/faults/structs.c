@@ -1,5 +1,5 @@
 /* The rule for a struct that has grown. It is here since this program has the library's internal names. */
-#include "core/structs.h"
+#include "base/structs.h"
 #include "support/test.h"
 
 typedef struct grown {

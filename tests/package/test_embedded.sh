@@ -13,7 +13,7 @@ bare=(-DCMAKE_FIND_ROOT_PATH="$PWD/nothing" -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY
 
 # holds_only_the_library BUILD_FOLDER
 holds_only_the_library() {
-    run 0 find "$1" -name '*.o' -not -path '*/snn_objects.dir/*' -not -path '*/example*.dir/*'
+    run 0 find "$1" -name '*.o' -not -path '*/snn_base_objects.dir/*' -not -path '*/snn_objects.dir/*' -not -path '*/example*.dir/*'
     lacks stdout .
     run 0 ctest --test-dir "$1" --show-only
     has stdout '^Total Tests: 0$'

@@ -4,7 +4,7 @@ set(library ${PROJECT_SOURCE_DIR}/src)
 
 add_library(snn-emulator MODULE contract.c kernel.c memory.c platform.c program.c queue.c transfer.c
     ${library}/backends/xclbin/container.c ${library}/backends/xclbin/metadata.c ${library}/core/error.c
-    ${library}/core/format.c ${library}/core/log.c)
+    ${library}/base/format.c ${library}/core/log.c)
 set_target_properties(snn-emulator PROPERTIES C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${folder})
 # It has a last error of its own, which libsnn's must not replace.
 target_link_options(snn-emulator PRIVATE LINKER:-Bsymbolic LINKER:--no-undefined)

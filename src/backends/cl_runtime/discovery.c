@@ -7,7 +7,7 @@
 #include <CL/cl_ext.h>
 
 #include "backends/cl_runtime/trouble.h"
-#include "core/arith.h"
+#include "base/arith.h"
 
 enum { MAX_PLATFORMS = 16, LONGEST_TEXT = 4096 };
 

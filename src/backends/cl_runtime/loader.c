@@ -1,9 +1,12 @@
 #include "backends/cl_runtime/loader.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <string.h>
 
-#include "core/handles.h"
+#include "base/arith.h"
+#include "base/error.h"
+#include "base/fork.h"
 
 opencl_functions snni_cl;
 

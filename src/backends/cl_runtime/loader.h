@@ -5,7 +5,7 @@
 #include <CL/cl.h>
 
 #include "backends/cl_runtime/setup/survey.h"
-#include "core/error.h"
+#include "base/error.h"
 
 // clang-format off
 #define CL_FUNCTIONS(X) \

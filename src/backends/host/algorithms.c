@@ -47,13 +47,15 @@ int snni_host_seats(const snn_device *device, double cycles) {
 
 size_t snni_host_candidates(const algorithm *self, const snn_device *device, const problem *p, candidate *list) {
     const host_algorithm *entry = (const host_algorithm *)self;
-    const bool wide = p->wide || (entry->needs_f64 && entry->needs_f64(p));
+    const bool wide = snni_sums_in_f64(p) || (entry->needs_f64 && entry->needs_f64(p));
     const size_t usable = usable_instruction_sets(p);
     size_t count = 0;
     for (; count < usable && instruction_sets[wide][count] && !list[0].config[CONFIG_SCALAR]; count++) {
         candidate *c = &list[count];
         c->config[CONFIG_ISA] = (int)count;
         c->config[CONFIG_F64] = wide;
+        /* Every instruction set packs in the same order, and the size tells the padding. */
+        c->packed_layout = instruction_sets[wide][count]->type;
         entry->estimate(self, device, p, instruction_sets[wide][count], c);
         if (!c->config[CONFIG_SEATS])
             c->config[CONFIG_SEATS] = snni_host_seats(device, c->cost);
@@ -95,7 +97,7 @@ activator snni_host_activator(const problem *p) {
     case SNN_ACTIVATION_CLIP:
         return *a;
     default:
-        if (p->wide || a->alpha == 0)
+        if (snni_sums_in_f64(p) || a->alpha == 0)
             return *a;
         /* A slope that rounded to 0 or to infinity would make NaN of an infinite or a zero input. */
         return (activator){a->kind, copysign(fmin(fmax(fabs(a->alpha), FLT_MIN), FLT_MAX), a->alpha), a->beta};

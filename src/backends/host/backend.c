@@ -6,8 +6,8 @@
 #include <snn/tensor.h>
 
 #include "backends/host/algorithms.h"
-#include "core/clock.h"
-#include "core/error.h"
+#include "base/clock.h"
+#include "base/error.h"
 
 typedef struct host_buffer {
     snn_buffer base;
@@ -179,7 +179,7 @@ static snn_status plan_create(snn_device *device, const problem *p, plan **resul
     return snni_table_plan(&table, device, p, result);
 }
 
-static snn_status plan_list(const snn_device *device, const problem *p, plan_offer **offers, size_t *count) {
+static snn_status plan_list(const snn_device *device, const problem *p, listed_plan **offers, size_t *count) {
     return snni_table_list(&table, device, p, offers, count);
 }
 

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "backends/host/host.h"
-#include "core/error.h"
-#include "core/settings.h"
+#include "base/error.h"
+#include "base/settings.h"
 
 static uint32_t usable_cores(void) {
     cpu_set_t sets[8]; /* one holds 1024 cores, and Linux refuses a mask that is smaller than its own */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/arith.h"
+#include "base/arith.h"
 
 enum {
     SHORT_ROW = 8, /* elements that are not worth a loop or a call of their own */

@@ -4,7 +4,7 @@
 #define SNN_BACKENDS_HOST_GEOMETRY_H
 
 #include "backends/host/kernels.h"
-#include "core/arith.h"
+#include "base/arith.h"
 
 /* Empty unless begin < end. */
 typedef struct range {

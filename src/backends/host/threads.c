@@ -9,8 +9,8 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-#include "core/arith.h"
-#include "core/clock.h"
+#include "base/arith.h"
+#include "base/clock.h"
 
 enum {
     MAX_SHARES = 64,

@@ -45,7 +45,7 @@ size_t snni_single_candidate(const algorithm *self, const snn_device *device, co
 }
 
 static snn_status check_problem(const snn_device *device, const problem *p) {
-    if (p->wide && !opencl_of(device)->has_double)
+    if (snni_sums_in_f64(p) && !opencl_of(device)->has_double)
         return UNSUPPORTED("%s has no f64 arithmetic", device->info.name);
     for (slot i = 0; i < SLOT_COUNT && !opencl_of(device)->has_long; i++)
         if (i != SLOT_INDICES && snn_type_size(p->tensors[i].type) == sizeof(cl_long))
@@ -58,7 +58,7 @@ static snn_status check_problem(const snn_device *device, const problem *p) {
     return snni_check_indices(p);
 }
 
-snn_status snni_opencl_list(const snn_device *device, const problem *p, plan_offer **offers, size_t *count) {
+snn_status snni_opencl_list(const snn_device *device, const problem *p, listed_plan **offers, size_t *count) {
     TRY(check_problem(device, p));
     return snni_table_list(&table, device, p, offers, count);
 }

@@ -6,13 +6,11 @@
 #include <string.h>
 
 #include <CL/cl_ext.h>
-#include <snn/opencl.h>
 
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/fit.h"
 #include "backends/opencl/opencl.h"
 #include "backends/opencl/watchdog.h"
-#include "core/handles.h"
 
 static void release_device(snn_device *device) {
     opencl_device *ours = (opencl_device *)device;
@@ -133,21 +131,4 @@ snn_status snni_opencl_open(cl_context context, cl_device_id id, const snn_devic
     else
         release_device(&made->runtime.base);
     return status;
-}
-
-static snn_status adopt_device(cl_context context, cl_device_id id, const snn_device_options *theirs,
-                               snn_device **device) {
-    REQUIRE(device);
-    *device = NULL;
-    REQUIRE(context);
-    REQUIRE(id);
-    snn_device_options options;
-    TRY(snni_device_options_read(theirs, &options));
-    TRY(snni_opencl_open(context, id, &options, device));
-    return snni_device_init(device, &options);
-}
-
-snn_status snn_opencl_adopt_device(cl_context context, cl_device_id id, const snn_device_options *options,
-                                   snn_device **device) {
-    return snni_within(__func__, adopt_device(context, id, options, device));
 }

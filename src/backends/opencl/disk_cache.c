@@ -14,9 +14,9 @@
 #include <xxhash.h>
 
 #include "backends/opencl/cache_limit.h"
-#include "core/error.h"
-#include "core/folders.h"
-#include "core/settings.h"
+#include "base/error.h"
+#include "base/folders.h"
+#include "base/settings.h"
 
 enum { LARGEST_ENTRY = 1 << 28, USUAL_MEGABYTES = 1000 };
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "tensor/shapes.h"
 
 #define TARGET ".target sm_90"

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 static bool starts_with(const char *line, const char *text) {
     return strncmp(line, text, strlen(text)) == 0;

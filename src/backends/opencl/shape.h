@@ -25,7 +25,7 @@ layer_shape snni_layer_shape(const problem *p);
 layer_shape snni_matrix_layer(int64_t matrices, int64_t rows, int64_t depth, int64_t columns);
 
 static inline int64_t real_size(const problem *p) {
-    return p->wide ? sizeof(double) : sizeof(float);
+    return snni_sums_in_f64(p) ? sizeof(double) : sizeof(float);
 }
 
 /* The reals in a vector: a processor's register, or four on a GPU. */

@@ -60,7 +60,7 @@ place snni_place(const problem *p, slot i) {
 }
 
 place snni_real_place(const problem *p, slot i, uint64_t offset) {
-    return (place){i, offset, p->wide ? SNN_F64 : SNN_F32};
+    return (place){i, offset, snni_sums_in_f64(p) ? SNN_F64 : SNN_F32};
 }
 
 void snni_stage_buffer(stage_spec *spec, const char *name, place at) {
@@ -144,7 +144,7 @@ snn_status snni_stage_add(table_plan *p, const stage_spec *given) {
         snni_stage_define(spec, "IN_PIECES", 1);
     stage *made = &list->stages[list->count];
     built_program *program;
-    TRY(create_kernel(device, spec, p->problem->wide, &program, &made->kernel));
+    TRY(create_kernel(device, spec, snni_sums_in_f64(p->problem), &program, &made->kernel));
     list->count++;
     memcpy(made->buffers, spec->buffers, sizeof made->buffers);
     made->buffer_count = spec->buffer_count;

@@ -5,8 +5,8 @@
 
 #include <CL/cl_ext.h>
 
+#include "base/settings.h"
 #include "common/shapes.h"
-#include "core/settings.h"
 
 /* A compute unit that manages only 10^9 operations a second is then done in a quarter of one. */
 #define LIMIT_FOR_EACH_UNIT (UINT64_C(1) << 28)

@@ -72,6 +72,7 @@ static size_t list_candidates(const algorithm *self, const snn_device *device, c
         c->config[0] = packed;
         c->cost = s.cycles + (p->request.constant_filter ? 0 : s.packing_cycles);
         c->packed_filter_size = packed ? (uint64_t)(panels * j->filter.panel) * sizeof(float) : 0;
+        c->packed_layout = (uint64_t)j->tile_features;
         if (may_pack)
             snni_name_candidate(c, "filter %s", packed ? "in panels" : "in place");
     }
@@ -152,7 +153,7 @@ snn_status snni_card_plan(snn_device *device, const problem *p, plan **result) {
     return explain(device, p, snni_table_plan(&table, device, p, result));
 }
 
-snn_status snni_card_list(const snn_device *device, const problem *p, plan_offer **offers, size_t *count) {
+snn_status snni_card_list(const snn_device *device, const problem *p, listed_plan **offers, size_t *count) {
     TRY(snni_check_problem(p));
     return explain(device, p, snni_table_list(&table, device, p, offers, count));
 }

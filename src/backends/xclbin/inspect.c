@@ -5,8 +5,8 @@
 #include <snn/xclbin.h>
 
 #include "backends/xclbin/kernels.h"
-#include "core/handles.h"
-#include "core/structs.h"
+#include "base/references.h"
+#include "base/structs.h"
 
 typedef struct kernel_texts {
     kernel_identity id;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/arith.h"
+#include "base/arith.h"
 
 _Static_assert((int)JOB_ERF == SNN_ACTIVATION_ERF && (int)JOB_PRELU == MAP_PRELU && (int)JOB_ZERO == MAP_ZERO &&
                    (int)JOB_IDENTITY == MAP_IDENTITY,
@@ -58,7 +58,7 @@ snn_status snni_check_problem(const problem *p) {
     for (slot i = 0; i < SLOT_COUNT; i++)
         if (p->tensors[i].type != SNN_TYPE_NONE)
             TRY(check_view(&p->tensors[i]));
-    if (p->wide)
+    if (snni_sums_in_f64(p))
         return UNSUPPORTED("the FPGA's kernels take f32 alone, not f64");
     if (p->kind != PROBLEM_CONV && p->kind != PROBLEM_POOL)
         return SNN_OK;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/arith.h"
+#include "base/arith.h"
 
 #define POINTER_ENTRY(type, name, port, tensor) {SLOT_##tensor, 0},
 #define SCALAR_ENTRY(type, name, field) {SLOT_COUNT, offsetof(job, field)},

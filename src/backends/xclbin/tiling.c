@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "core/arith.h"
+#include "base/arith.h"
 
 /* Cycles: from a request to its first word, which is what Vitis assumes; and the least between additions to a sum. */
 enum { LATENCY = 64, SUM_PERIOD = 16, POINTS = 16 };

@@ -2,7 +2,9 @@
 #ifndef SNNI_NET_GRAPH_H
 #define SNNI_NET_GRAPH_H
 
-#include "net/common.h"
+#include "base/arith.h"
+#include "base/error.h"
+#include "base/structs.h"
 #include "net/graph/step.h"
 #include "net/model.h"
 

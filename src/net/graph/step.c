@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-#include "net/common.h"
+#include "base/arith.h"
+#include "base/error.h"
 
 typedef struct operator_form {
     snn_status (*infer)(const step_params *params, snn_tensor *output);

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "net/common.h"
+#include "base/arith.h"
+#include "base/error.h"
 
 #define MOST_ELEMENTS (INT64_C(1) << 48)
 

@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 
-#include "net/common.h"
+#include "base/arith.h"
+#include "base/error.h"
 
 typedef struct gap_list {
     struct gap *first, *last;

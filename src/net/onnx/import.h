@@ -6,7 +6,9 @@
 #include <onnx.pb-c.h>
 #include <string.h>
 
-#include "net/common.h"
+#include "base/arith.h"
+#include "base/error.h"
+#include "base/structs.h"
 #include "net/model.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "weights are used as ONNX stores them");

@@ -1,6 +1,6 @@
 #include "cache.h"
 
-#include "core/folders.h"
+#include "base/folders.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "backends/cl_runtime/setup/diagnosis.h"
-#include "core/arith.h"
+#include "base/arith.h"
 
 typedef struct hardware {
     const char *name;

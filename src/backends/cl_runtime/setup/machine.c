@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "backends/cl_runtime/setup/text.h"
-#include "core/arith.h"
+#include "base/arith.h"
 
 /* The tests build this file for a machine that is a folder. */
 #ifndef MACHINE_ROOT

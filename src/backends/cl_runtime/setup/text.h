@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "backends/cl_runtime/setup/survey.h"
-#include "core/error.h"
+#include "base/error.h"
 
 /* Adds as much as fits to the text in `to`, with control characters as spaces, so that it stays one line. */
 void snni_append(char *to, size_t room, const char *format, ...) PRINTF_LIKE(3);

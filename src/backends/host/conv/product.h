@@ -3,7 +3,7 @@
 #define SNN_BACKENDS_HOST_CONV_PRODUCT_H
 
 #include "backends/host/kernels.h"
-#include "core/arith.h"
+#include "base/arith.h"
 
 enum { BLOCK_ROWS = 16 * TILE_ROWS };
 

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "backends/host/kernels.h"
-#include "core/arith.h"
+#include "base/arith.h"
 
 #if __FINITE_MATH_ONLY__
 #error "The kernels depend on NaN, infinities and the order of sums. Compile them with -fno-fast-math."

@@ -38,7 +38,7 @@ static int fixed_taps(const layer_shape *l) {
 
 static bool suits(const opencl_device *device, const problem *p, const layer_shape *l, const block *b) {
     const bool strides_suit = b->rows == 1 || l->rows.stride == l->columns.stride;
-    return b == blocks || (!device->cpu_style && !p->wide && fixed_taps(l) && strides_suit);
+    return b == blocks || (!device->cpu_style && !snni_sums_in_f64(p) && fixed_taps(l) && strides_suit);
 }
 
 static double estimate(const opencl_device *device, const problem *p, const layer_shape *l, const block *b, int width) {
@@ -70,7 +70,8 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
             continue;
         list[count] = (candidate){.config = {(int)(b - blocks)},
                                   .cost = estimate(ours, p, &layer, b, form.width),
-                                  .packed_filter_size = (uint64_t)(weights * real_size(p))};
+                                  .packed_filter_size = (uint64_t)(weights * real_size(p)),
+                                  .packed_layout = snni_packed_layout(p, &layout)};
         snni_name_candidate(&list[count++], "%dx%d pixels x %d channels, %s window", b->rows, b->run, form.width,
                             fixed_taps(&layer) ? "fixed" : "any");
     }

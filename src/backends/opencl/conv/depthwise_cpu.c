@@ -52,7 +52,8 @@ size_t snni_depthwise_cpu_candidates(const opencl_device *device, const problem 
                             (unit_rate(device) * unit_count(device));
         list[count] = (candidate){.config = {[CONFIG_LINES] = lines},
                                   .cost = launch_time(device) + time,
-                                  .packed_filter_size = (uint64_t)(weights * real_size(p))};
+                                  .packed_filter_size = (uint64_t)(weights * real_size(p)),
+                                  .packed_layout = snni_packed_layout(p, &layout)};
         snni_name_candidate(&list[count++], "scan of %d row%s x %d channels", lines, lines > 1 ? "s" : "", form.width);
     }
     return count;

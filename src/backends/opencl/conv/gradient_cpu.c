@@ -26,7 +26,8 @@ static size_t candidates(const opencl_device *device, const correlation *job, ca
         correlation_shape shape;
         if (!block_fits(device, block) || !divide(device, job, block, &shape))
             continue;
-        const double terms = ((double)shape.pixels + 8) * shape.planes.split_step * (job->problem->wide ? 2 : 1);
+        const double terms =
+            ((double)shape.pixels + 8) * shape.planes.split_step * (snni_sums_in_f64(job->problem) ? 2 : 1);
         list[count] = snni_correlation_candidate(device, job, &shape,
                                                  terms / (block->efficiency * unit_rate(device) * unit_count(device)));
         snni_name_candidate(&list[count], "%d weights x %d vectors, splits %d", block->rows, block->vectors,

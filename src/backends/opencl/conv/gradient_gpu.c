@@ -26,7 +26,8 @@ static tiling tiling_of(const tile *t) {
 static bool fits(const opencl_device *device, const correlation *job, const tile *t) {
     const tiling size = tiling_of(t);
     const int stages = 2 * GRADIENT_STAGE * (size.rows + size.columns + 16);
-    return !job->problem->wide || sizeof(double) * (size_t)stages + 16 * (size_t)size.rows <= device->local_memory;
+    return !snni_sums_in_f64(job->problem) ||
+           sizeof(double) * (size_t)stages + 16 * (size_t)size.rows <= device->local_memory;
 }
 
 static bool divide(const opencl_device *device, const correlation *job, const tile *t, int load,

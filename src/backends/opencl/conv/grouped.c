@@ -32,10 +32,10 @@ size_t snni_grouped_candidates(const opencl_device *device, const product *job, 
         const double share = snn_type_size(job->input.type) == 2 ? 0.45 : 0.35;
         const double sharing = outputs / (share * unit_rate(device) * unit_count(device));
         const double arithmetic = fmax(sharing, 0.016 * run) * (double)layout.depth * (l->columns.stride > 1 ? 1.3 : 1);
-        list[i] =
-            (candidate){.config = {[CONFIG_RUN] = run},
-                        .cost = launch_time(device) + overlapped(arithmetic, traffic_time(device, outputs)),
-                        .packed_filter_size = (uint64_t)(snni_packed_elements(&layout) * real_size(job->problem))};
+        list[i] = (candidate){.config = {[CONFIG_RUN] = run},
+                              .cost = launch_time(device) + overlapped(arithmetic, traffic_time(device, outputs)),
+                              .packed_filter_size = (uint64_t)(snni_packed_elements(&layout) * real_size(job->problem)),
+                              .packed_layout = snni_packed_layout(job->problem, &layout)};
         snni_name_candidate(&list[i], "groups, %d pixels x %d features", run, WIDTH);
     }
     return GROUPED_CANDIDATES;

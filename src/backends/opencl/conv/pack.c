@@ -6,6 +6,11 @@ int64_t snni_packed_elements(const packing *layout) {
     return size_add(size_add(size_mul(across, layout->padded_depth), layout->zeros), taps);
 }
 
+uint64_t snni_packed_layout(const problem *p, const packing *layout) {
+    return (uint64_t)layout->panel_width << 32 | (uint64_t)(layout->padded_depth - layout->depth) << 8 |
+           (uint64_t)(layout->groups > 1) << 7 | p->types.sum;
+}
+
 snn_status snni_add_pack_stage(table_plan *p, const packing *layout) {
     const opencl_device *device = opencl_of(p->device);
     const layer_shape layer = snni_layer_shape(p->problem);

@@ -19,6 +19,9 @@ static inline int64_t plain_taps(int64_t channels, int64_t features) {
 /* The elements of the packed filter; INT64_MAX on overflow. */
 int64_t snni_packed_elements(const packing *layout);
 
+/* See plan::packed_layout. */
+uint64_t snni_packed_layout(const problem *p, const packing *layout);
+
 snn_status snni_add_pack_stage(table_plan *p, const packing *layout);
 
 #endif

@@ -34,7 +34,7 @@ static division divide(const opencl_device *device, const product *job, const pa
 
 static double estimate(const opencl_device *device, const product *job, const register_block *block,
                        const packing *layout) {
-    const double weights = (double)snni_packed_elements(layout) * (job->problem->wide ? 2 : 1);
+    const double weights = (double)snni_packed_elements(layout) * (snni_sums_in_f64(job->problem) ? 2 : 1);
     const double rows = (double)rows_computed(block, layer_pixels(&job->layer));
     /* Storing a sum costs about as much as 8 steps of depth, and the pointers of each run as much as 2. */
     const layer_shape *l = &job->layer;
@@ -55,7 +55,8 @@ static size_t candidates(const opencl_device *device, const product *job, candid
         list[count] = (candidate){.config = {[CONFIG_BLOCK] = i},
                                   .cost = estimate(device, job, block, &layout),
                                   .scratch_size = job->scratch_offset,
-                                  .packed_filter_size = (uint64_t)(weights * real_size(job->problem))};
+                                  .packed_filter_size = (uint64_t)(weights * real_size(job->problem)),
+                                  .packed_layout = snni_packed_layout(job->problem, &layout)};
         snni_name_candidate(&list[count++], "%d pixels x %d features", block->rows, (int)layout.panel_width);
     }
     return count;

@@ -34,7 +34,7 @@ static int tile_warps(const tile *t) {
 /* Building would tell too, but slowly. Only doubles are checked, so that f32 variants keep their numbers. */
 static bool fits(const opencl_device *device, const product *job, const tile *t) {
     const int stage = tile_pixels(t) * (t->depth + 4) + t->depth * tile_features(t);
-    return !job->problem->wide ||
+    return !snni_sums_in_f64(job->problem) ||
            2 * sizeof(double) * (size_t)stage + 32 * (size_t)tile_pixels(t) <= device->local_memory;
 }
 
@@ -89,7 +89,8 @@ static size_t candidates(const opencl_device *device, const product *job, candid
                 (candidate){.config = {[CONFIG_TILE] = (int)i, [CONFIG_SPLITS] = splits},
                             .cost = estimate(device, job, t, &d),
                             .scratch_size = job->scratch_offset + (uint64_t)(scratch * real_size(job->problem)),
-                            .packed_filter_size = (uint64_t)(weights * real_size(job->problem))};
+                            .packed_filter_size = (uint64_t)(weights * real_size(job->problem)),
+                            .packed_layout = snni_packed_layout(job->problem, &d.layout)};
             snni_name_candidate(&list[count++], "tile %dx%dx%d, item %dx%d, slices %d, splits %d", tile_pixels(t),
                                 tile_features(t), t->depth, t->rows, 4 * t->vectors, t->slices, (int)d.splits);
         }

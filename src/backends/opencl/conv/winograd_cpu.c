@@ -40,7 +40,7 @@ static double estimate(const opencl_device *device, const problem *p, const wino
     /* For one work-item, in floats. A point's transform costs about as much as 10 multiply-adds, and storing its sum as
      * 4. A vector that is not whole is moved a lane at a time. */
     const int64_t features = ceil_div(ceil_div(w->out.channels, panel_width), config[CONFIG_BANDS]) * panel_width;
-    const double points = w->points * (p->wide ? 2 : 1), depth = (double)w->in.channels;
+    const double points = w->points * (snni_sums_in_f64(p) ? 2 : 1), depth = (double)w->in.channels;
     const double weights = points * depth * (double)features;
     const int64_t transformed = features + (steps.tile_step + 5 * !w->in.whole + 2 * !w->out.whole) * (int64_t)width;
     const double transforms = 10 * points * (double)tiles * (double)transformed;
@@ -62,7 +62,8 @@ static void try_block(const opencl_device *device, const problem *p, const winog
             candidate c = {
                 .config =
                     {[CONFIG_BLOCK] = index, [CONFIG_BLOCKS] = (int)ceil_div(w->tiles, tiles), [CONFIG_BANDS] = bands},
-                .packed_filter_size = (uint64_t)(weights * real_size(p))};
+                .packed_filter_size = (uint64_t)(weights * real_size(p)),
+                .packed_layout = snni_packed_layout(p, &layout)};
             c.cost = estimate(device, p, w, c.config);
             if (c.cost < best->cost)
                 *best = c;

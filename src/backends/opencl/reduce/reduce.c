@@ -107,7 +107,7 @@ static pass plan_pass(const opencl_device *device, const problem *p, bool teams,
 }
 
 static snn_type partial_type(const problem *p) {
-    return snni_is_integral(p) ? SNN_I64 : p->wide ? SNN_F64 : SNN_F32;
+    return snni_is_integral(p) ? SNN_I64 : snni_sums_in_f64(p) ? SNN_F64 : SNN_F32;
 }
 
 /* The splits' results lie densely in the workspace, a split after another, along one of the reduced axes. */

@@ -65,6 +65,27 @@ static bool is_sensible(const opencl_device *device, const product *job, const i
     return tile_columns(t) <= 64 || tile_columns(t) < 2 * job->layer.features;
 }
 
+/* The neighbouring features that a work-item stores at once. */
+static vector_form output_form(const opencl_device *device, const product *job, const tensor_tile *t) {
+    vector_form form = {snn_type_size(job->output.type) == 2 && t->columns % 32 == 0 ? 8 : 4, false};
+    for (;; form.width /= 2) {
+        form.whole =
+            job->layer.features % form.width == 0 &&
+            (job->output.slot != SLOT_OUTPUT || snni_whole_vectors(device, job->problem, SINK_SLOTS, form.width));
+        if (form.whole || form.width == 2)
+            return form;
+    }
+}
+
+/* See plan::packed_layout. */
+static uint64_t packed_layout(const opencl_device *device, const product *job, const tensor_tile *t,
+                              const tensor_division *d) {
+    const product stored = d->splits > 1 ? snni_partial_product(job) : *job;
+    return (uint64_t)tile_columns(t) << 48 | (uint64_t)t->depth_bytes << 32 | (uint64_t)t->shifts << 24 |
+           (uint64_t)output_form(device, &stored, t).width << 16 | (uint64_t)(d->reading == READ_ROWS) << 8 |
+           operand_type(job->problem);
+}
+
 static size_t candidates(const algorithm *self, const snn_device *device, const problem *p,
                          candidate list[MAX_CANDIDATES]) {
     (void)self;
@@ -85,23 +106,12 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
             c.cost = snni_tensor_cost(ours, snni_product_time(ours, &job, t, &d));
             c.scratch_size = (uint64_t)scratch * sizeof(float);
             c.packed_filter_size = (uint64_t)d.packed_bytes;
+            c.packed_layout = packed_layout(ours, &job, &t->tile, &d);
             snni_name_tile(&c, &t->tile, p, d.splits, c.config[CONFIG_LOOPING] ? ", looping" : "");
             list[count++] = c;
         }
     }
     return count;
-}
-
-/* The neighbouring features that a work-item stores at once. */
-static vector_form output_form(const opencl_device *device, const product *job, const tensor_tile *t) {
-    vector_form form = {snn_type_size(job->output.type) == 2 && t->columns % 32 == 0 ? 8 : 4, false};
-    for (;; form.width /= 2) {
-        form.whole =
-            job->layer.features % form.width == 0 &&
-            (job->output.slot != SLOT_OUTPUT || snni_whole_vectors(device, job->problem, SINK_SLOTS, form.width));
-        if (form.whole || form.width == 2)
-            return form;
-    }
 }
 
 static snn_status add_packing(table_plan *p, const layer_shape *l, const tensor_tile *t, const tensor_division *d,

@@ -1,8 +1,8 @@
 /* Whether views share bytes. The exact question is NP-hard, so "may" errs towards yes. */
-#ifndef SNN_CORE_OVERLAP_H
-#define SNN_CORE_OVERLAP_H
+#ifndef SNN_BASE_OVERLAP_H
+#define SNN_BASE_OVERLAP_H
 
-#include "backends/problem.h"
+#include "base/view.h"
 
 /* Whether two indices of a view may name one element. */
 bool snni_view_may_repeat(const view *v);

@@ -1,9 +1,9 @@
-#include "core/settings.h"
+#include "base/settings.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 snn_status snni_number_setting(const char *variable, uint64_t most, const char *meaning, uint64_t *number) {
     const char *text = secure_getenv(variable);

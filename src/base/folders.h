@@ -1,6 +1,6 @@
 /* The user's folders, in which the library keeps files. */
-#ifndef SNN_CORE_FOLDERS_H
-#define SNN_CORE_FOLDERS_H
+#ifndef SNN_BASE_FOLDERS_H
+#define SNN_BASE_FOLDERS_H
 
 #include <stdbool.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The text of a tuning file, version 1. docs/tuning.md describes it. */
-#ifndef SNN_TUNE_FORMAT_H
-#define SNN_TUNE_FORMAT_H
+#ifndef SNN_STORE_FORMAT_H
+#define SNN_STORE_FORMAT_H
 
 #include <stdbool.h>
 

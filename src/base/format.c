@@ -1,9 +1,9 @@
-/* printf for errors and the log. It needs only the public API, since libsnn_net is built with it too. */
+/* printf for errors and the log. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 enum { USUAL_LENGTH = 1024 };
 

@@ -1,11 +1,11 @@
-#include "core/folders.h"
+#include "base/folders.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 static snn_status join(folder_name name, char **folder) {
     *folder = NULL;

@@ -1,4 +1,4 @@
-#include "core/overlap.h"
+#include "base/overlap.h"
 
 #include <stdlib.h>
 #include <string.h>

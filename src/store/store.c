@@ -1,4 +1,4 @@
-#include "tune/store.h"
+#include "store/store.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,8 +12,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "core/error.h"
-#include "core/folders.h"
+#include "base/error.h"
+#include "base/folders.h"
 
 enum { LARGEST_FILE = 1 << 28, LONGEST_FILE_NAME = 200 };
 
@@ -225,7 +225,7 @@ static void append(tuning_store *store, const char *line) {
 }
 
 /* The last record of the problem and, unless that is NULL, of the candidate. */
-static const record *find_last(tuning_store *store, const char *key, const plan_offer *offer) {
+static const record *find_last(tuning_store *store, const char *key, const listed_plan *offer) {
     if (!store->consulted)
         read_file(store);
     const uint64_t wanted = hash(key, 0);
@@ -245,7 +245,7 @@ bool snni_store_knows(tuning_store *store, const char *key) {
     return known;
 }
 
-outcome snni_store_find(tuning_store *store, const char *key, const plan_offer *offer) {
+outcome snni_store_find(tuning_store *store, const char *key, const listed_plan *offer) {
     pthread_mutex_lock(&store->lock);
     const record *found = find_last(store, key, offer);
     const outcome result = found ? found->result : (outcome){.verdict = SNN_VERDICT_UNTRIED};
@@ -253,7 +253,7 @@ outcome snni_store_find(tuning_store *store, const char *key, const plan_offer *
     return result;
 }
 
-size_t snni_store_place(tuning_store *store, const char *key, const plan_offer *offer, bool raced) {
+size_t snni_store_place(tuning_store *store, const char *key, const listed_plan *offer, bool raced) {
     pthread_mutex_lock(&store->lock);
     const record *last = find_last(store, key, offer), *all = store->records.items;
     size_t place = last ? (size_t)(last - all) + 1 : 0;
@@ -272,7 +272,7 @@ void snni_store_refresh(tuning_store *store) {
     pthread_mutex_unlock(&store->lock);
 }
 
-snn_status snni_store_add(tuning_store *store, const char *key, const plan_offer *offer, outcome result) {
+snn_status snni_store_add(tuning_store *store, const char *key, const listed_plan *offer, outcome result) {
     const tuning_line line = {key, snn_algorithm_name(offer->algorithm), offer->name, result};
     char text[TUNING_LINE_SIZE];
     snni_format_line(text, &line);

@@ -1,10 +1,10 @@
-#include "tune/format.h"
+#include "store/format.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 #define MAGIC "snn tuning format "
 #define DEVICE "device: "

@@ -1,6 +1,6 @@
 /* The problems that can be tuned, and the words under which their results are stored. */
-#ifndef SNN_TUNE_KEY_H
-#define SNN_TUNE_KEY_H
+#ifndef SNN_STORE_KEY_H
+#define SNN_STORE_KEY_H
 
 #include "backends/problem.h"
 

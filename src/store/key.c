@@ -1,10 +1,10 @@
-#include "tune/key.h"
+#include "store/key.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 /* A tensor with at least this alignment is as good as any other. */
 enum { AMPLE_ALIGNMENT = 64 };
@@ -32,7 +32,7 @@ problem snni_without_epilogue(const problem *p) {
 
 bool snni_may_round_factors(const problem *p) {
     const slot second = p->kind == PROBLEM_FILTER_GRADIENT ? SLOT_OTHER : SLOT_FILTER;
-    return is_product(p) && !p->wide && p->request.math == SNN_MATH_TF32 &&
+    return is_product(p) && !snni_sums_in_f64(p) && p->request.math == SNN_MATH_TF32 &&
            (p->tensors[SLOT_INPUT].type == SNN_F32 || p->tensors[second].type == SNN_F32);
 }
 
@@ -107,5 +107,5 @@ void snni_problem_key(const problem *p, problem_key *key) {
         add_tensor(key, ", output", &t[SLOT_OUTPUT]);
     }
     if (p->kind != PROBLEM_COPY)
-        add(key, ", math %s", p->wide ? "f64" : snni_may_round_factors(p) ? "tf32" : "f32");
+        add(key, ", math %s", snni_sums_in_f64(p) ? "f64" : snni_may_round_factors(p) ? "tf32" : "f32");
 }

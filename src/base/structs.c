@@ -1,9 +1,9 @@
-#include "core/structs.h"
+#include "base/structs.h"
 
 #include <stdbool.h>
 #include <string.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 /* No release will have a larger struct, so a larger size is garbage, and its tail is not read. */
 enum { LARGEST_STRUCT = 16384 };

@@ -1,6 +1,6 @@
 /* Size arithmetic. */
-#ifndef SNN_CORE_ARITH_H
-#define SNN_CORE_ARITH_H
+#ifndef SNN_BASE_ARITH_H
+#define SNN_BASE_ARITH_H
 
 #include <stdint.h>
 

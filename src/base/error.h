@@ -1,6 +1,6 @@
 /* Reporting failures and writing to the log. */
-#ifndef SNN_CORE_ERROR_H
-#define SNN_CORE_ERROR_H
+#ifndef SNN_BASE_ERROR_H
+#define SNN_BASE_ERROR_H
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* A clock that never steps. */
-#ifndef SNN_CORE_CLOCK_H
-#define SNN_CORE_CLOCK_H
+#ifndef SNN_BASE_CLOCK_H
+#define SNN_BASE_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>

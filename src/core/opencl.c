@@ -1,8 +1,25 @@
-/* The calls of snn/opencl.h that share queues, buffers and events. */
+/* The calls of snn/opencl.h that share devices, queues, buffers and events. */
 #include <snn/opencl.h>
 
-#include "backends/cl_runtime/runtime.h"
+#include "backends/opencl/opencl.h"
 #include "core/handles.h"
+
+static snn_status adopt_device(cl_context context, cl_device_id id, const snn_device_options *theirs,
+                               snn_device **device) {
+    REQUIRE(device);
+    *device = NULL;
+    REQUIRE(context);
+    REQUIRE(id);
+    snn_device_options options;
+    TRY(snni_device_options_read(theirs, &options));
+    TRY(snni_opencl_open(context, id, &options, device));
+    return snni_device_init(device, &options);
+}
+
+snn_status snn_opencl_adopt_device(cl_context context, cl_device_id id, const snn_device_options *options,
+                                   snn_device **device) {
+    return snni_within(__func__, adopt_device(context, id, options, device));
+}
 
 static snn_status check_device(const snn_device *device) {
     REQUIRE(device);

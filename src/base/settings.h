@@ -1,6 +1,6 @@
 /* Numbers that the environment sets. */
-#ifndef SNN_CORE_SETTINGS_H
-#define SNN_CORE_SETTINGS_H
+#ifndef SNN_BASE_SETTINGS_H
+#define SNN_BASE_SETTINGS_H
 
 #include <snn/status.h>
 

@@ -1,6 +1,6 @@
 /* Public structs, as programs built against other releases pass them. */
-#ifndef SNN_CORE_STRUCTS_H
-#define SNN_CORE_STRUCTS_H
+#ifndef SNN_BASE_STRUCTS_H
+#define SNN_BASE_STRUCTS_H
 
 #include <snn/status.h>
 

@@ -1,0 +1,45 @@
+/* Views: the form that tensors have inside the library. */
+#ifndef SNN_BASE_VIEW_H
+#define SNN_BASE_VIEW_H
+
+#include "base/types.h"
+
+/* A tensor with explicit strides, in elements. Its element count and its reach in bytes fit in 62 bits. An axis of
+ * size 1 or 0 has stride 0, and so has every axis of an empty tensor. */
+typedef struct view {
+    snn_type type; /* SNN_TYPE_NONE: the slot is unused */
+    int rank;
+    int64_t sizes[SNN_MAX_RANK];
+    int64_t strides[SNN_MAX_RANK];
+    uint32_t alignment; /* bytes that divide the address of the element at index 0 */
+} view;
+
+int64_t snni_view_elements(const view *v);
+
+/* The lowest and highest element offsets in a view that is not empty: low <= 0 <= high. */
+void snni_view_reach(const view *v, int64_t *low, int64_t *high);
+
+/* Whether neighbours along the last axis are neighbours in memory. True of an unused slot. */
+bool snni_view_last_contiguous(const view *v);
+
+/* The most elements, a power of two up to `widest`, in which the last axis can be read as whole aligned vectors. */
+int snni_view_vector_width(const view *v, int widest);
+
+/* Validates a tensor that must be present. `name` is its field, for the message. */
+snn_status snni_tensor_view(const snn_tensor *tensor, const char *name, view *result);
+
+/* The bytes of a view that lie before its run-time offset, and from that offset on. */
+typedef struct byte_reach {
+    uint64_t before, after;
+} byte_reach;
+
+byte_reach snni_view_bytes(const view *v);
+
+typedef struct shape_text {
+    char text[SNN_MAX_RANK * 22 + 3];
+} shape_text;
+
+/* Sizes for a message: "[1, 56, 56, 64]". */
+shape_text snni_shape_text(const snn_tensor *tensor);
+
+#endif
