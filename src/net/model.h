@@ -8,11 +8,14 @@
 
 enum { FIRST_OPSET = 7, LAST_OPSET = 29 };
 
-/* A dense tensor in host memory, aligned for its type. ONNX's bool is SNN_U8. */
+/* A dense tensor. ONNX's bool is SNN_U8. */
 typedef struct {
     snn_tensor tensor;
-    const void *data;
+    const void *data; /* Aligned for its type. NULL for a large weight, which is still in its file. */
 } model_tensor;
+
+/* Copies a tensor's elements to `to`. Any thread may call it. */
+snn_status snni_read_tensor(const model_tensor *t, void *to);
 
 typedef enum {
     ATTRIBUTE_INT,

@@ -9,6 +9,15 @@ snn_status snni_constant(graph *g, view shape, const void *data, view *result) {
     return SNN_OK;
 }
 
+snn_status snni_model_constant(graph *g, const model_tensor *t, view *result) {
+    TRY(snni_constant(g, snni_shape_of(&t->tensor), t->data, result));
+    if (t->data || !result->block->elements)
+        return SNN_OK;
+    void *data = snni_scrap(g, (size_t)result->block->elements, snn_type_size(result->type));
+    result->block->data = data;
+    return data ? snni_read_tensor(t, data) : NO_HOST_MEMORY();
+}
+
 snn_status snni_scalar(graph *g, snn_type type, double value, view *result) {
     double *data = snni_scrap(g, 1, sizeof *data);
     if (!data)

@@ -80,6 +80,7 @@ snn_status snni_arrange(graph *g, view *v, int axis);
 
 /* A constant of dense `data`, which must last as long as the graph. */
 snn_status snni_constant(graph *g, view shape, const void *data, view *result);
+snn_status snni_model_constant(graph *g, const model_tensor *t, view *result);
 snn_status snni_scalar(graph *g, snn_type type, double value, view *result);
 
 /* Runs a step on the host. Every block of it has `data`. */

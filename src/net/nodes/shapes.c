@@ -9,7 +9,7 @@ snn_status snni_node_constant(const node *n, view *y) {
         return INVALID("it has %zu values, but must have one", n->source->attribute_count);
     const model_attribute *a = n->source->attributes;
     if (a->kind == ATTRIBUTE_TENSOR)
-        return snni_constant(n->g, snni_shape_of(&a->tensor.tensor), a->tensor.data, y);
+        return snni_model_constant(n->g, &a->tensor, y);
     const bool whole = a->kind == ATTRIBUTE_INT || a->kind == ATTRIBUTE_INTS;
     const view shape = {whole ? SNN_I64 : SNN_F32, a->kind == ATTRIBUTE_INTS || a->kind == ATTRIBUTE_FLOATS,
                         .sizes = {(int64_t)a->count}};
@@ -18,8 +18,7 @@ snn_status snni_node_constant(const node *n, view *y) {
 
 snn_status snni_node_constant_of_shape(const node *n, view *y) {
     const model_attribute *a = snni_attribute(n->source, "value");
-    TRY(a ? snni_constant(n->g, snni_shape_of(&a->tensor.tensor), a->tensor.data, y)
-          : snni_scalar(n->g, SNN_F32, 0, y));
+    TRY(a ? snni_model_constant(n->g, &a->tensor, y) : snni_scalar(n->g, SNN_F32, 0, y));
     TRY(snni_check_count("value", (size_t)snni_elements(y), 1));
     *y = snni_drop_axes(*y, ~0U);
     integers list;

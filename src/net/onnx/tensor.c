@@ -137,3 +137,10 @@ snn_status snn_onnx_tensor_parse(const void *bytes, uint64_t size, snn_tensor *t
     protobuf_c_message_free_unpacked(message, NULL);
     return status;
 }
+
+snn_status snni_read_tensor(const model_tensor *t, void *to) {
+    uint64_t bytes;
+    TRY(snn_tensor_bytes(&t->tensor, &bytes));
+    memcpy(to, t->data, (size_t)bytes);
+    return SNN_OK;
+}

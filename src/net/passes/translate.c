@@ -129,8 +129,7 @@ snn_status snni_translate(graph *g) {
     for (size_t i = 0; i < model->value_count; i++) {
         const model_tensor *weight = &model->values[i].weight;
         if (weight->tensor.type != SNN_TYPE_NONE)
-            TRY(snni_within(model->values[i].name,
-                            snni_constant(g, snni_shape_of(&weight->tensor), weight->data, &g->values[i])));
+            TRY(snni_within(model->values[i].name, snni_model_constant(g, weight, &g->values[i])));
     }
     for (size_t i = 0; i < model->input_count; i++)
         TRY(in_input(g, i, check_given(&model->inputs[i].port, given_input(g, i))));
