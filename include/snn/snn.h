@@ -14,6 +14,7 @@
 #include <snn/copy.h>
 #include <snn/device.h>
 #include <snn/event.h>
+#include <snn/generic.h>
 #include <snn/gradient.h>
 #include <snn/index.h>
 #include <snn/matmul.h>

@@ -29,8 +29,8 @@ static bool reads_packed_form(const algorithm *entry, const candidate *c, const 
 }
 
 /* Appends an algorithm's candidates that meet the request. Fails, with the reason, if there is none. */
-static snn_status enter(const algorithm *entry, const snn_device *device, const problem *p, ranked_candidate *field,
-                        size_t *count) {
+static snn_status add_candidates(const algorithm *entry, const snn_device *device, const problem *p,
+                                 ranked_candidate *ranking, size_t *count) {
     const plan_request *request = &p->request;
     const char *name = snn_algorithm_name(entry->id);
     const char *refusal = snni_refusal(entry->id, p);
@@ -61,12 +61,10 @@ static snn_status enter(const algorithm *entry, const snn_device *device, const 
         least = size < least ? size : least;
         if (size <= request->workspace_limit && size <= device->info.max_buffer_size &&
             c->packed_filter_size <= device->info.max_buffer_size)
-            field[(*count)++] = (ranked_candidate){entry, *c, variant, variants};
+            ranking[(*count)++] = (ranked_candidate){entry, *c, variant, variants};
     }
     if (*count > before)
         return SNN_OK;
-    if (least == UINT64_MAX)
-        return UNSUPPORTED("no plan for these sizes reads the filter in the form that it is packed in");
     if (least > request->workspace_limit)
         return UNSUPPORTED("algorithm %s needs %" PRIu64 " bytes of workspace, but %s allows %" PRIu64, name, least,
                            snni_limit_name(request), request->workspace_limit);
@@ -75,36 +73,46 @@ static snn_status enter(const algorithm *entry, const snn_device *device, const 
 }
 
 static snn_status gather(const algorithm_table *table, const snn_device *device, const problem *p,
-                         ranked_candidate *field, size_t *count) {
-    const snn_algorithm wanted = p->request.packed.size ? p->request.packed.algorithm : p->request.algorithm;
+                         ranked_candidate *ranking, size_t *count) {
+    const snn_algorithm wanted = p->request.algorithm;
     snn_status status = UNSUPPORTED("this operator has no algorithm %s", snn_algorithm_name(wanted));
     for (size_t i = 0; i < table->count; i++) {
         const algorithm *entry = table->entries[i];
         if (entry->kind == p->kind && (wanted == SNN_ALGORITHM_AUTO || wanted == entry->id))
-            status = enter(entry, device, p, field, count);
+            status = add_candidates(entry, device, p, ranking, count);
     }
+    if (!*count && p->request.packed.size)
+        return UNSUPPORTED("no plan for these sizes and options reads the filter in the form that %s has packed it in",
+                           snn_algorithm_name(p->request.packed.algorithm));
     return *count ? SNN_OK : status;
 }
 
-/* Removes the cheapest ranked_candidate from the field. Ties go to the earlier one. */
-static ranked_candidate take_cheapest(ranked_candidate *field, size_t *count) {
+static ranked_candidate *allocate_ranking(const algorithm_table *table, const problem *p) {
+    size_t algorithms = 0;
+    for (size_t i = 0; i < table->count; i++)
+        algorithms += table->entries[i]->kind == p->kind;
+    return malloc((algorithms * MAX_CANDIDATES + 1) * sizeof(ranked_candidate));
+}
+
+/* Removes the cheapest ranked_candidate from the ranking. Ties go to the earlier one. */
+static ranked_candidate take_cheapest(ranked_candidate *ranking, size_t *count) {
     size_t best = 0;
     for (size_t i = 1; i < *count; i++)
-        if (field[i].choice.cost < field[best].choice.cost)
+        if (ranking[i].choice.cost < ranking[best].choice.cost)
             best = i;
-    const ranked_candidate taken = field[best];
-    memmove(&field[best], &field[best + 1], (--*count - best) * sizeof *field);
+    const ranked_candidate taken = ranking[best];
+    memmove(&ranking[best], &ranking[best + 1], (--*count - best) * sizeof *ranking);
     return taken;
 }
 
 static snn_status build_cheapest(const algorithm_table *table, snn_device *device, const problem *p,
-                                 ranked_candidate *field, table_plan *result) {
+                                 ranked_candidate *ranking, table_plan *result) {
     size_t count = 0;
-    TRY(gather(table, device, p, field, &count));
+    TRY(gather(table, device, p, ranking, &count));
     snn_status status = SNN_ERROR_UNSUPPORTED;
     setback first = {0};
     while (count && another_may_do(&first, status)) {
-        const ranked_candidate c = take_cheapest(field, &count);
+        const ranked_candidate c = take_cheapest(ranking, &count);
         *result = (table_plan){.base = {c.entry->id, c.variant, c.variant_count, c.choice.scratch_size,
                                         c.choice.packed_filter_size, c.choice.packed_layout, ""},
                                .device = device,
@@ -124,9 +132,9 @@ static snn_status build_cheapest(const algorithm_table *table, snn_device *devic
 
 snn_status snni_table_plan(const algorithm_table *table, snn_device *device, const problem *p, plan **result) {
     table_plan *made = malloc(sizeof *made);
-    ranked_candidate *field = malloc(table->count * MAX_CANDIDATES * sizeof *field);
-    const snn_status status = made && field ? build_cheapest(table, device, p, field, made) : NO_HOST_MEMORY();
-    free(field);
+    ranked_candidate *ranking = allocate_ranking(table, p);
+    const snn_status status = made && ranking ? build_cheapest(table, device, p, ranking, made) : NO_HOST_MEMORY();
+    free(ranking);
     if (status == SNN_OK)
         *result = &made->base;
     else
@@ -137,19 +145,19 @@ snn_status snni_table_plan(const algorithm_table *table, snn_device *device, con
 snn_status snni_table_list(const algorithm_table *table, const snn_device *device, const problem *p,
                            listed_plan **offers, size_t *count) {
     size_t left = 0;
-    ranked_candidate *field = malloc(table->count * MAX_CANDIDATES * sizeof *field);
-    snn_status status = field ? gather(table, device, p, field, &left) : NO_HOST_MEMORY();
+    ranked_candidate *ranking = allocate_ranking(table, p);
+    snn_status status = ranking ? gather(table, device, p, ranking, &left) : NO_HOST_MEMORY();
     *offers = status == SNN_OK && left ? calloc(left, sizeof **offers) : NULL;
     if (status == SNN_OK && !*offers)
         status = NO_HOST_MEMORY();
     for (*count = 0; *offers && left; ++*count) {
-        const ranked_candidate c = take_cheapest(field, &left);
+        const ranked_candidate c = take_cheapest(ranking, &left);
         listed_plan *offer = &(*offers)[*count];
         *offer = (listed_plan){
             c.entry->id, c.variant, "", c.choice.cost, c.choice.scratch_size, c.choice.packed_filter_size};
         memcpy(offer->name, c.choice.name, sizeof offer->name);
     }
-    free(field);
+    free(ranking);
     return status;
 }
 

@@ -5,9 +5,6 @@
 
 #include "base/error.h"
 
-/* No release will have a larger struct, so a larger size is garbage, and its tail is not read. */
-enum { LARGEST_STRUCT = 16384 };
-
 static bool all_zero(const unsigned char *bytes, size_t size) {
     for (size_t i = 0; i < size; i++)
         if (bytes[i])

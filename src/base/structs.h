@@ -4,6 +4,9 @@
 
 #include <snn/status.h>
 
+/* No release will have a larger struct, so a larger size is garbage, and its tail is not read. */
+enum { LARGEST_STRUCT = 16384 };
+
 /* These take a pointer to a struct that starts with `struct_size`, and `last`, its last field in the first release that
  * had it. So a struct grows by a field at its end whose default is zero, and no call changes.
  *

@@ -66,7 +66,8 @@ static snn_status lower(const void *theirs, lowered_op *op) {
     return snni_add_main_step(op, d);
 }
 
+const operator_type snni_batch_norm_fold_type = {"batch_norm_fold", lower, false};
+
 snn_status snn_batch_norm_fold_create(snn_device *device, const snn_batch_norm_fold_params *params, snn_op **op) {
-    static const operator_type type = {"batch_norm_fold", lower};
-    return snni_op_create(&type, device, params, op);
+    return snni_op_create(&snni_batch_norm_fold_type, device, params, NULL, op);
 }

@@ -82,7 +82,8 @@ snn_status snni_op_infer(const operator_type *type, const void *params, snn_tens
     return snni_within(type->name, infer(type, params, output));
 }
 
-static snn_status create(const operator_type *type, snn_device *device, const void *params, snn_op **op) {
+static snn_status create(const operator_type *type, snn_device *device, const void *params, snn_op *source,
+                         snn_op **op) {
     REQUIRE(op);
     *op = NULL;
     REQUIRE(device);
@@ -92,10 +93,10 @@ static snn_status create(const operator_type *type, snn_device *device, const vo
     atomic_init(&made->references, 1);
     snn_device_retain(device);
     made->device = device;
-    made->name = type->name;
+    made->type = type;
     pthread_mutex_init(&made->constants_lock, NULL);
 
-    const snn_status status = snni_op_plan(made, type, params);
+    const snn_status status = snni_op_plan(made, params, source);
     if (status == SNN_OK)
         *op = made;
     else
@@ -103,8 +104,9 @@ static snn_status create(const operator_type *type, snn_device *device, const vo
     return status;
 }
 
-snn_status snni_op_create(const operator_type *type, snn_device *device, const void *params, snn_op **op) {
-    return snni_within(type->name, create(type, device, params, op));
+snn_status snni_op_create(const operator_type *type, snn_device *device, const void *params, snn_op *source,
+                          snn_op **op) {
+    return snni_within(type->name, create(type, device, params, source, op));
 }
 
 /* Of the main steps, the first with the most general algorithm, which the caller could force on them all. */
@@ -135,7 +137,7 @@ static snn_status get_info(const snn_op *op, snn_op_info *info) {
                         .variant = 1,
                         .variant_count = 1,
                         .workspace_size = l->operands[WORKSPACE_OPERAND].reach.after,
-                        .name = op->name,
+                        .name = op->type->name,
                         .description = "nothing to compute"};
     const plan *speaker = leading_plan(l);
     if (speaker) {
@@ -184,8 +186,6 @@ void snn_op_release(snn_op *op) {
     if (!op || !drop_reference(&op->references))
         return;
     snni_op_discard_steps(op);
-    for (int i = 0; i < MAX_OPERANDS; i++)
-        snn_buffer_release(atomic_load(&op->constants[i].buffer));
     pthread_mutex_destroy(&op->constants_lock);
     snn_device_release(op->device);
     free(op);

@@ -27,7 +27,8 @@ typedef struct step {
     const char *context; /* for its errors; may be NULL */
     plan *plan;          /* made after lowering */
     plan_basis basis;
-    uint64_t packed_offset; /* of its packed filter, in that operand's snapshot */
+    bool has_packed_constant; /* whether the filter's snapshot holds it packed for this step */
+    uint64_t packed_offset;   /* of that, in the snapshot */
 } step;
 
 /* An operator as a list of steps, which run in order. */
@@ -47,6 +48,7 @@ typedef struct operator_type {
     const char *name;
     /* Validates the user's parameters, which may be NULL, and adds the operands and the steps. */
     snn_status (*lower)(const void *params, lowered_op *op);
+    bool is_gradient;
 } operator_type;
 
 /* The parameters of a gradient's `lower`. */
@@ -59,41 +61,44 @@ typedef struct snapshot {
     _Atomic(snn_buffer *) buffer; /* set once, then rewritten in place */
     bool plain;
     uint64_t size;
+    snn_op *owner; /* unless NULL, the operator whose snapshot stands in for this one; retained */
+    int index;     /* of the operand there */
 } snapshot;
 
 struct snn_op {
     atomic_long references;
     snn_device *device;
-    const char *name;
+    const operator_type *type;
     lowered_op lowered;
     pthread_mutex_t constants_lock; /* held by whoever takes a snapshot */
     snapshot constants[MAX_OPERANDS];
 };
 
-/* The bodies of every operator's public calls. */
+/* The bodies of every operator's public calls. Unless `source` is NULL, the new operator shares its constants. */
 snn_status snni_op_infer(const operator_type *type, const void *params, snn_tensor *output);
-snn_status snni_op_create(const operator_type *type, snn_device *device, const void *params, snn_op **op);
+snn_status snni_op_create(const operator_type *type, snn_device *device, const void *params, snn_op *source,
+                          snn_op **op);
 
-/* Defines snn_NAME_infer() and snn_NAME_create(). */
+/* Defines snn_NAME_infer(), snn_NAME_create(), and the type that kinds.c lists. */
 #define DEFINE_OPERATOR(name, params_type, lower)                                                \
-    static const operator_type name##_type = {#name, lower};                                     \
+    const operator_type snni_##name##_type = {#name, lower, false};                              \
     snn_status snn_##name##_infer(const params_type *params, snn_tensor *output) {               \
-        return snni_op_infer(&name##_type, params, output);                                      \
+        return snni_op_infer(&snni_##name##_type, params, output);                               \
     }                                                                                            \
     snn_status snn_##name##_create(snn_device *device, const params_type *params, snn_op **op) { \
-        return snni_op_create(&name##_type, device, params, op);                                 \
+        return snni_op_create(&snni_##name##_type, device, params, NULL, op);                    \
     }
 
 /* Defines snn_NAME_gradient_create(). */
-#define DEFINE_GRADIENT(name, forward_type, params_type, lower)                              \
-    snn_status snn_##name##_gradient_create(snn_device *device, const forward_type *forward, \
-                                            const params_type *params, snn_op **op) {        \
-        static const operator_type type = {#name "_gradient", lower};                        \
-        return snni_op_create(&type, device, &(gradient_call){forward, params}, op);         \
+#define DEFINE_GRADIENT(name, forward_type, params_type, lower)                                                   \
+    const operator_type snni_##name##_gradient_type = {#name "_gradient", lower, true};                           \
+    snn_status snn_##name##_gradient_create(snn_device *device, const forward_type *forward,                      \
+                                            const params_type *params, snn_op **op) {                             \
+        return snni_op_create(&snni_##name##_gradient_type, device, &(gradient_call){forward, params}, NULL, op); \
     }
 
 /* Lowers the operator and plans its steps. */
-snn_status snni_op_plan(snn_op *op, const operator_type *type, const void *params);
+snn_status snni_op_plan(snn_op *op, const void *params, snn_op *source);
 void snni_op_discard_steps(snn_op *op);
 
 /* Measures the steps' candidates, within the caller's time from `start`, on the clock of now_ns(). */
@@ -107,8 +112,22 @@ const char *snni_role_name(snn_arg_role role);
 
 snn_status snni_find_operand(const lowered_op *op, snn_arg_role role, int *index);
 
+/* constants.c */
+
 /* Whether SNN_OP_CONSTANT_FILTER speaks of an operand. */
 bool snni_is_promised_constant(const lowered_op *op, int index);
+
+/* Before planning: takes over the snapshots of `source` that fit, and narrows each step's request to what they hold. */
+snn_status snni_share_constants(snn_op *op, snn_op *source);
+
+/* After planning: lays out the other snapshots. */
+void snni_lay_out_constants(snn_op *op);
+
+/* NULL if the constant has not been set. */
+snn_buffer *snni_constant_buffer(const snn_op *op, int index);
+
+snn_status snni_take_snapshot(snn_op *op, snn_queue *queue, int index, binding from, snn_event *const *wait,
+                              size_t wait_count, snn_event **event);
 
 /* A plain snapshot keeps the argument's strides, so it needs the same room before its offset. */
 static inline uint64_t snni_plain_offset(const operand *o) {

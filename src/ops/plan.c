@@ -4,11 +4,6 @@
 #include "base/clock.h"
 #include "ops/op.h"
 
-bool snni_is_promised_constant(const lowered_op *op, int index) {
-    const snn_arg_role role = op->operands[index].role;
-    return op->request.constant_filter && (role == SNN_ARG_FILTER || role == SNN_ARG_B);
-}
-
 static plan_request request_for(const lowered_op *op, const step *s) {
     plan_request request = op->request;
     request.constant_filter = snni_is_promised_constant(op, s->slots[SLOT_FILTER].operand);
@@ -20,13 +15,18 @@ static plan_request request_for(const lowered_op *op, const step *s) {
     return request;
 }
 
+static snn_status check_limit(const lowered_op *op, int64_t size) {
+    if ((uint64_t)size <= op->request.workspace_limit)
+        return SNN_OK;
+    return UNSUPPORTED("it needs %" PRId64 " bytes of workspace, but %s allows %" PRIu64, size,
+                       snni_limit_name(&op->request), op->request.workspace_limit);
+}
+
 /* The steps take turns in the part of the workspace that follows the temporaries. */
-static snn_status plan_steps(snn_op *op, uint64_t start) {
+static snn_status plan_steps(snn_op *op, snn_op *source, uint64_t start) {
     lowered_op *l = &op->lowered;
     snn_device *device = op->device;
-    if ((uint64_t)l->temporary_bytes > l->request.workspace_limit)
-        return UNSUPPORTED("it needs %" PRId64 " bytes of workspace, but %s allows %" PRIu64, l->temporary_bytes,
-                           snni_limit_name(&l->request), l->request.workspace_limit);
+    TRY(check_limit(l, l->temporary_bytes));
     bool has_main = false;
     for (size_t i = 0; i < l->step_count; i++)
         has_main |= l->steps[i].main;
@@ -35,20 +35,26 @@ static snn_status plan_steps(snn_op *op, uint64_t start) {
                            l->request.variant);
     for (size_t i = 0; i < l->step_count; i++)
         l->steps[i].problem.request = request_for(l, &l->steps[i]);
+    if (source)
+        TRY(snni_share_constants(op, source));
     if (l->request.tune)
         TRY(snni_op_tune(op, start));
     int64_t shared = 0;
     for (step *s = l->steps; s && s < l->steps + l->step_count; s++) {
-        const plan_request *request = &s->problem.request;
         const snn_status status = snni_device_note(device, snni_plan_tuned(device, &s->problem, &s->plan, &s->basis));
         TRY(s->context ? snni_within(s->context, status) : status);
+        /* A shared filter is planned as a constant, but a run may pass another unless the caller has promised not to.
+         */
+        plan_request request = s->problem.request;
+        request.constant_filter &= snni_is_promised_constant(l, s->slots[SLOT_FILTER].operand);
         shared =
-            max64(shared, (int64_t)snni_workspace_size(request, s->plan->scratch_size, s->plan->packed_filter_size));
-        snni_log(SNN_LOG_DEBUG, "%s of %s: %s, %s%s", op->name, snni_shape_text(&l->operands[1].tensor).text,
+            max64(shared, (int64_t)snni_workspace_size(&request, s->plan->scratch_size, s->plan->packed_filter_size));
+        snni_log(SNN_LOG_DEBUG, "%s of %s: %s, %s%s", op->type->name, snni_shape_text(&l->operands[1].tensor).text,
                  snn_algorithm_name(s->plan->algorithm), s->plan->description,
                  s->basis.state == SNN_TUNING_NONE ? "" : " (tuned)");
     }
     const int64_t size = size_add(l->temporary_bytes, shared);
+    TRY(check_limit(l, size));
     if ((uint64_t)size > device->info.max_buffer_size)
         return UNSUPPORTED("it needs %" PRId64 " bytes of workspace, and the device's largest buffer has %" PRIu64,
                            size, device->info.max_buffer_size);
@@ -61,49 +67,37 @@ static snn_status plan_steps(snn_op *op, uint64_t start) {
     return SNN_OK;
 }
 
-static void lay_out_constants(snn_op *op) {
-    lowered_op *l = &op->lowered;
-    for (size_t n = 0; n < l->step_count; n++)
-        for (slot i = 0; i < SLOT_COUNT; i++)
-            if (i != SLOT_FILTER || !l->steps[n].plan->packed_filter_size)
-                op->constants[l->steps[n].slots[i].operand].plain = true;
-    for (int i = 0; i < l->operand_count; i++)
-        if (op->constants[i].plain)
-            op->constants[i].size = snni_plain_offset(&l->operands[i]) + l->operands[i].reach.after;
-    for (size_t n = 0; n < l->step_count; n++) {
-        step *s = &l->steps[n];
-        snapshot *kept = &op->constants[s->slots[SLOT_FILTER].operand];
-        s->packed_offset = snni_packed_filter_offset(kept->size);
-        if (s->plan->packed_filter_size)
-            kept->size = s->packed_offset + s->plan->packed_filter_size;
-    }
-}
-
 void snni_op_discard_steps(snn_op *op) {
     lowered_op *l = &op->lowered;
     for (size_t i = 0; i < l->step_count; i++)
         if (l->steps[i].plan && !snni_device_inherited(op->device))
             op->device->backend->plan_release(l->steps[i].plan);
     free(l->steps);
-    *l = (lowered_op){0};
+    l->steps = NULL;
+    l->step_count = 0;
+    for (snapshot *kept = op->constants; kept < op->constants + MAX_OPERANDS; kept++) {
+        snn_buffer_release(atomic_load(&kept->buffer));
+        snn_op_release(kept->owner);
+        kept->owner = NULL;
+    }
 }
 
-static snn_status attempt(snn_op *op, const operator_type *type, const void *params, bool may_stage, uint64_t start) {
+static snn_status attempt(snn_op *op, const void *params, snn_op *source, bool may_stage, uint64_t start) {
     op->lowered = (lowered_op){.operand_count = 1, .may_stage = may_stage};
-    TRY(type->lower(params, &op->lowered));
+    TRY(op->type->lower(params, &op->lowered));
     TRY(snni_device_check(op->device));
-    return plan_steps(op, start);
+    return plan_steps(op, source, start);
 }
 
-snn_status snni_op_plan(snn_op *op, const operator_type *type, const void *params) {
+snn_status snni_op_plan(snn_op *op, const void *params, snn_op *source) {
     const uint64_t start = now_ns();
-    snn_status status = attempt(op, type, params, true, start);
+    snn_status status = attempt(op, params, source, true, start);
     /* With no room for the copies, the direct algorithm can still work in place. */
     if (status == SNN_ERROR_UNSUPPORTED && op->lowered.staged && op->lowered.request.algorithm == SNN_ALGORITHM_AUTO) {
         snni_op_discard_steps(op);
-        status = attempt(op, type, params, false, start);
+        status = attempt(op, params, source, false, start);
     }
     if (status == SNN_OK)
-        lay_out_constants(op);
+        snni_lay_out_constants(op);
     return status;
 }

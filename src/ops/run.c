@@ -84,7 +84,7 @@ static snn_status bind_constants(const snn_op *op, binding bound[MAX_OPERANDS], 
         const operand *o = &op->lowered.operands[i];
         if (bound[i].buffer)
             continue;
-        bound[i] = (binding){atomic_load(&op->constants[i].buffer), snni_plain_offset(o)};
+        bound[i] = (binding){snni_constant_buffer(op, i), snni_plain_offset(o)};
         if (!bound[i].buffer)
             return INVALID("the %s argument is missing", name_of(o));
         *kept |= 1U << i;
@@ -125,7 +125,7 @@ static snn_status enqueue_step(const snn_op *op, const step *next, submission *s
     args[SLOT_WORKSPACE] = shifted(bound[WORKSPACE_OPERAND], op->lowered.temporary_bytes);
     if (next->plan->packed_filter_size) {
         const binding filter = args[SLOT_FILTER];
-        if (kept >> next->slots[SLOT_FILTER].operand & 1) {
+        if (next->has_packed_constant && kept >> next->slots[SLOT_FILTER].operand & 1) {
             args[SLOT_FILTER].offset = next->packed_offset;
         } else {
             args[SLOT_FILTER] =
@@ -166,42 +166,7 @@ snn_status snn_op_run(snn_op *op, snn_queue *queue, const snn_arg *args, size_t 
         *event = NULL;
     if (!op)
         return snni_within(__func__, INVALID("op is NULL"));
-    return snni_within(op->name, run(op, queue, args, arg_count, wait, wait_count, event));
-}
-
-static snn_status enqueue_snapshot(const snn_op *op, submission *s, int index, snn_buffer *constant, binding from) {
-    const backend *b = op->device->backend;
-    const lowered_op *l = &op->lowered;
-    for (size_t i = 0; i < l->step_count; i++) {
-        const step *next = &l->steps[i];
-        const location filter = next->slots[SLOT_FILTER];
-        if (next->plan->packed_filter_size && filter.operand == index)
-            TRY(b->pack(next->plan, s, (binding){constant, next->packed_offset}, shifted(from, filter.offset)));
-    }
-    const byte_reach reach = l->operands[index].reach;
-    if (!op->constants[index].plain || reach.after == 0)
-        return SNN_OK;
-    return b->copy(s, (binding){constant, snni_plain_offset(&l->operands[index]) - reach.before},
-                   (binding){from.buffer, from.offset - reach.before}, reach.before + reach.after);
-}
-
-static snn_status take_snapshot(snn_op *op, snn_queue *queue, int index, binding from, snn_event *const *wait,
-                                size_t wait_count, snn_event **event) {
-    snapshot *kept = &op->constants[index];
-    snn_buffer *constant = atomic_load(&kept->buffer), *fresh = NULL;
-    if (!constant) {
-        TRY(snni_buffer_allocate(op->device, kept->size, &fresh));
-        constant = fresh;
-    }
-    submission s;
-    snn_status status = snni_submit_begin(&s, queue, wait, wait_count, event != NULL);
-    if (status == SNN_OK)
-        status = snni_submit_end(&s, enqueue_snapshot(op, &s, index, constant, from), event);
-    if (status == SNN_OK)
-        atomic_store(&kept->buffer, constant);
-    else
-        snn_buffer_release(fresh);
-    return status;
+    return snni_within(op->type->name, run(op, queue, args, arg_count, wait, wait_count, event));
 }
 
 static snn_status set_constant(snn_op *op, snn_queue *queue, const snn_arg *arg, snn_event *const *wait,
@@ -213,11 +178,7 @@ static snn_status set_constant(snn_op *op, snn_queue *queue, const snn_arg *arg,
     const operand *o = &op->lowered.operands[index];
     if (o->written)
         return INVALID("the %s cannot be a constant, since runs write it", name_of(o));
-    pthread_mutex_lock(&op->constants_lock);
-    const snn_status status =
-        take_snapshot(op, queue, index, (binding){arg->buffer, arg->offset}, wait, wait_count, event);
-    pthread_mutex_unlock(&op->constants_lock);
-    return status;
+    return snni_take_snapshot(op, queue, index, (binding){arg->buffer, arg->offset}, wait, wait_count, event);
 }
 
 snn_status snn_op_set_constant(snn_op *op, snn_queue *queue, const snn_arg *arg, snn_event *const *wait,
@@ -226,5 +187,5 @@ snn_status snn_op_set_constant(snn_op *op, snn_queue *queue, const snn_arg *arg,
         *event = NULL;
     if (!op)
         return snni_within(__func__, INVALID("op is NULL"));
-    return snni_within(op->name, set_constant(op, queue, arg, wait, wait_count, event));
+    return snni_within(op->type->name, set_constant(op, queue, arg, wait, wait_count, event));
 }
