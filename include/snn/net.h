@@ -2,7 +2,8 @@
  * Whole networks, from ONNX models. These calls are in libsnn_net (`snn::net` in CMake), and snn/snn.h leaves them out.
  *
  * A **model** is a file that has been read and checked. It needs no device and never changes. A **network** is a model
- * compiled for one device and one set of input shapes; it holds its own weights, so the model may then be released.
+ * compiled for one device. It has one set of input shapes at a time, which snn_net_reshape() changes. The model may be
+ * released once it is compiled.
  */
 #ifndef SNN_NET_H
 #define SNN_NET_H
@@ -68,7 +69,8 @@ SNN_API snn_status snn_model_get_output(const snn_model *model, size_t index, sn
 SNN_API void snn_model_retain(snn_model *model);  /**< Adds a reference. */
 SNN_API void snn_model_release(snn_model *model); /**< Drops a reference. */
 
-/** What is settled about one input when a model is compiled. All zeros leaves it as the model declares it. */
+/** What is settled about one input when a model is compiled or reshaped. All zeros leaves it as the model declares it.
+ */
 typedef struct snn_net_input {
     /** Its type and sizes, dense and with the default alignment, with the axes in the model's order. If it is
      * ::SNN_TENSOR_INIT, the declared ones are taken. */
@@ -81,6 +83,10 @@ typedef struct snn_net_input {
 
 #define SNN_NET_NHWC_INPUTS UINT64_C(1)  /**< Network flag: inputs of four axes are passed as NHWC, not NCHW. */
 #define SNN_NET_NHWC_OUTPUTS UINT64_C(2) /**< Network flag: outputs of four axes are written as NHWC, not NCHW. */
+
+/** Network flag: snn_net_reshape() is refused, and the network keeps no reference to the model. That frees the weights
+ * of a model that holds them in memory, as one from snn_model_parse() does. */
+#define SNN_NET_FIXED_SHAPES UINT64_C(4)
 
 /** News of a compilation. The library makes it, and a later release may add fields at its end. */
 typedef struct snn_net_progress {
@@ -108,11 +114,13 @@ typedef struct snn_net_options {
     uint64_t tune_milliseconds; /**< The time that tuning may take, or 0 for no limit. It needs ::SNN_OP_TUNE. */
     snn_net_callback progress;  /**< Unless NULL, called before each step is created. */
     void *user_data;            /**< Passed to `progress`. */
+    /** For how many sets of shapes the plans are kept: the most recent, and those in use. 0 means 16. */
+    size_t kept_shapes;
 } snn_net_options;
 
 // clang-format off
 /** The defaults of ::snn_net_options. */
-#define SNN_NET_OPTIONS_INIT {sizeof(snn_net_options), NULL, 0, SNN_TYPE_NONE, SNN_MATH_DEFAULT, 0, 0, 0, NULL, NULL}
+#define SNN_NET_OPTIONS_INIT {sizeof(snn_net_options), NULL, 0, SNN_TYPE_NONE, SNN_MATH_DEFAULT, 0, 0, 0, NULL, NULL, 0}
 // clang-format on
 
 /** Compiles a model: folds constants, fuses nodes into steps, packs weights and plans memory. `options` may be NULL.
@@ -122,6 +130,23 @@ typedef struct snn_net_options {
  * refuses. That one reads and stores no tuning results, and `SNN_HOST_THREADS` governs its threads. */
 SNN_API snn_status snn_net_compile(const snn_model *model, snn_device *device, const snn_net_options *options,
                                    snn_net **net);
+
+/** Changes the shapes of the inputs for the runs that follow. Runs that have been submitted carry on. Afterwards
+ * snn_net_get_output() has the new shapes of the outputs.
+ *
+ * `inputs` has one entry for each of the model's first `input_count` inputs. An input with no entry, or with one of all
+ * zeros, stays as it is, except that an open size follows a given input that has the same symbol.
+ *
+ * New shapes are planned on the weights as they are packed, so compile for the shapes whose speed matters most. Nothing
+ * is tuned, and no progress is reported. Shapes that the network still keeps a plan for cost no planning.
+ *
+ * Shapes that the model cannot take are invalid, and the message names the input, the axis and the node. After any
+ * failure the network has its old shapes, and still runs. */
+SNN_API snn_status snn_net_reshape(snn_net *net, const snn_net_input *inputs, size_t input_count);
+
+/** Makes a network that shares the weights and the plans of `net`, and has inner tensors of its own. It starts with the
+ * same shapes. The two are reshaped separately, run side by side, and may be released in any order. */
+SNN_API snn_status snn_net_clone(snn_net *net, snn_net **clone);
 
 /** Gives the dense tensor that a run reads for an input, with its axes in the order of memory. */
 SNN_API snn_status snn_net_get_input(const snn_net *net, size_t index, snn_tensor *tensor);
@@ -140,8 +165,8 @@ typedef struct snn_net_arg {
  * An output may not share memory with another argument. The run may read what it has written there, so no buffer may
  * be write-only. Everything is checked before anything is written.
  *
- * Runs of one network share its inner tensors, so they take turns, also when they are on different queues. A run with a
- * step that the device refused blocks until that step is done.
+ * Runs of one network share its inner tensors, so they take turns, also when they are on different queues: for runs
+ * side by side, see snn_net_clone(). A run with a step that the device refused blocks until that step is done.
  *
  * An index that is out of range, in a Gather, a ScatterND or a RoiAlign, fails the run with ::SNN_ERROR_OUT_OF_RANGE
  * and a message that names the node and the index. That comes from this call or from the next wait, as
@@ -168,7 +193,7 @@ typedef struct snn_net_info {
 /** Describes a network. */
 SNN_API snn_status snn_net_get_info(const snn_net *net, snn_net_info *info);
 
-/** One operator of a network. Its strings and its operator last as long as the network. */
+/** One operator of a network. Its strings and its operator last until the network is reshaped or freed. */
 typedef struct snn_net_step {
     uint64_t struct_size; /**< Set by ::SNN_NET_STEP_INIT. */
     const char *name;     /**< The name of its main node, or of that node's output. */

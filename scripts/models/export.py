@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Exports networks to ONNX, as FOLDER/NAME.onnx, and ImageNet's labels as FOLDER/imagenet.txt. The ResNets are timm's
 resnet18.a1_in1k and resnet50.a1_in1k, from the Hugging Face Hub; the others have random weights. The batch size is
-left open, and so is the image size of YOLOv2 and the U-Net."""
+left open, and so is the image size of ResNet-18, YOLOv2 and the U-Net."""
 
 import multiprocessing
 import warnings
@@ -18,11 +18,11 @@ from common import CORES, SIDES, make_parser, photographs
 def export(name: str, folder: Path, pretrained: bool, threads: int) -> Path:
     torch.set_num_threads(threads)
     warnings.simplefilter("ignore", DeprecationWarning)
-    any_size = name in ("yolov2", "unet")
+    any_size = name in ("yolov2", "unet", "resnet18")
     images = torch.from_numpy(photographs(4, 128 if any_size else SIDES[name]))
     network = build(name, pretrained, images)
     axes = {"images": {0: "batch", 2: "height", 3: "width"} if any_size else {0: "batch"},
-            "output": {0: "batch", 2: "rows", 3: "columns"} if any_size else {0: "batch"}}
+            "output": {0: "batch", 2: "rows", 3: "columns"} if name in ("yolov2", "unet") else {0: "batch"}}
     draft = folder / f"{name}.tmp"
     # Batch norms stay in the file, so that snn is the one to fold them.
     torch.onnx.export(network, (images[:1],), str(draft), input_names=["images"], output_names=["output"],

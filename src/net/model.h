@@ -9,7 +9,7 @@
 enum { FIRST_OPSET = 7, LAST_OPSET = 29 };
 
 /* A dense tensor. ONNX's bool is SNN_U8. */
-typedef struct {
+typedef struct model_tensor {
     snn_tensor tensor;
     const void *data; /* Aligned for its type. NULL for a large weight, which is still in its file. */
 } model_tensor;

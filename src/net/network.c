@@ -1,11 +1,12 @@
-/* Compiling, describing and releasing a network. */
+/* Compiling, reshaping, cloning and releasing a network. */
 #include "net/network.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "net/passes/passes.h"
+#include "base/references.h"
+
+enum { DEFAULT_KEPT_SHAPES = 16 };
 
 static snn_status read_options(const snn_model *model, const snn_net_options *theirs, snn_net_options *options) {
     *options = (snn_net_options)SNN_NET_OPTIONS_INIT;
@@ -20,7 +21,7 @@ static snn_status read_options(const snn_model *model, const snn_net_options *th
         return INVALID("options.storage is %d, but must be none, f16 or bf16", (int)options->storage);
     if ((unsigned)options->math > SNN_MATH_TF32)
         return INVALID("options.math is %d, which is not a math mode", (int)options->math);
-    if (options->flags & ~(SNN_NET_NHWC_INPUTS | SNN_NET_NHWC_OUTPUTS))
+    if (options->flags & ~(SNN_NET_NHWC_INPUTS | SNN_NET_NHWC_OUTPUTS | SNN_NET_FIXED_SHAPES))
         return INVALID("options.flags is 0x%" PRIx64 ", which has unknown bits", options->flags);
     if (options->op_flags & ~(SNN_OP_TUNE | SNN_OP_IGNORE_TUNING))
         return INVALID("options.op_flags is 0x%" PRIx64 ", but may have only SNN_OP_TUNE and SNN_OP_IGNORE_TUNING",
@@ -28,83 +29,134 @@ static snn_status read_options(const snn_model *model, const snn_net_options *th
     if (options->tune_milliseconds && !(options->op_flags & SNN_OP_TUNE))
         return INVALID("options.tune_milliseconds is %" PRIu64 ", which needs the flag SNN_OP_TUNE",
                        options->tune_milliseconds);
+    if (!options->kept_shapes)
+        options->kept_shapes = DEFAULT_KEPT_SHAPES;
     return SNN_OK;
 }
 
-static snn_status open_host(graph *g, snn_device *device) {
-    if (strcmp(g->device.backend, "host") == 0) {
-        snn_device_retain(device);
-        g->host = device;
+static snn_status open_devices(compiled_model *c) {
+    TRY(snn_device_get_info(c->device, &c->info));
+    if (strcmp(c->info.backend, "host") == 0) {
+        snn_device_retain(c->host = c->device);
     } else {
         snn_device_options untuned = SNN_DEVICE_OPTIONS_INIT;
         untuned.tuning_dir = "";
-        TRY(snn_device_open("host", &untuned, &g->host));
+        TRY(snn_device_open("host", &untuned, &c->host));
     }
-    return snn_queue_create(g->host, NULL, &g->host_queue);
+    TRY(snn_queue_create(c->host, NULL, &c->host_queue));
+    return snn_queue_create(c->device, NULL, &c->queue);
 }
 
-static snn_status describe_ports(const view *views, size_t count, bool nhwc, net_port **ports) {
-    *ports = calloc(count + 1, sizeof **ports);
-    if (!*ports)
+static void release_compiled(compiled_model *c) {
+    if (!drop_reference(&c->references))
+        return;
+    snni_return_schedule(c, NULL, 0);
+    snn_queue_release(c->queue);
+    snn_queue_release(c->host_queue);
+    snn_device_release(c->host);
+    snn_device_release(c->device);
+    snn_model_release(c->model);
+    pthread_mutex_destroy(&c->lock);
+    free(c);
+}
+
+static snn_status new_network(compiled_model *c, snn_net **net) {
+    snn_net *made = *net = calloc(1, sizeof *made);
+    if (!made)
         return NO_HOST_MEMORY();
-    for (size_t i = 0; i < count; i++) {
-        const bool compiled_in = views[i].block->kind == BLOCK_CONSTANT;
-        const view v = nhwc && views[i].rank == 4 && !compiled_in ? snni_permute(views[i], 4, (const int[]){0, 2, 3, 1})
-                                                                  : views[i];
-        (*ports)[i] = (net_port){snn_tensor_nd(v.type, (uint32_t)v.rank, v.sizes, NULL),
-                                 compiled_in ? 0 : (uint64_t)bytes_of(v.block)};
-    }
+    atomic_init(&made->references, 1);
+    pthread_mutex_init(&made->lock, NULL);
+    add_reference(&c->references);
+    made->compiled = c;
     return SNN_OK;
 }
 
-static snn_status create_arenas(graph *g, snn_net *net) {
-    int64_t *sizes, total = 0;
-    size_t count;
-    TRY(snni_plan_memory(g, &sizes, &count));
-    for (size_t i = 0; i < count; i++)
-        total += sizes[i];
-    if ((uint64_t)total > g->device.memory_size)
-        return FAIL(SNN_ERROR_OUT_OF_MEMORY, "the inner tensors need %" PRId64 " bytes, and %s has %" PRIu64, total,
-                    g->device.name, g->device.memory_size);
-    net->arenas = calloc(count + 1, sizeof(snn_buffer *));
-    if (!net->arenas)
-        return NO_HOST_MEMORY();
-    for (; net->arena_count < count; net->arena_count++)
-        TRY(snn_buffer_create(net->device, (uint64_t)sizes[net->arena_count], &net->arenas[net->arena_count]));
-    return SNN_OK;
-}
-
-static snn_status describe_ranges(const graph *g, snn_net *net) {
-    if (!g->bounds)
+/* Runs that have been submitted carry on with the old buffer. */
+static snn_status grow(snn_device *device, snn_buffer **buffer, uint64_t size) {
+    if (size <= snn_buffer_size(*buffer))
         return SNN_OK;
-    size_t count = (size_t)g->extremes.block->elements;
-    net->ranges = calloc(count, sizeof *net->ranges);
-    if (!net->ranges)
-        return NO_HOST_MEMORY();
-    net->range_count = count;
-    for (const index_bound *bound = g->bounds; bound; bound = bound->earlier) {
-        char *name;
-        if (asprintf(&name, "node '%s' (%s): an index", bound->name, bound->kind) < 0)
-            return NO_HOST_MEMORY();
-        net->ranges[--count] = (snn_range){.name = name, .least = bound->least, .most = bound->most};
-    }
-    return snn_buffer_create(net->device, (uint64_t)bytes_of(g->extremes.block), &net->extremes);
+    snn_buffer *larger;
+    TRY(snn_buffer_create(device, size, &larger));
+    snn_buffer_release(*buffer);
+    *buffer = larger;
+    return SNN_OK;
 }
 
-static snn_status build(graph *g, snn_net *net) {
-    TRY(snn_device_get_info(net->device, &g->device));
-    TRY(open_host(g, net->device));
-    TRY(snni_translate(g));
-    TRY(snni_find_activations(g));
-    TRY(snni_find_norms(g));
-    TRY(snni_fuse(g));
-    snni_keep_precision(g);
-    TRY(snni_elide_copies(g));
-    TRY(describe_ports(g->inputs, net->input_count, g->options.flags & SNN_NET_NHWC_INPUTS, &net->inputs));
-    TRY(describe_ports(g->outputs, net->output_count, g->options.flags & SNN_NET_NHWC_OUTPUTS, &net->outputs));
-    TRY(describe_ranges(g, net));
-    TRY(create_arenas(g, net));
-    return snni_create_launches(g, net);
+static snn_status grow_mirror(snn_net *net, uint64_t size) {
+    if (!net->host_queue)
+        TRY(snn_queue_create(net->compiled->host, NULL, &net->host_queue));
+    if (size <= snn_buffer_size(net->mirror_buffer))
+        return SNN_OK;
+    void *memory;
+    snn_buffer *larger;
+    if (size > SIZE_MAX / 2 || posix_memalign(&memory, SNN_DEFAULT_ALIGNMENT, (size_t)size) != 0)
+        return NO_HOST_MEMORY();
+    const snn_status status = snn_buffer_wrap(net->compiled->host, memory, size, &larger);
+    if (status != SNN_OK) {
+        free(memory);
+        return status;
+    }
+    snn_buffer_release(net->mirror_buffer);
+    free(net->mirror);
+    net->mirror_buffer = larger;
+    net->mirror = memory;
+    return SNN_OK;
+}
+
+/* Memory only grows, so a failure leaves enough for the schedule that the network has. */
+static snn_status make_room(snn_net *net, const schedule *s) {
+    snn_device *device = net->compiled->device;
+    if (s->arena_count > net->arena_count) {
+        snn_buffer **arenas = reallocarray(net->arenas, s->arena_count, sizeof(snn_buffer *));
+        if (!arenas)
+            return NO_HOST_MEMORY();
+        for (net->arenas = arenas; net->arena_count < s->arena_count; net->arena_count++)
+            arenas[net->arena_count] = NULL;
+    }
+    for (size_t i = 0; i < s->arena_count; i++)
+        TRY(grow(device, &net->arenas[i], (uint64_t)s->arena_sizes[i]));
+    TRY(grow(device, &net->extremes, s->range_count * sizeof(int64_t)));
+    return s->uses_host ? grow_mirror(net, s->mirror_size) : SNN_OK;
+}
+
+static snn_status change_schedule(snn_net *net, const snn_net_input *inputs, size_t input_count) {
+    compiled_model *c = net->compiled;
+    schedule *next;
+    TRY(snni_take_schedule(c, inputs, input_count, net->schedule, &next));
+    const snn_status status = make_room(net, next);
+    schedule *unused = status == SNN_OK ? net->schedule : next;
+    if (status == SNN_OK)
+        net->schedule = next;
+    snni_return_schedule(c, unused, c->options.kept_shapes);
+    return status;
+}
+
+static snn_status compile_into(compiled_model *c, const snn_net_options *options, snn_net **net) {
+    TRY(read_options(c->model, options, &c->options));
+    TRY(open_devices(c));
+    TRY(new_network(c, net));
+    TRY(change_schedule(*net, c->options.inputs, c->options.input_count));
+    if (c->options.flags & SNN_NET_FIXED_SHAPES) {
+        snn_model_release(c->model);
+        c->model = NULL;
+    }
+    /* Later shapes take the tuning results that are stored, and the caller's pointers may be gone by then. */
+    const snn_net_options *o = &c->options;
+    c->options = (snn_net_options){.storage = o->storage,
+                                   .math = o->math,
+                                   .flags = o->flags,
+                                   .op_flags = o->op_flags & SNN_OP_TUNE ? 0 : o->op_flags,
+                                   .kept_shapes = o->kept_shapes};
+    return SNN_OK;
+}
+
+/* Passes on the status of a call that makes a network. */
+static snn_status keep_if_made(snn_net **net, snn_status status) {
+    if (status != SNN_OK) {
+        snn_net_release(*net);
+        *net = NULL;
+    }
+    return status;
 }
 
 static snn_status compile(const snn_model *model, snn_device *device, const snn_net_options *options, snn_net **net) {
@@ -112,24 +164,18 @@ static snn_status compile(const snn_model *model, snn_device *device, const snn_
     *net = NULL;
     REQUIRE(model);
     REQUIRE(device);
-    graph g = {.model = model, .device = SNN_DEVICE_INFO_INIT};
-    TRY(read_options(model, options, &g.options));
-    snn_net *made = calloc(1, sizeof *made);
-    if (!made)
+    compiled_model *c = calloc(1, sizeof *c);
+    if (!c)
         return NO_HOST_MEMORY();
-    atomic_init(&made->references, 1);
-    pthread_mutex_init(&made->lock, NULL);
-    snn_device_retain(device);
-    made->device = device;
-    made->input_count = model->input_count;
-    made->output_count = model->output_count;
-
-    const snn_status status = build(&g, made);
-    snni_free_graph(&g);
-    if (status == SNN_OK)
-        *net = made;
-    else
-        snn_net_release(made);
+    atomic_init(&c->references, 1);
+    pthread_mutex_init(&c->lock, NULL);
+    snn_model_retain(c->model = (snn_model *)model);
+    snn_device_retain(c->device = device);
+    c->info = (snn_device_info)SNN_DEVICE_INFO_INIT;
+    c->input_count = model->input_count;
+    c->output_count = model->output_count;
+    const snn_status status = keep_if_made(net, compile_into(c, options, net));
+    release_compiled(c);
     return status;
 }
 
@@ -137,84 +183,66 @@ snn_status snn_net_compile(const snn_model *model, snn_device *device, const snn
     return snni_within(__func__, compile(model, device, options, net));
 }
 
-static snn_status check_index(size_t index, size_t count, const char *things) {
-    return index < count ? SNN_OK : INVALID("index is %zu, but the network has %zu %s", index, count, things);
-}
-
-static snn_status get_port(const snn_net *net, bool output, size_t index, snn_tensor *tensor) {
+static snn_status reshape(snn_net *net, const snn_net_input *inputs, size_t input_count) {
     REQUIRE(net);
-    REQUIRE(tensor);
-    TRY(check_index(index, output ? net->output_count : net->input_count, output ? "outputs" : "inputs"));
-    *tensor = (output ? net->outputs : net->inputs)[index].tensor;
-    return SNN_OK;
+    compiled_model *c = net->compiled;
+    if (!c->model)
+        return INVALID("the network was compiled with SNN_NET_FIXED_SHAPES");
+    if (input_count > c->input_count)
+        return INVALID("input_count is %zu, but the model has %zu inputs", input_count, c->input_count);
+    if (input_count)
+        REQUIRE(inputs);
+    pthread_mutex_lock(&net->lock);
+    pthread_mutex_lock(&c->lock);
+    const snn_status status = change_schedule(net, inputs, input_count);
+    pthread_mutex_unlock(&c->lock);
+    pthread_mutex_unlock(&net->lock);
+    return status;
 }
 
-snn_status snn_net_get_input(const snn_net *net, size_t index, snn_tensor *tensor) {
-    return snni_within(__func__, get_port(net, false, index, tensor));
+snn_status snn_net_reshape(snn_net *net, const snn_net_input *inputs, size_t input_count) {
+    return snni_within(__func__, reshape(net, inputs, input_count));
 }
 
-snn_status snn_net_get_output(const snn_net *net, size_t index, snn_tensor *tensor) {
-    return snni_within(__func__, get_port(net, true, index, tensor));
-}
-
-static snn_status get_info(const snn_net *net, snn_net_info *info) {
+static snn_status make_clone(snn_net *net, snn_net **clone) {
+    REQUIRE(clone);
+    *clone = NULL;
     REQUIRE(net);
-    snn_net_info ours = {sizeof ours, net->launch_count, 0};
-    for (size_t i = 0; i < net->arena_count; i++)
-        ours.tensor_bytes += snn_buffer_size(net->arenas[i]);
-    return WRITE_STRUCT(info, &ours, tensor_bytes, "info");
+    TRY(new_network(net->compiled, clone));
+    pthread_mutex_lock(&net->lock);
+    pthread_mutex_lock(&net->compiled->lock);
+    (*clone)->schedule = net->schedule;
+    net->schedule->users++;
+    pthread_mutex_unlock(&net->compiled->lock);
+    pthread_mutex_unlock(&net->lock);
+    return keep_if_made(clone, make_room(*clone, (*clone)->schedule));
 }
 
-snn_status snn_net_get_info(const snn_net *net, snn_net_info *info) {
-    return snni_within(__func__, get_info(net, info));
-}
-
-static snn_status get_step(const snn_net *net, size_t index, snn_net_step *theirs) {
-    REQUIRE(net);
-    TRY(check_index(index, net->launch_count, "steps"));
-    const launch *l = &net->launches[index];
-    const snn_net_step ours = {sizeof ours, l->name, l->kinds, l->op, l->refusal};
-    return WRITE_STRUCT(theirs, &ours, refusal, "step");
-}
-
-snn_status snn_net_get_step(const snn_net *net, size_t index, snn_net_step *description) {
-    return snni_within(__func__, get_step(net, index, description));
+snn_status snn_net_clone(snn_net *net, snn_net **clone) {
+    return snni_within(__func__, make_clone(net, clone));
 }
 
 void snn_net_retain(snn_net *net) {
     if (net)
-        atomic_fetch_add_explicit(&net->references, 1, memory_order_relaxed);
-}
-
-static void free_launch(launch *l) {
-    for (size_t i = 0; i < l->binding_count; i++) {
-        snn_buffer_release(l->bindings[i].mirror_buffer);
-        free(l->bindings[i].mirror);
-    }
-    snn_op_release(l->op);
-    free(l->name);
-    free(l->kinds);
-    free(l->refusal);
+        add_reference(&net->references);
 }
 
 void snn_net_release(snn_net *net) {
-    if (!net || atomic_fetch_sub_explicit(&net->references, 1, memory_order_acq_rel) != 1)
+    if (!net || !drop_reference(&net->references))
         return;
-    for (size_t i = 0; i < net->launch_count; i++)
-        free_launch(&net->launches[i]);
+    compiled_model *c = net->compiled;
+    pthread_mutex_lock(&c->lock);
+    snni_return_schedule(c, net->schedule, c->options.kept_shapes);
+    pthread_mutex_unlock(&c->lock);
     for (size_t i = 0; i < net->arena_count; i++)
         snn_buffer_release(net->arenas[i]);
-    for (size_t i = 0; i < net->range_count; i++)
-        free((char *)net->ranges[i].name);
-    free(net->ranges);
     snn_buffer_release(net->extremes);
+    snn_buffer_release(net->mirror_buffer);
     snn_event_release(net->last_run);
     snn_queue_release(net->host_queue);
-    snn_device_release(net->device);
+    release_compiled(c);
     pthread_mutex_destroy(&net->lock);
-    free(net->launches);
+    free(net->mirror);
     free(net->arenas);
-    free(net->inputs);
-    free(net->outputs);
     free(net);
 }

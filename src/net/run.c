@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "net/network.h"
-#include "net/nodes/node.h"
 
 typedef struct run {
     snn_net *net;
@@ -46,13 +45,13 @@ static bool overlap(const snn_net_arg *a, uint64_t a_bytes, const snn_net_arg *b
 static snn_status check_output(const run *r, size_t index) {
     const snn_net *net = r->net;
     const snn_net_arg *arg = &r->outputs[index];
-    const uint64_t bytes = net->outputs[index].bytes;
+    const uint64_t bytes = net->schedule->outputs[index].bytes;
     TRY(check_arg(r, arg, bytes, true));
-    for (size_t i = 0; i < net->input_count; i++)
-        if (overlap(arg, bytes, &r->inputs[i], net->inputs[i].bytes))
+    for (size_t i = 0; i < net->compiled->input_count; i++)
+        if (overlap(arg, bytes, &r->inputs[i], net->schedule->inputs[i].bytes))
             return INVALID("it overlaps inputs[%zu]", i);
     for (size_t i = 0; i < index; i++)
-        if (overlap(arg, bytes, &r->outputs[i], net->outputs[i].bytes))
+        if (overlap(arg, bytes, &r->outputs[i], net->schedule->outputs[i].bytes))
             return INVALID("it overlaps outputs[%zu]", i);
     return SNN_OK;
 }
@@ -63,13 +62,13 @@ static snn_status in_list(const char *list, size_t index, snn_status status) {
 
 static snn_status check_run(const run *r) {
     const snn_net *net = r->net;
-    if (r->input_count != net->input_count || r->output_count != net->output_count)
+    if (r->input_count != net->compiled->input_count || r->output_count != net->compiled->output_count)
         return INVALID("input_count and output_count are %zu and %zu, but the network has %zu and %zu", r->input_count,
-                       r->output_count, net->input_count, net->output_count);
+                       r->output_count, net->compiled->input_count, net->compiled->output_count);
     if ((r->input_count && !r->inputs) || (r->output_count && !r->outputs))
         return INVALID("%s is NULL", r->input_count && !r->inputs ? "inputs" : "outputs");
     for (size_t i = 0; i < r->input_count; i++)
-        TRY(in_list("inputs", i, check_arg(r, &r->inputs[i], net->inputs[i].bytes, false)));
+        TRY(in_list("inputs", i, check_arg(r, &r->inputs[i], net->schedule->inputs[i].bytes, false)));
     for (size_t i = 0; i < r->output_count; i++)
         TRY(in_list("outputs", i, check_output(r, i)));
     return SNN_OK;
@@ -77,6 +76,8 @@ static snn_status check_run(const run *r) {
 
 /* The byte at `offset` of a binding's buffer. */
 static snn_arg locate(const run *r, const binding *b, uint64_t offset) {
+    if (b->kind == BLOCK_CONSTANT)
+        return (snn_arg){.role = b->role, .buffer = b->constant};
     if (b->kind == BLOCK_INNER)
         return (snn_arg){.role = b->role, .buffer = r->net->arenas[b->buffer], .offset = offset};
     if (b->kind == BLOCK_EXTREMES)
@@ -88,12 +89,15 @@ static snn_arg locate(const run *r, const binding *b, uint64_t offset) {
 static snn_status transfer(const run *r, const launch *l, bool to_host) {
     for (size_t i = 0; i < l->binding_count; i++) {
         const binding *b = &l->bindings[i];
+        if (b->kind == BLOCK_CONSTANT)
+            continue;
+        void *mirror = (char *)r->net->mirror + b->mirror_start;
         const snn_arg at = locate(r, b, b->span_start);
         /* What lies between an output's elements goes there and back unchanged. */
         if (to_host && (!b->written || b->has_gaps))
-            TRY(snn_queue_read(r->queue, at.buffer, at.offset, b->mirror, b->span_size, NULL, 0, NULL));
+            TRY(snn_queue_read(r->queue, at.buffer, at.offset, mirror, b->span_size, NULL, 0, NULL));
         if (!to_host && b->written)
-            TRY(snn_queue_write(r->queue, at.buffer, at.offset, b->mirror, b->span_size, NULL, 0, NULL));
+            TRY(snn_queue_write(r->queue, at.buffer, at.offset, mirror, b->span_size, NULL, 0, NULL));
     }
     return SNN_OK;
 }
@@ -108,7 +112,9 @@ static snn_status launch_on_host(const run *r, const launch *l, snn_event **even
     snn_arg args[SLOT_COUNT];
     for (size_t i = 0; i < l->binding_count; i++) {
         const binding *b = &l->bindings[i];
-        args[i] = snn_arg_at(b->role, b->mirror_buffer, b->offset - b->span_start);
+        args[i] = b->kind == BLOCK_CONSTANT
+                      ? locate(r, b, 0)
+                      : snn_arg_at(b->role, r->net->mirror_buffer, b->mirror_start + b->offset - b->span_start);
     }
     TRY(transfer_now(r, l, true));
     TRY(snn_op_run(l->op, r->net->host_queue, args, l->binding_count, NULL, 0, NULL));
@@ -130,21 +136,22 @@ static snn_status launch_step(const run *r, const launch *l, snn_event **event) 
  */
 static snn_status check_indices(const run *r, snn_event **end) {
     const snn_net *net = r->net;
-    TRY(snn_queue_assert(r->queue, net->extremes, 0, net->ranges, net->range_count, NULL, 0, end));
-    return net->host_queue ? snn_event_wait(*end) : SNN_OK;
+    TRY(snn_queue_assert(r->queue, net->extremes, 0, net->schedule->ranges, net->schedule->range_count, NULL, 0, end));
+    return net->schedule->uses_host ? snn_event_wait(*end) : SNN_OK;
 }
 
 /* `marks`, unless NULL, receives two events for each step: one before it if it runs on `host`, and its own. */
 static snn_status launch_all(const run *r, snn_event **marks, snn_event **end) {
-    const size_t count = r->net->launch_count;
+    const size_t count = r->net->schedule->launch_count;
+    const bool checks = r->net->schedule->range_count > 0;
     for (size_t i = 0; i < count; i++) {
-        const launch *l = &r->net->launches[i];
+        const launch *l = r->net->schedule->launches[i];
         if (marks && l->refusal)
             TRY(snn_queue_barrier(r->queue, NULL, 0, &marks[2 * i]));
-        snn_event **event = marks ? &marks[2 * i + 1] : i + 1 == count && !r->net->extremes ? end : NULL;
+        snn_event **event = marks ? &marks[2 * i + 1] : i + 1 == count && !checks ? end : NULL;
         TRY(snni_in_node(l->name, l->kinds, launch_step(r, l, event)));
     }
-    if (r->net->extremes)
+    if (checks)
         return check_indices(r, end);
     return *end ? SNN_OK : snn_queue_barrier(r->queue, NULL, 0, end);
 }
@@ -169,21 +176,16 @@ static snn_status take_turn(const run *r, snn_event *const *wait, size_t wait_co
     return SNN_OK;
 }
 
+/* The caller holds the network's lock. */
 static snn_status submit(const run *r, snn_event *const *wait, size_t wait_count, snn_event **marks,
                          snn_event **event) {
-    snn_net *net = r->net;
-    REQUIRE(net);
     if (!r->queue)
         return INVALID("queue is NULL");
     TRY(check_run(r));
-    pthread_mutex_lock(&net->lock);
-    const snn_status status = take_turn(r, wait, wait_count, marks);
-    if (status == SNN_OK && event) {
-        snn_event_retain(net->last_run);
-        *event = net->last_run;
-    }
-    pthread_mutex_unlock(&net->lock);
-    return status;
+    TRY(take_turn(r, wait, wait_count, marks));
+    if (event)
+        snn_event_retain(*event = r->net->last_run);
+    return SNN_OK;
 }
 
 snn_status snn_net_run(snn_net *net, snn_queue *queue, const snn_net_arg *inputs, size_t input_count,
@@ -192,7 +194,12 @@ snn_status snn_net_run(snn_net *net, snn_queue *queue, const snn_net_arg *inputs
     if (event)
         *event = NULL;
     const run r = {net, queue, inputs, outputs, input_count, output_count};
-    return snni_within(__func__, submit(&r, wait, wait_count, NULL, event));
+    if (!net)
+        return snni_within(__func__, INVALID("net is NULL"));
+    pthread_mutex_lock(&net->lock);
+    const snn_status status = submit(&r, wait, wait_count, NULL, event);
+    pthread_mutex_unlock(&net->lock);
+    return snni_within(__func__, status);
 }
 
 static snn_status time_steps(const run *r, snn_event **marks, snn_net_timing *timings) {
@@ -201,7 +208,7 @@ static snn_status time_steps(const run *r, snn_event **marks, snn_net_timing *ti
     TRY(submit(r, NULL, 0, marks, NULL));
     TRY(snn_queue_finish(r->queue));
     uint64_t origin = 0;
-    for (size_t i = 0; i < r->net->launch_count; i++) {
+    for (size_t i = 0; i < r->net->schedule->launch_count; i++) {
         uint64_t start, end, unused;
         TRY(snn_event_get_times(marks[2 * i + 1], &start, &end));
         if (marks[2 * i])
@@ -215,12 +222,12 @@ static snn_status time_steps(const run *r, snn_event **marks, snn_net_timing *ti
 
 static snn_status profile(run *r, snn_net_timing *timings, size_t timing_count) {
     const snn_net *net = r->net;
-    REQUIRE(net);
-    if (timing_count != net->launch_count)
-        return INVALID("timing_count is %zu, but the network has %zu steps", timing_count, net->launch_count);
+    if (timing_count != net->schedule->launch_count)
+        return INVALID("timing_count is %zu, but the network has %zu steps", timing_count, net->schedule->launch_count);
     if (timing_count)
         REQUIRE(timings);
-    TRY(snn_queue_create(net->device, &(snn_queue_options){sizeof(snn_queue_options), SNN_QUEUE_TIMING}, &r->queue));
+    TRY(snn_queue_create(net->compiled->device, &(snn_queue_options){sizeof(snn_queue_options), SNN_QUEUE_TIMING},
+                         &r->queue));
     snn_event **marks = calloc(2 * timing_count + 1, sizeof(snn_event *));
     const snn_status status = marks ? time_steps(r, marks, timings) : NO_HOST_MEMORY();
     for (size_t i = 0; marks && i < 2 * timing_count; i++)
@@ -233,5 +240,10 @@ static snn_status profile(run *r, snn_net_timing *timings, size_t timing_count) 
 snn_status snn_net_profile(snn_net *net, const snn_net_arg *inputs, size_t input_count, const snn_net_arg *outputs,
                            size_t output_count, snn_net_timing *timings, size_t timing_count) {
     run r = {net, NULL, inputs, outputs, input_count, output_count};
-    return snni_within(__func__, profile(&r, timings, timing_count));
+    if (!net)
+        return snni_within(__func__, INVALID("net is NULL"));
+    pthread_mutex_lock(&net->lock);
+    const snn_status status = profile(&r, timings, timing_count);
+    pthread_mutex_unlock(&net->lock);
+    return snni_within(__func__, status);
 }

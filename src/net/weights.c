@@ -1,16 +1,13 @@
-/* Handing constants to operators. They pass one by one through a buffer that holds the largest, so the weights are
- * never held three times. A buffer for each would leave holes between the packed weights that the heap cannot give
- * back. */
+/* Bringing constants to a device. A filter goes to its operator, which packs it, and any other into a buffer. */
 #include "net/network.h"
 
 static bool is_filter(const step *s, slot i) {
     return is_product(s) && i == OTHER;
 }
 
-step snni_with_packed_constants(const graph *g, const step *s, block blocks[OUTPUT]) {
-    step packed = *s;
+void snni_pack_constants(const graph *g, step *s, block blocks[OUTPUT]) {
     for (slot i = 0; i < OUTPUT; i++) {
-        const view *v = &s->slots[i];
+        view *v = &s->slots[i];
         if (!is_present(v) || !is_constant(v))
             continue;
         view dense = is_filter(s, i) ? snni_dense(*v, v) : snni_dense(snni_without_repeats(*v), &s->slots[OUTPUT]);
@@ -20,9 +17,20 @@ step snni_with_packed_constants(const graph *g, const step *s, block blocks[OUTP
         blocks[i] = (block){.kind = BLOCK_CONSTANT, .type = type, .elements = snni_elements(&dense)};
         dense.block = &blocks[i];
         (void)snni_broadcast(&dense, v);
-        packed.slots[i] = dense;
+        *v = dense;
     }
-    return packed;
+}
+
+content_key snni_constant_key(const step *s, const step *packed, slot i, const uploader *to) {
+    const view source = is_filter(s, i) ? s->slots[i] : snni_without_repeats(s->slots[i]), *form = &packed->slots[i];
+    const content_key start = {(uintptr_t)to->device, form->block->type};
+    const content_key key =
+        snni_hash(snni_hash_constant(start, &source), form->strides, (size_t)form->rank * sizeof *form->strides);
+    if (!is_filter(s, i))
+        return key;
+    /* Two nodes with one filter may each want it packed in their own way. */
+    const size_t factors = s->factors ? (size_t)channel_count(s) : 0;
+    return snni_hash(HASH(key, s->name), s->factors, factors * sizeof *s->factors);
 }
 
 /* Has a copy of the filter scale each output channel. */
@@ -35,6 +43,7 @@ static snn_status add_factors(graph *g, const step *s, step *copy) {
 }
 
 static snn_status fill(graph *g, const step *s, slot i, view to, void *memory) {
+    TRY(snni_load(g, s->slots[i].block));
     block mapped = *to.block;
     mapped.data = memory;
     to.block = &mapped;
@@ -45,37 +54,44 @@ static snn_status fill(graph *g, const step *s, slot i, view to, void *memory) {
     return snni_run_now(g, &copy);
 }
 
-static int64_t largest_constant(const graph *g) {
+static snn_status upload(graph *g, const step *s, const step *packed, slot i, snn_queue *queue, snn_buffer *buffer) {
+    const uint64_t size = (uint64_t)bytes_of(packed->slots[i].block);
+    if (size == 0)
+        return SNN_OK;
+    void *memory;
+    TRY(snn_queue_map(queue, buffer, 0, size, SNN_MAP_WRITE, &memory));
+    TRY(fill(g, s, i, packed->slots[i], memory));
+    return snn_queue_unmap(queue, buffer, memory, NULL, 0, NULL);
+}
+
+static int64_t largest_filter(const graph *g) {
     int64_t largest = 0;
-    for (size_t n = 0; n < g->step_count; n++) {
-        block blocks[OUTPUT] = {0};
-        snni_with_packed_constants(g, &g->steps[n], blocks);
-        for (slot i = 0; i < OUTPUT; i++)
-            largest = max64(largest, bytes_of(&blocks[i]));
+    for (const step *s = g->steps; s < g->steps + g->step_count; s++) {
+        const view *v = &s->slots[OTHER];
+        if (has_constant_filter(s))
+            largest = max64(largest, snni_elements(v) * (int64_t)snn_type_size(snni_stored_type(g, v->type)));
     }
     return largest;
 }
 
-static snn_status stage(graph *g, const step *s, slot i, const view *to, staging *through) {
-    if (!through->buffer)
-        TRY(snn_buffer_create(through->device, (uint64_t)largest_constant(g), &through->buffer));
-    const uint64_t size = (uint64_t)bytes_of(to->block);
-    if (size == 0)
-        return SNN_OK;
-    void *memory;
-    TRY(snn_queue_map(through->queue, through->buffer, 0, size, SNN_MAP_WRITE, &memory));
-    TRY(fill(g, s, i, *to, memory));
-    return snn_queue_unmap(through->queue, through->buffer, memory, NULL, 0, NULL);
+/* A staging buffer for each filter would leave holes between the packed weights that the heap cannot give back. */
+snn_status snni_upload_filter(graph *g, const step *s, const step *packed, snn_op *op, uploader *to) {
+    if (!to->staging)
+        TRY(snn_buffer_create(to->device, (uint64_t)largest_filter(g), &to->staging));
+    TRY(upload(g, s, packed, OTHER, to->queue, to->staging));
+    const snn_arg arg = {.role = snni_role_of(s, OTHER), .buffer = to->staging};
+    TRY(snn_op_set_constant(op, to->queue, &arg, NULL, 0, NULL));
+    return snn_queue_finish(to->queue);
 }
 
-snn_status snni_set_constants(graph *g, const step *s, const step *packed, snn_op *op, staging *through) {
-    for (slot i = 0; i < OUTPUT; i++) {
-        const view *to = &packed->slots[i];
-        if (!is_present(to) || !is_constant(to))
-            continue;
-        TRY(stage(g, s, i, to, through));
-        const snn_arg arg = {.role = snni_role_of(s, i), .buffer = through->buffer};
-        TRY(snn_op_set_constant(op, through->queue, &arg, NULL, 0, NULL));
+snn_status snni_upload_constant(graph *g, const step *s, const step *packed, slot i, const uploader *to,
+                                snn_buffer **buffer) {
+    resource *kept;
+    TRY(snni_hold(g->resources, snni_constant_key(s, packed, i, to), &kept));
+    if (!kept->buffer) {
+        TRY(snn_buffer_create(to->device, (uint64_t)bytes_of(packed->slots[i].block), &kept->buffer));
+        TRY(upload(g, s, packed, i, to->queue, kept->buffer));
     }
-    return snn_queue_finish(through->queue);
+    *buffer = kept->buffer;
+    return SNN_OK;
 }

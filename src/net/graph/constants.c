@@ -1,5 +1,21 @@
-/* Making and reading constants. The host's own operators compute them, so folding needs no second implementation. */
+/* Making and reading constants.
+ *
+ * A weight stays in the model's file, and a step on weights is only noted, until something needs the elements. Its key
+ * says what they would be. So a schedule for new shapes finds its weights among the network's resources, and neither
+ * reads nor computes them again. */
+#include <stdlib.h>
+
 #include "net/graph/graph.h"
+
+enum {
+    SHORT_BYTES = 256,    /* A result of this size is computed at once, if its operands are at hand. */
+    KEPT_BYTES = 1 << 16, /* The network keeps a constant of this size once a pass has read it. */
+};
+
+typedef struct deferred_step {
+    step step;
+    struct deferred_step *next;
+} deferred_step;
 
 snn_status snni_constant(graph *g, view shape, const void *data, view *result) {
     TRY(snni_check_shape(&shape));
@@ -11,15 +27,13 @@ snn_status snni_constant(graph *g, view shape, const void *data, view *result) {
 
 snn_status snni_model_constant(graph *g, const model_tensor *t, view *result) {
     TRY(snni_constant(g, snni_shape_of(&t->tensor), t->data, result));
-    if (t->data || !result->block->elements)
-        return SNN_OK;
-    void *data = snni_scrap(g, (size_t)result->block->elements, snn_type_size(result->type));
-    result->block->data = data;
-    return data ? snni_read_tensor(t, data) : NO_HOST_MEMORY();
+    result->block->source = t;
+    result->block->key = (content_key){.low = (uintptr_t)t};
+    return SNN_OK;
 }
 
 snn_status snni_scalar(graph *g, snn_type type, double value, view *result) {
-    double *data = snni_scrap(g, 1, sizeof *data);
+    double *data = snni_scratch(g, 1, sizeof *data);
     if (!data)
         return NO_HOST_MEMORY();
     *data = value;
@@ -27,37 +41,144 @@ snn_status snni_scalar(graph *g, snn_type type, double value, view *result) {
     return snni_cast(g, result, type);
 }
 
-static snn_status bind(const graph *g, const step *s, snn_arg *args, size_t *count) {
-    for (slot i = 0; i < SLOT_COUNT; i++) {
+static content_key key_of(block *b) {
+    if (!b->key.low && !b->key.high)
+        b->key = snni_hash(b->key, b->data, b->data ? (size_t)bytes_of(b) : 0);
+    return b->key;
+}
+
+static content_key hash_place(content_key key, const view *v) {
+    int64_t place[3 + 2 * SNN_MAX_RANK] = {v->block->type, v->block->elements, v->offset};
+    size_t count = 3;
+    for (int axis = 0; axis < v->rank; axis++) {
+        place[count++] = v->sizes[axis];
+        place[count++] = v->strides[axis];
+    }
+    return snni_hash(key, place, count * sizeof *place);
+}
+
+content_key snni_hash_constant(content_key key, const view *v) {
+    const content_key own = snni_elements(v) ? hash_place(key_of(v->block), v) : (content_key){0};
+    return HASH(key, own);
+}
+
+static block *missing_operand(const step *s) {
+    for (slot i = 0; i < OUTPUT; i++) {
         const view *v = &s->slots[i];
-        if (!is_present(v))
-            continue;
-        snn_arg *arg = &args[(*count)++];
-        *arg = snn_arg_at(snni_role_of(s, i), NULL, (uint64_t)snni_byte_offset(v));
-        TRY(snni_elements(v) == 0
-                ? snn_buffer_create(g->host, 0, &arg->buffer)
-                : snn_buffer_wrap(g->host, (void *)v->block->data, (uint64_t)bytes_of(v->block), &arg->buffer));
+        if (is_present(v) && (!v->block->data || v->block->pending) && snni_elements(v))
+            return v->block;
+    }
+    return NULL;
+}
+
+static snn_status defer(graph *g, const step *s) {
+    deferred_step *later = snni_scratch(g, 1, sizeof *later);
+    if (!later)
+        return NO_HOST_MEMORY();
+    block *b = s->slots[OUTPUT].block;
+    const content_key operation = snni_operator_key(s);
+    b->key = hash_place(HASH(key_of(b), operation), &s->slots[OUTPUT]);
+    for (slot i = 0; i < OUTPUT; i++)
+        if (is_present(&s->slots[i]))
+            b->key = snni_hash_constant(b->key, &s->slots[i]);
+    *later = (deferred_step){*s, b->recipe};
+    later->step.name = g->name;
+    later->step.kinds = g->kind;
+    b->recipe = b->pending = later;
+    return SNN_OK;
+}
+
+snn_status snni_fold_step(graph *g, const step *s) {
+    const block *output = s->slots[OUTPUT].block;
+    const bool has_one_output = !is_present(&s->slots[OUTPUT_MEAN]) && !is_present(&s->slots[OUTPUT_DEVIATION]);
+    if (has_one_output && (bytes_of(output) > SHORT_BYTES || output->recipe || missing_operand(s)))
+        return defer(g, s);
+    for (block *b; (b = missing_operand(s));)
+        TRY(snni_load(g, b));
+    for (slot i = OUTPUT; i < SLOT_COUNT; i++) {
+        block *b = s->slots[i].block;
+        if (b && !b->data)
+            b->data = snni_scratch(g, (size_t)b->elements, snn_type_size(b->type));
+        if (b && !b->data)
+            return NO_HOST_MEMORY();
+    }
+    return snni_run_now(g, s);
+}
+
+static snn_status begin_loading(graph *g, block *b, block *waiting) {
+    b->waiting = waiting;
+    if (b->data)
+        return SNN_OK;
+    void *data = malloc((size_t)bytes_of(b));
+    if (!data)
+        return NO_HOST_MEMORY();
+    const snn_status status = b->source ? snni_read_tensor(b->source, data) : SNN_OK;
+    if (status != SNN_OK) {
+        free(data);
+        return status;
+    }
+    b->data = data;
+    b->next_loaded = g->loaded;
+    g->loaded = b;
+    return SNN_OK;
+}
+
+/* With a stack of its own, since a model may chain any number of steps. */
+snn_status snni_load(graph *g, block *b) {
+    TRY(begin_loading(g, b, NULL));
+    while (b) {
+        block *operand = b->pending ? missing_operand(&b->pending->step) : NULL;
+        if (operand) {
+            TRY(begin_loading(g, operand, b));
+            b = operand;
+        } else if (b->pending) {
+            TRY(snni_in_node(b->pending->step.name, b->pending->step.kinds, snni_run_now(g, &b->pending->step)));
+            b->pending = b->pending->next;
+        } else {
+            b = b->waiting;
+        }
     }
     return SNN_OK;
 }
 
-snn_status snni_run_now(graph *g, const step *s) {
-    snn_op *op;
-    TRY(snni_create_op(s, 0, g->host, (snn_op_options){.flags = SNN_OP_IGNORE_TUNING}, &op));
-    snn_arg args[SLOT_COUNT];
-    size_t count = 0;
-    snn_status status = bind(g, s, args, &count);
-    if (status == SNN_OK)
-        status = snn_op_run(op, g->host_queue, args, count, NULL, 0, NULL);
-    if (status == SNN_OK)
-        status = snn_queue_finish(g->host_queue);
-    while (count)
-        snn_buffer_release(args[--count].buffer);
-    snn_op_release(op);
-    return status;
+void snni_unload(graph *g, size_t step_index) {
+    for (block **link = &g->loaded; *link;) {
+        block *b = *link;
+        /* The next step's constant may be computed from this one, as every link of a long chain is. */
+        if (b->last + (b->last && b->recipe) >= step_index) {
+            link = &b->next_loaded;
+            continue;
+        }
+        *link = b->next_loaded;
+        free((void *)b->data);
+        b->data = NULL;
+        b->pending = b->recipe;
+    }
+}
+
+/* For the passes, which read the same constants for every shape. */
+static snn_status load_and_keep(graph *g, block *b) {
+    if (b->data || bytes_of(b) > KEPT_BYTES)
+        return snni_load(g, b);
+    resource *kept;
+    TRY(snni_hold(g->resources, b->key, &kept));
+    if (!kept->data) {
+        TRY(snni_load(g, b));
+        kept->data = malloc((size_t)bytes_of(b));
+        if (!kept->data)
+            return NO_HOST_MEMORY();
+        memcpy(kept->data, b->data, (size_t)bytes_of(b));
+        return SNN_OK;
+    }
+    b->data = kept->data;
+    b->pending = NULL;
+    return SNN_OK;
 }
 
 static snn_status read_into(graph *g, const view *v, snn_type type, void *values) {
+    if (snni_elements(v) == 0)
+        return SNN_OK;
+    TRY(load_and_keep(g, v->block));
     block memory = {.kind = BLOCK_CONSTANT, .type = type, .elements = snni_elements(v), .data = values};
     step s = snni_new_step(STEP_COPY, *v);
     s.slots[OUTPUT] = snni_dense(*v, NULL);
@@ -71,7 +192,7 @@ static snn_status read_list(graph *g, const view *v, snn_type type, void **value
         return UNSUPPORTED("a tensor that decides a shape or a setting is not known at compile time");
     if (count > LONGEST_LIST)
         return UNSUPPORTED("a list has %" PRId64 " numbers, which passes the limit of %d", count, LONGEST_LIST);
-    *values = snni_scrap(g, (size_t)count, snn_type_size(type));
+    *values = snni_scratch(g, (size_t)count, snn_type_size(type));
     return *values ? read_into(g, v, type, *values) : NO_HOST_MEMORY();
 }
 

@@ -7,29 +7,32 @@
 /* Past this, what could be a constant is computed by every run instead. A few bytes of a model can ask for any size. */
 #define MOST_CONSTANT_BYTES (INT64_C(1) << 30)
 
-typedef struct scrap {
-    struct scrap *next;
+typedef struct scratch {
+    struct scratch *next;
     alignas(max_align_t) char bytes[];
-} scrap;
+} scratch;
 
-void *snni_scrap(graph *g, size_t count, size_t size) {
-    scrap *made = count <= (SIZE_MAX / 2) / size ? calloc(1, sizeof *made + count * size) : NULL;
+snn_status snni_in_node(const char *name, const char *kind, snn_status status) {
+    return status == SNN_OK ? status : FAIL(status, "node '%s' (%s): %s", name, kind, snn_last_error());
+}
+
+void *snni_scratch(graph *g, size_t count, size_t size) {
+    scratch *made = count <= (SIZE_MAX / 2) / size ? calloc(1, sizeof *made + count * size) : NULL;
     if (!made)
         return NULL;
-    made->next = g->scraps;
-    g->scraps = made;
+    made->next = g->scratch;
+    g->scratch = made;
     return made->bytes;
 }
 
 void snni_free_graph(graph *g) {
-    while (g->scraps) {
-        scrap *next = g->scraps->next;
-        free(g->scraps);
-        g->scraps = next;
+    snni_unload(g, SIZE_MAX);
+    while (g->scratch) {
+        scratch *next = g->scratch->next;
+        free(g->scratch);
+        g->scratch = next;
     }
     free(g->steps);
-    snn_queue_release(g->host_queue);
-    snn_device_release(g->host);
 }
 
 snn_type snni_stored_type(const graph *g, snn_type type) {
@@ -37,7 +40,7 @@ snn_type snni_stored_type(const graph *g, snn_type type) {
 }
 
 snn_status snni_add_block(graph *g, view *v, block_kind kind, snn_type stored) {
-    v->block = snni_scrap(g, 1, sizeof *v->block);
+    v->block = snni_scratch(g, 1, sizeof *v->block);
     if (!v->block)
         return NO_HOST_MEMORY();
     *v->block = (block){.kind = kind, .type = stored, .elements = snni_elements(v)};
@@ -47,8 +50,7 @@ snn_status snni_add_block(graph *g, view *v, block_kind kind, snn_type stored) {
 static snn_status add_constant_block(graph *g, view *v, snn_type stored) {
     TRY(snni_add_block(g, v, BLOCK_CONSTANT, stored));
     g->constant_bytes += bytes_of(v->block);
-    v->block->data = snni_scrap(g, (size_t)v->block->elements, snn_type_size(stored));
-    return v->block->data ? SNN_OK : NO_HOST_MEMORY();
+    return SNN_OK;
 }
 
 static bool has_room(const graph *g, const view *v) {
@@ -67,7 +69,7 @@ snn_status snni_append_step(graph *g, const step *s, const char *kinds) {
     if (empty)
         return SNN_OK;
     if (s->slots[OUTPUT].block->kind == BLOCK_CONSTANT)
-        return snni_run_now(g, s);
+        return snni_fold_step(g, s);
     if (g->step_count == g->step_capacity) {
         const size_t capacity = 2 * g->step_capacity + 16;
         step *steps = reallocarray(g->steps, capacity, sizeof *steps);

@@ -1,4 +1,5 @@
-/* A model on its way to a network: a list of steps, which the nodes add to and the passes rewrite. */
+/* A model on its way to a schedule for one set of input shapes: a list of steps, which the nodes add to and the passes
+ * rewrite. */
 #ifndef SNNI_NET_GRAPH_H
 #define SNNI_NET_GRAPH_H
 
@@ -20,10 +21,11 @@ typedef struct index_bound {
 
 typedef struct graph {
     const snn_model *model;
-    snn_net_options options;
+    snn_net_options options; /* Its inputs are settled: each has its tensor. */
     snn_device_info device;
     snn_device *host; /* It computes the constants. */
     snn_queue *host_queue;
+    resource_list *resources;
 
     view *values;           /* One for each of the model's. */
     view *inputs, *outputs; /* As a run passes them. */
@@ -35,13 +37,17 @@ typedef struct graph {
     const index_bound *bounds; /* That of its last element. */
 
     int64_t constant_bytes; /* Of those that were computed. */
-    struct scrap *scraps;
+    block *loaded;          /* The constants whose elements can be freed again. */
+    struct scratch *scratch;
 } graph;
 
 /* graph.c */
 
+/* Passes a status on. If it is a failure, its message gains the node's name. */
+snn_status snni_in_node(const char *name, const char *kind, snn_status status);
+
 /* Zeroed memory that lasts until snni_free_graph(); NULL if there is none. */
-void *snni_scrap(graph *g, size_t count, size_t size);
+void *snni_scratch(graph *g, size_t count, size_t size);
 void snni_free_graph(graph *g);
 
 /* The type that a run keeps a tensor of the model's `type` in. */
@@ -54,7 +60,7 @@ snn_status snni_add_block(graph *g, view *v, block_kind kind, snn_type stored);
  * within their limit. */
 snn_status snni_allocate(graph *g, view *v, bool constant);
 
-/* Adds a step, or runs it at once if it reads only constants. Its output lies as snni_dense() lays it out after `like`.
+/* Adds a step, or folds it if it reads only constants. Its output lies as snni_dense() lays it out after `like`.
  * The output's slot may hold its sizes, and the other outputs' must. */
 snn_status snni_emit(graph *g, step *s, const view *like, view *output);
 
@@ -76,6 +82,9 @@ snn_status snni_reshape(graph *g, view *v, view shape);
  * constant is left for the packing. */
 snn_status snni_arrange(graph *g, view *v, int axis);
 
+/* evaluate.c: runs a step on the host. Every block of it has `data`. */
+snn_status snni_run_now(graph *g, const step *s);
+
 /* constants.c */
 
 /* A constant of dense `data`, which must last as long as the graph. */
@@ -83,8 +92,17 @@ snn_status snni_constant(graph *g, view shape, const void *data, view *result);
 snn_status snni_model_constant(graph *g, const model_tensor *t, view *result);
 snn_status snni_scalar(graph *g, snn_type type, double value, view *result);
 
-/* Runs a step on the host. Every block of it has `data`. */
-snn_status snni_run_now(graph *g, const step *s);
+/* Takes a step whose operands and outputs are all constants. */
+snn_status snni_fold_step(graph *g, const step *s);
+
+/* A key for all that `key` stands for, and the elements of a constant view. */
+content_key snni_hash_constant(content_key key, const view *v);
+
+/* Gives a constant block its `data`. */
+snn_status snni_load(graph *g, block *b);
+
+/* Frees what snni_load() has made, but for the blocks whose last step is `step_index` or later. */
+void snni_unload(graph *g, size_t step_index);
 
 /* The elements of a constant, in order. */
 snn_status snni_read_reals(graph *g, const view *v, double **values);

@@ -4,6 +4,7 @@
 
 #include <snn/snn.h>
 
+#include "net/graph/resources.h"
 #include "net/graph/view.h"
 
 /* The last kind holds the extremes of the indices that a run must check. */
@@ -14,8 +15,14 @@ typedef struct block {
     block_kind kind;
     snn_type type;
     int64_t elements;
-    const void *data; /* A constant's. */
-    size_t buffer;    /* The input, the output or the arena that holds it. */
+    size_t buffer; /* The input, the output or the arena that holds it. */
+
+    /* A constant has its elements, or the means to get them: see constants.c. */
+    const void *data;
+    content_key key;
+    const struct model_tensor *source;
+    struct deferred_step *recipe, *pending; /* The steps that write it, and those of them that have not run. */
+    struct block *waiting, *next_loaded;
 
     /* From snni_survey(): how many operands of steps it is, and the first and the last of those steps. */
     size_t readers, writers, first, last;
@@ -110,6 +117,14 @@ static inline bool is_product(const step *s) {
     return s->kind == STEP_CONV || s->kind == STEP_TRANSPOSED_CONV || s->kind == STEP_MATMUL;
 }
 
+static inline int channel_axis(const step *s) {
+    return s->kind == STEP_MATMUL ? s->slots[OUTPUT].rank - 1 : 1;
+}
+
+static inline int64_t channel_count(const step *s) {
+    return s->slots[OUTPUT].sizes[channel_axis(s)];
+}
+
 /* Whether its input and its output must be stored in one type. */
 static inline bool only_moves(const step *s) {
     return s->kind == STEP_PAD || s->kind == STEP_GATHER || s->kind == STEP_SCATTER;
@@ -138,9 +153,14 @@ int64_t snni_byte_offset(const view *v);
  */
 step_params snni_params_of(const step *s, uint32_t alignment);
 
+/* A key for the operator that a step needs. */
+content_key snni_operator_key(const step *s);
+
 /* Validates a step, and gives its output's sizes. */
 snn_status snni_infer_step(const step *s, view *shape);
 
-snn_status snni_create_op(const step *s, uint32_t alignment, snn_device *device, snn_op_options options, snn_op **op);
+/* Unless `source` is NULL, the operator is a reshaping of that one. */
+snn_status snni_create_op(const step *s, uint32_t alignment, snn_device *device, snn_op_options options, snn_op *source,
+                          snn_op **op);
 
 #endif

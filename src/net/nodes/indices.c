@@ -3,7 +3,7 @@
 #include "net/nodes/node.h"
 
 static snn_status check_at_run_time(graph *g, step *extreme, int64_t least, int64_t most) {
-    index_bound *bound = snni_scrap(g, 1, sizeof *bound);
+    index_bound *bound = snni_scratch(g, 1, sizeof *bound);
     if (!bound)
         return NO_HOST_MEMORY();
     if (!is_present(&g->extremes)) {
@@ -18,9 +18,10 @@ static snn_status check_at_run_time(graph *g, step *extreme, int64_t least, int6
 }
 
 static snn_status check_now(graph *g, step *extreme, int64_t least, int64_t most) {
-    view found;
+    view found = extreme->slots[INPUT];
     int64_t *index;
-    TRY(snni_emit(g, extreme, NULL, &found));
+    if (snni_elements(&found) > 1)
+        TRY(snni_emit(g, extreme, NULL, &found));
     TRY(snni_read_integers(g, &found, &index));
     if (*index < least || *index > most)
         return INVALID("the index %" PRId64 " is out of range for a size of %" PRId64, *index, most + 1);

@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-snn_status snni_in_node(const char *name, const char *kind, snn_status status) {
-    return status == SNN_OK ? status : FAIL(status, "node '%s' (%s): %s", name, kind, snn_last_error());
-}
-
 view snni_input(const node *n, size_t index) {
     const model_node *source = n->source;
     return index < source->input_count && source->inputs[index] != NO_VALUE ? n->g->values[source->inputs[index]]

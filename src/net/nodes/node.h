@@ -41,9 +41,6 @@ static inline bool is_whole(double number) {
 /* NULL if snn lacks it. */
 const onnx_operator *snni_find_operator(const model_node *source);
 
-/* Passes a status on. If it is a failure, its message gains the node's name. */
-snn_status snni_in_node(const char *name, const char *kind, snn_status status);
-
 /* An input that is left out has no type. */
 view snni_input(const node *n, size_t index);
 bool snni_is_read(const snn_model *model, const model_node *source, size_t output);

@@ -131,7 +131,7 @@ static snn_status pick_along(graph *g, const resizing *r, int axis, view *v) {
     places.sizes[axis] = v->sizes[axis];
     if (places.sizes[axis] > LONGEST_LIST)
         return UNSUPPORTED("axis %d of a tensor of i64 passes the limit of %d", axis, LONGEST_LIST);
-    double *counting = snni_scrap(g, (size_t)places.sizes[axis], sizeof *counting);
+    double *counting = snni_scratch(g, (size_t)places.sizes[axis], sizeof *counting);
     if (!counting)
         return NO_HOST_MEMORY();
     for (int64_t i = 0; i < places.sizes[axis]; i++)

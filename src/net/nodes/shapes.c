@@ -34,7 +34,7 @@ snn_status snni_node_shape(const node *n, view *y) {
     int64_t ends[] = {snni_int(n->source, "start", 0), snni_int(n->source, "end", rank)};
     for (int i = 0; i < 2; i++)
         ends[i] = min64(max64(ends[i] < 0 ? ends[i] + rank : ends[i], 0), rank);
-    int64_t *sizes = snni_scrap(n->g, 1, sizeof n->x.sizes);
+    int64_t *sizes = snni_scratch(n->g, 1, sizeof n->x.sizes);
     if (!sizes)
         return NO_HOST_MEMORY();
     memcpy(sizes, n->x.sizes, sizeof n->x.sizes);
@@ -98,7 +98,7 @@ snn_status snni_node_range(const node *n, view *y) {
         return UNSUPPORTED("from %g to %g by %g passes the limit of %d numbers", shown[0], shown[1], shown[2],
                            LONGEST_LIST);
     const view shape = {n->x.type, 1, .sizes = {(int64_t)fmax(count, 0)}};
-    number *values = snni_scrap(n->g, (size_t)shape.sizes[0], sizeof *values);
+    number *values = snni_scratch(n->g, (size_t)shape.sizes[0], sizeof *values);
     if (!values)
         return NO_HOST_MEMORY();
     for (int64_t i = 0; i < shape.sizes[0]; i++)
@@ -179,7 +179,7 @@ snn_status snni_node_reduce_prod(const node *n, view *y) {
     if (count > LONGEST_LIST)
         return UNSUPPORTED("the result passes the limit of %d numbers", LONGEST_LIST);
     const bool whole = !is_float(rows.type);
-    number *factors, *products = snni_scrap(n->g, (size_t)count, sizeof *products);
+    number *factors, *products = snni_scratch(n->g, (size_t)count, sizeof *products);
     if (!products)
         return NO_HOST_MEMORY();
     TRY(read_numbers(n->g, &rows, whole, &factors));

@@ -65,7 +65,7 @@ static snn_status list_uses(graph *g) {
     for (size_t n = 0; n < g->step_count; n++)
         for (slot i = 0; i < SLOT_COUNT; i++)
             count += g->steps[n].slots[i].block != NULL;
-    block_use *room = snni_scrap(g, count, sizeof *room);
+    block_use *room = snni_scratch(g, count, sizeof *room);
     if (!room)
         return NO_HOST_MEMORY();
     for (size_t n = 0; n < g->step_count; n++)

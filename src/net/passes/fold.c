@@ -36,7 +36,7 @@ snn_status snni_loses_rounding(graph *g, const step *s, const double *terms, boo
     return SNN_OK;
 }
 
-static snn_status read_extremes(graph *g, const step *s, snn_reduce_kind kind, double **extremes) {
+static snn_status find_extremes(graph *g, const step *s, snn_reduce_kind kind, view *extremes) {
     view channels;
     step finder = snni_new_step(STEP_REDUCE, snni_by_channel(s, s->slots[OTHER], &channels));
     finder.params.reduce.kind = kind;
@@ -44,18 +44,21 @@ static snn_status read_extremes(graph *g, const step *s, snn_reduce_kind kind, d
     for (int axis = 0; axis < channels.rank; axis++)
         finder.params.reduce.axes |= (uint32_t)(channels.sizes[axis] == 1) << axis;
     channels.type = s->slots[OTHER].type == SNN_F64 ? SNN_F64 : SNN_F32;
-    const void *room = snni_scrap(g, (size_t)channel_count(s), sizeof(double));
-    if (!room)
-        return NO_HOST_MEMORY();
-    TRY(snni_constant(g, channels, room, &finder.slots[OUTPUT]));
-    TRY(snni_run_now(g, &finder));
-    return snni_read_reals(g, &finder.slots[OUTPUT], extremes);
+    finder.slots[OUTPUT] = snni_dense(channels, NULL);
+    TRY(snni_add_block(g, &finder.slots[OUTPUT], BLOCK_CONSTANT, channels.type));
+    TRY(snni_fold_step(g, &finder));
+    *extremes = finder.slots[OUTPUT];
+    return SNN_OK;
 }
 
 static snn_status find_peaks(graph *g, step *s) {
+    view most, least;
     double *highest, *lowest;
-    TRY(read_extremes(g, s, SNN_REDUCE_MAX, &highest));
-    TRY(read_extremes(g, s, SNN_REDUCE_MIN, &lowest));
+    TRY(find_extremes(g, s, SNN_REDUCE_MAX, &most));
+    TRY(find_extremes(g, s, SNN_REDUCE_MIN, &least));
+    TRY(snni_read_reals(g, &most, &highest));
+    TRY(snni_read_reals(g, &least, &lowest));
+    snni_unload(g, SIZE_MAX);
     for (int64_t i = 0; i < channel_count(s); i++)
         highest[i] = fmax(highest[i], -lowest[i]);
     s->peaks = highest;

@@ -2,7 +2,6 @@
  * other blocks are placed from the largest down, each at the lowest address that is free for all its life. */
 #include <stdlib.h>
 
-#include "net/nodes/node.h"
 #include "net/passes/passes.h"
 
 /* Whole cache lines, on any device. */
@@ -78,7 +77,7 @@ static int64_t place(block **blocks, size_t count, int64_t arena) {
 
 snn_status snni_plan_memory(graph *g, int64_t **arenas, size_t *arena_count) {
     snni_survey(g);
-    block **owners = snni_scrap(g, g->step_count, (SLOT_COUNT - OUTPUT) * sizeof(block *));
+    block **owners = snni_scratch(g, g->step_count, (SLOT_COUNT - OUTPUT) * sizeof(block *));
     if (!owners)
         return NO_HOST_MEMORY();
     const size_t count = list_owners(g, owners);
@@ -100,7 +99,7 @@ snn_status snni_plan_memory(graph *g, int64_t **arenas, size_t *arena_count) {
     }
 
     *arena_count = (size_t)ceil_div(end, arena);
-    *arenas = snni_scrap(g, *arena_count, sizeof **arenas);
+    *arenas = calloc(*arena_count + 1, sizeof **arenas);
     if (!*arenas)
         return NO_HOST_MEMORY();
     for (size_t i = 0; i < count; i++) {

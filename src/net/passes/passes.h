@@ -4,7 +4,7 @@
 
 #include "net/graph/graph.h"
 
-/* Settles the inputs, adds each node's steps, and copies the results to the outputs. */
+/* Adds each node's steps, and copies the results to the outputs. */
 snn_status snni_translate(graph *g);
 
 /* Replaces the several steps that spell one activation. */
@@ -22,7 +22,8 @@ void snni_keep_precision(graph *g);
 /* Has steps write straight to where a copy would take their results. */
 snn_status snni_elide_copies(graph *g);
 
-/* Places the inner blocks in as few buffers as the device allows, and gives the bytes of each. */
+/* Places the inner blocks in as few buffers as the device allows, and gives the bytes of each. The caller frees
+ * that list. */
 snn_status snni_plan_memory(graph *g, int64_t **arenas, size_t *arena_count);
 
 /* A sum that is this many times larger or smaller than a part of it has lost much of that part, or relies on it. */
@@ -34,14 +35,6 @@ snn_status snni_fold(graph *g, step *s, double *factors, double *terms, bool *fo
 
 /* fold.c: whether adding the terms to a product's bias would lose a rounding that the model may mean. */
 snn_status snni_loses_rounding(graph *g, const step *s, const double *terms, bool *loses);
-
-static inline int channel_axis(const step *s) {
-    return s->kind == STEP_MATMUL ? s->slots[OUTPUT].rank - 1 : 1;
-}
-
-static inline int64_t channel_count(const step *s) {
-    return s->slots[OUTPUT].sizes[channel_axis(s)];
-}
 
 /* survey.c: what the passes share. */
 

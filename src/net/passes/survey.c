@@ -61,7 +61,7 @@ snn_status snni_join_kinds(graph *g, step *s, const char *first, const char *sec
         return SNN_OK;
     }
     const size_t size = strlen(first) + strlen(second) + 2;
-    char *joined = snni_scrap(g, size, 1);
+    char *joined = snni_scratch(g, size, 1);
     if (!joined)
         return NO_HOST_MEMORY();
     snprintf(joined, size, "%s+%s", first, second);

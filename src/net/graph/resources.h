@@ -1,0 +1,40 @@
+/* What the schedules of one network share: weights, operators and a few numbers. Each is found by a hash of all that
+ * decides it, and lasts while a schedule holds it. The network's lock guards them. */
+#ifndef SNNI_NET_RESOURCES_H
+#define SNNI_NET_RESOURCES_H
+
+#include <snn/buffer.h>
+#include <snn/op.h>
+
+/* All zeros is no key. */
+typedef struct content_key {
+    uint64_t low, high;
+} content_key;
+
+/* A key for all that `key` stands for, and these bytes. */
+content_key snni_hash(content_key key, const void *bytes, size_t size);
+#define HASH(key, value) snni_hash(key, &(value), sizeof(value))
+
+/* It owns what it points to. */
+typedef struct resource {
+    content_key key;
+    size_t holders;
+    void *data;
+    snn_buffer *buffer;
+    snn_op *op;
+    content_key form; /* Of the resource whose operator has packed this one's filter, if it has one. */
+} resource;
+
+/* Those that one schedule holds. */
+typedef struct resource_list {
+    void **all; /* The network's search tree. */
+    resource **held;
+    size_t count, capacity;
+} resource_list;
+
+/* Holds the resource that has the key. If there is none, it makes an empty one for the caller to fill. */
+snn_status snni_hold(resource_list *list, content_key key, resource **result);
+
+void snni_release_resources(resource_list *list);
+
+#endif

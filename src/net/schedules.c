@@ -1,0 +1,172 @@
+/* Making the schedule for a set of input shapes, and keeping the recent ones. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "net/network.h"
+#include "net/passes/passes.h"
+
+static snn_status describe_ports(const view *views, size_t count, bool nhwc, net_port **ports) {
+    *ports = calloc(count + 1, sizeof **ports);
+    if (!*ports)
+        return NO_HOST_MEMORY();
+    for (size_t i = 0; i < count; i++) {
+        const bool compiled_in = views[i].block->kind == BLOCK_CONSTANT;
+        const view v = nhwc && views[i].rank == 4 && !compiled_in ? snni_permute(views[i], 4, (const int[]){0, 2, 3, 1})
+                                                                  : views[i];
+        (*ports)[i] = (net_port){snn_tensor_nd(v.type, (uint32_t)v.rank, v.sizes, NULL),
+                                 compiled_in ? 0 : (uint64_t)bytes_of(v.block)};
+    }
+    return SNN_OK;
+}
+
+static snn_status describe_ranges(const graph *g, schedule *s) {
+    if (!g->bounds)
+        return SNN_OK;
+    size_t count = (size_t)g->extremes.block->elements;
+    s->ranges = calloc(count, sizeof *s->ranges);
+    if (!s->ranges)
+        return NO_HOST_MEMORY();
+    s->range_count = count;
+    for (const index_bound *bound = g->bounds; bound; bound = bound->earlier) {
+        char *name;
+        if (asprintf(&name, "node '%s' (%s): an index", bound->name, bound->kind) < 0)
+            return NO_HOST_MEMORY();
+        s->ranges[--count] = (snn_range){.name = name, .least = bound->least, .most = bound->most};
+    }
+    return SNN_OK;
+}
+
+static snn_status plan_arenas(graph *g, schedule *s) {
+    TRY(snni_plan_memory(g, &s->arena_sizes, &s->arena_count));
+    int64_t total = 0;
+    for (size_t i = 0; i < s->arena_count; i++)
+        total += s->arena_sizes[i];
+    if ((uint64_t)total > g->device.memory_size)
+        return FAIL(SNN_ERROR_OUT_OF_MEMORY, "the inner tensors need %" PRId64 " bytes, and %s has %" PRIu64, total,
+                    g->device.name, g->device.memory_size);
+    return SNN_OK;
+}
+
+static snn_status build(graph *g, const compiled_model *c, schedule *s) {
+    TRY(snni_translate(g));
+    TRY(snni_find_activations(g));
+    TRY(snni_find_norms(g));
+    TRY(snni_fuse(g));
+    snni_keep_precision(g);
+    TRY(snni_elide_copies(g));
+    snni_unload(g, SIZE_MAX);
+    TRY(describe_ports(g->inputs, c->input_count, g->options.flags & SNN_NET_NHWC_INPUTS, &s->inputs));
+    TRY(describe_ports(g->outputs, c->output_count, g->options.flags & SNN_NET_NHWC_OUTPUTS, &s->outputs));
+    TRY(describe_ranges(g, s));
+    TRY(plan_arenas(g, s));
+    return snni_create_launches(g, c, s);
+}
+
+static size_t value_size(const snn_net_input *input) {
+    uint64_t bytes = 0;
+    (void)snn_tensor_bytes(&input->tensor, &bytes);
+    return (size_t)bytes;
+}
+
+static content_key hash_input(content_key key, const snn_net_input *input) {
+    key = HASH(key, input->tensor);
+    return input->value ? snni_hash(key, input->value, value_size(input)) : key;
+}
+
+/* Later shapes may leave a value as it is, and the caller's is gone by then. */
+static snn_status keep_value(schedule *s, snn_net_input *input) {
+    resource *kept;
+    TRY(snni_hold(&s->resources, hash_input((content_key){0}, input), &kept));
+    if (!kept->data) {
+        kept->data = malloc(value_size(input) + 1);
+        if (!kept->data)
+            return NO_HOST_MEMORY();
+        memcpy(kept->data, input->value, value_size(input));
+    }
+    input->value = kept->data;
+    return SNN_OK;
+}
+
+static snn_status plan(compiled_model *c, schedule *s) {
+    for (size_t i = 0; i < c->input_count; i++)
+        if (s->settled[i].value && !(c->options.flags & SNN_NET_FIXED_SHAPES))
+            TRY(keep_value(s, &s->settled[i]));
+    graph g = {.model = c->model,
+               .options = c->options,
+               .device = c->info,
+               .host = c->host,
+               .host_queue = c->host_queue,
+               .resources = &s->resources};
+    g.options.inputs = s->settled;
+    const snn_status status = build(&g, c, s);
+    snni_free_graph(&g);
+    return status;
+}
+
+static void free_schedule(schedule *s) {
+    for (size_t i = 0; i < s->launch_count; i++)
+        free(s->launches[i]);
+    for (size_t i = 0; i < s->range_count; i++)
+        free((char *)s->ranges[i].name);
+    snni_release_resources(&s->resources);
+    free(s->ranges);
+    free(s->launches);
+    free(s->arena_sizes);
+    free(s->inputs);
+    free(s->outputs);
+    free(s->settled);
+    free(s);
+}
+
+/* Fills `made`, unless it finds another schedule for those inputs, which it then takes out of the list. */
+static snn_status find_or_plan(compiled_model *c, const snn_net_input *given, size_t count, const schedule *current,
+                               schedule *made, schedule **result) {
+    made->settled = calloc(c->input_count + 1, sizeof *made->settled);
+    if (!made->settled)
+        return NO_HOST_MEMORY();
+    if (current)
+        memcpy(made->settled, current->settled, c->input_count * sizeof *made->settled);
+    TRY(snni_settle_inputs(c->model, given, count, made->settled));
+    for (size_t i = 0; i < c->input_count; i++)
+        made->key = hash_input(made->key, &made->settled[i]);
+    for (schedule **link = &c->newest; *link; link = &(*link)->older)
+        if (memcmp(&(*link)->key, &made->key, sizeof made->key) == 0) {
+            *result = *link;
+            *link = (*link)->older;
+            return SNN_OK;
+        }
+    TRY(snni_blame_axes(c->model, made->settled, current ? current->settled : NULL, plan(c, made)));
+    *result = made;
+    return SNN_OK;
+}
+
+snn_status snni_take_schedule(compiled_model *c, const snn_net_input *given, size_t count, const schedule *current,
+                              schedule **result) {
+    schedule *made = calloc(1, sizeof *made), *s = NULL;
+    if (!made)
+        return NO_HOST_MEMORY();
+    made->resources.all = &c->resources;
+    const snn_status status = find_or_plan(c, given, count, current, made, &s);
+    if (s != made)
+        free_schedule(made);
+    TRY(status);
+    s->older = c->newest;
+    s->users++;
+    *result = c->newest = s;
+    return SNN_OK;
+}
+
+void snni_return_schedule(compiled_model *c, schedule *s, size_t kept) {
+    if (s)
+        s->users--;
+    size_t seen = 0;
+    for (schedule **link = &c->newest; *link;) {
+        s = *link;
+        if (++seen <= kept || s->users) {
+            link = &s->older;
+        } else {
+            *link = s->older;
+            free_schedule(s);
+        }
+    }
+}
