@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 if(NOT SNN_BUILD_NET)
-    set(left_out PATTERN net.h EXCLUDE)
+    set(left_out PATTERN net.h EXCLUDE PATTERN graph.h EXCLUDE)
 endif()
 install(DIRECTORY include/snn TYPE INCLUDE FILES_MATCHING PATTERN *.h ${left_out})
 install(FILES LICENSE TYPE DOC RENAME copyright)

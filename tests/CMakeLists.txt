@@ -80,7 +80,7 @@ if(NOT sanitized)
     add_test(NAME test.library COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/library/test_library.sh
         ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn> $<TARGET_FILE:snn_static> ${net_libraries})
     add_test(NAME test.examples COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/docs/test_examples.sh
-        ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn>)
+        ${PROJECT_SOURCE_DIR} ${CMAKE_C_COMPILER} $<TARGET_FILE:snn> ${net_libraries})
 endif()
 
 add_subdirectory(faults)

@@ -19,7 +19,7 @@ done
 
 # Each initialiser macro sets every field of its struct, in both languages.
 {
-    printf '#include <snn/%s.h>\n' snn net
+    printf '#include <snn/%s.h>\n' snn net graph
     sed -nE 's/^#define (SNN_(\w+)_INIT)\b.*/snn_\L\2 default_\2\E = \1;/p' "$source_folder"/include/snn/*.h
 } >initialisers
 run 0 grep -F 'snn_matmul_params default_matmul_params = SNN_MATMUL_PARAMS_INIT;' initialisers
@@ -53,10 +53,10 @@ check_library() {
     lacks stdout ' (abort|_?exit|atexit|__cxa_atexit|__assert_fail)(@|$)'
 }
 
-mapfile -t headers < <(find "$source_folder/include/snn" -name '*.h' -not -name net.h)
+mapfile -t headers < <(find "$source_folder/include/snn" -name '*.h' -not -name net.h -not -name graph.h)
 check_library "$shared" "$static" snn_op_run libc "${headers[@]}"
 if [[ -n $shared_net ]]; then
-    check_library "$shared_net" "$static_net" snn_net_run 'libsnn|libprotobuf-c' "$source_folder/include/snn/net.h"
+    check_library "$shared_net" "$static_net" snn_net_run 'libsnn|libprotobuf-c' "$source_folder"/include/snn/{net,graph}.h
     # The two static libraries share no name, and libsnn_net takes only public ones from libsnn.
     run 0 "$cc" -shared -o both.so -Wl,--whole-archive "$static" "$static_net" -Wl,--no-whole-archive
     run 0 "$cc" -shared -o net.so -Wl,--no-undefined,--whole-archive "$static_net" -Wl,--no-whole-archive "$shared" \
