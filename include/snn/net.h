@@ -9,7 +9,7 @@
 
 #include <snn/op.h>
 
-typedef struct snn_model snn_model; /**< An ONNX model. */
+typedef struct snn_model snn_model; /**< An ONNX model, from a file or from snn/graph.h. */
 typedef struct snn_net snn_net;     /**< A model, compiled. */
 
 /** How a model is read. */
@@ -31,7 +31,10 @@ typedef struct snn_model_options {
 
 /** Reads a model's file. If it or its external data cannot be opened or read, that is ::SNN_ERROR_FILE. A damaged one
  * is invalid. One that needs what snn lacks is unsupported, and the message has a line for each missing thing.
- * `options` may be NULL. */
+ * `options` may be NULL.
+ *
+ * Large weights stay in their files, which the model keeps open. A file may be deleted, or replaced by a rename. If it
+ * is overwritten in place, a call that needs a weight that has changed fails with ::SNN_ERROR_FILE. */
 SNN_API snn_status snn_model_load(const char *path, const snn_model_options *options, snn_model **model);
 
 /** As snn_model_load(), from `size` bytes that are not needed after the call. */
@@ -68,6 +71,12 @@ SNN_API snn_status snn_model_get_input(const snn_model *model, size_t index, snn
 
 /** Describes an output. snn_net_get_output() has the sizes that it really gets. */
 SNN_API snn_status snn_model_get_output(const snn_model *model, size_t index, snn_model_port *port);
+
+/** Gives the index of the input that has a name. If none has, that is invalid, and the message lists their names. */
+SNN_API snn_status snn_model_find_input(const snn_model *model, const char *name, size_t *index);
+
+/** As snn_model_find_input(), for an output. */
+SNN_API snn_status snn_model_find_output(const snn_model *model, const char *name, size_t *index);
 
 SNN_API void snn_model_retain(snn_model *model);  /**< Adds a reference. */
 SNN_API void snn_model_release(snn_model *model); /**< Drops a reference. */

@@ -15,6 +15,7 @@ snn_add_library(snn_net net "ONNX models on snn's operators"
 target_sources(snn_net PRIVATE $<TARGET_OBJECTS:snn_base_objects>)
 add_dependencies(snn_net_objects snn_onnx_reader)
 target_include_directories(snn_net_objects PRIVATE ..)
+target_link_libraries(snn_net_objects PRIVATE snn_xxhash)
 target_include_directories(snn_net_objects SYSTEM PRIVATE ${generated} ${SNN_PROTOBUF_C_INCLUDE_DIR})
 cmake_path(GET SNN_PROTOBUF_C_LIBRARY PARENT_PATH protobuf_c_folder)
 target_link_directories(snn_net PRIVATE ${protobuf_c_folder})

@@ -1,4 +1,4 @@
-/* A model as the importer leaves it: checked, in running order, and free of protobuf's types. It never changes. */
+/* A model as the graph builder leaves it: checked, in running order, and free of protobuf's types. It never changes. */
 #ifndef SNNI_NET_MODEL_H
 #define SNNI_NET_MODEL_H
 
@@ -11,10 +11,12 @@ enum { FIRST_OPSET = 7, LAST_OPSET = 29 };
 /* A dense tensor. ONNX's bool is SNN_U8. */
 typedef struct {
     snn_tensor tensor;
-    const void *data; /* Aligned for its type. NULL for a large weight, which is still in its file. */
+    const void *data;                 /* Aligned for its type. NULL for a large weight, which is still in its file. */
+    const struct tensor_place *place; /* Where in the file; else NULL. */
 } model_tensor;
 
-/* Copies a tensor's elements to `to`. Any thread may call it. */
+/* Copies a tensor's elements to `to`. Any thread may call it. It is SNN_ERROR_FILE if they have changed in their file.
+ */
 snn_status snni_read_tensor(const model_tensor *t, void *to);
 
 typedef enum {
@@ -72,11 +74,16 @@ struct snn_model {
     model_value *values;
     model_port *inputs, *outputs; /* The inputs' values are consecutive. */
     size_t node_count, value_count, input_count, output_count;
-    struct model_storage *storage; /* The importer's: what all these point into. */
+    struct model_storage *storage; /* Holds these arrays. */
+    struct snn_graph *graph;       /* Holds the names, the attributes and the weights. Only the builder may read it. */
 };
 
-/* The importer's last step. Refuses, with one list, a model that needs more than the compiler has, and sets
+/* The builder's last step. Refuses, with one list, a model that needs more than the compiler has, and sets
  * each input's `needs_value`. */
 snn_status snni_check_coverage(snn_model *model);
+
+/* The same for a model of one node, whose constant inputs have a type of weight too. It also refuses what would
+ * otherwise show only in compiling: the inputs' types, and a setting that is not constant. */
+snn_status snni_check_lone_node(snn_model *model);
 
 #endif

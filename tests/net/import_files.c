@@ -23,24 +23,15 @@ TEST_WITH(ON_HOST, other_kinds_of_file_are_named) {
     } files[] = {
         {NOTHING, "empty"},
         {LITERAL("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 102146373\n"), "git lfs pull"},
-        {LITERAL("/annex/objects/SHA256E-s1--4d7a.onnx\n"), "git annex get"},
         {LITERAL("<!DOCTYPE html>\n<html>"), "HTML|raw file"},
         {LITERAL("\n\n\n\n\n\n<!DOCTYPE html>"), "HTML"},
-        {LITERAL("\xef\xbb\xbf\r\n<?xml version"), "XML"},
-        {LITERAL("{\"error\": \"Invalid username or password.\"}"), "JSON"},
+        {LITERAL("{\"error\": \"Invalid username or password.\"}"), "not an ONNX model"},
         {LITERAL("PK\3\4\0\0\10\10"), "zip|PyTorch|export"},
         {LITERAL("\x80\2\x8a\nl\xfc\x9c"), "pickle|PyTorch"},
         {LITERAL("\x1f\x8b\10\0"), "gzip|unpack"},
-        {LITERAL("\xfd\x37zXZ\0"), "xz"},
-        {JOIN(LITERAL("resnet50/"), pb_repeat(LITERAL("\0"), 248), LITERAL("ustar  ")), "tar archive"},
-        {LITERAL("\x08\x25\0\0\0\0\0\0{\"__metadata__\""), "safetensors"},
-        {LITERAL("\x1c\0\0\0TFL3"), "TensorFlow Lite"},
-        {LITERAL("\x14\0\0\0ORTM"), "ONNX Runtime"},
-        {LITERAL("\x89HDF\r\n\x1a\n"), "Keras"},
-        {LITERAL("\xff\xd8\xff\xe0"), "JPEG|model comes first"},
-        {LITERAL("<\n   ir_version: 7,"), "text form"},
-        {LITERAL("ir_version: 8\ngraph {"), "text form"},
-        {pb_repeat(LITERAL("\0"), 4096), "zeros|download"},
+        {LITERAL("\x08\x25\0\0\0\0\0\0{\"__metadata__\""), "not an ONNX model"},
+        {LITERAL("\x1c\0\0\0TFL3"), "not an ONNX model"},
+        {pb_repeat(LITERAL("\0"), 4096), "not an ONNX model"},
         {LITERAL("Not Found"), "not an ONNX model"},
         {onnx_tensor(ONNX_FLOAT, "1", raw_data(ELEMENTS(float, 1))), "not an ONNX model"},
     };
@@ -49,13 +40,6 @@ TEST_WITH(ON_HOST, other_kinds_of_file_are_named) {
         INVALID(load(save_file("other.onnx", files[i].start)), files[i].words);
         HOLDS(snn_last_error(), in_scratch("other.onnx: "));
     }
-}
-
-TEST_WITH(ON_HOST, a_model_may_spell_a_signature) {
-    const pb padding = pb_repeat(LITERAL("a"), 257 - 5);
-    const pb file = JOIN(pb_int(1, 8), pb_field(2, JOIN(padding, LITERAL("ustar"))), onnx_model(17, relu_graph()));
-    assert_memory_equal(file.bytes + 257, "ustar", 5);
-    OK(parse_model(file, NULL));
 }
 
 TEST_WITH(ON_HOST, paths_that_are_no_file) {

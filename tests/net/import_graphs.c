@@ -149,6 +149,14 @@ TEST_WITH(ON_HOST, inner_values_as_outputs) {
     }
     assert_string_equal(order_of(model), "ab");
     INVALID(parse_choosing(graph, (const char *[]){"a", "z"}, 2, &model), "output \"z\"|gives \"z\"");
+    const pb named = JOIN(X, Y, onnx_node("Relu", "x", "/layer1/Relu_output_0", pb_text(3, "first")),
+                          RELU("x", "/layer2/Relu_output_0"), RELU("x", "y"));
+    INVALID(parse_choosing(named, (const char *[]){"/layer2/Relu"}, 1, &model),
+            "nearest name is \"/layer2/Relu_output_0\"");
+    INVALID(parse_choosing(named, (const char *[]){"first"}, 1, &model),
+            "node of that name gives \"/layer1/Relu_output_0\"");
+    INVALID(parse_choosing(named, (const char *[]){"logits"}, 1, &model), "gives \"logits\"");
+    CHECK(!strchr(snn_last_error(), ';'));
     INVALID(parse_choosing(graph, (const char *[]){"a", NULL}, 2, &model), "output_names has no entry 1");
     INVALID(parse_choosing(graph, NULL, 1, &model), "output_names has no entry 0");
 }

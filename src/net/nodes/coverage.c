@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/types.h"
 #include "net/nodes/gaps.h"
 #include "net/nodes/node.h"
 
@@ -82,7 +83,7 @@ static int64_t rank_of(const snn_model *model, size_t value) {
 static bool is_set(const model_tensor *flag) {
     uint64_t bytes;
     return flag->tensor.type == SNN_U8 && snn_tensor_bytes(&flag->tensor, &bytes) == SNN_OK && bytes == 1 &&
-           *(const uint8_t *)flag->data;
+           flag->data && *(const uint8_t *)flag->data;
 }
 
 static bool trains(const snn_model *model, const model_node *source) {
@@ -102,7 +103,7 @@ static void check_features(survey *s, const model_node *source) {
     const snn_model *model = s->model;
     const model_attribute *taps = snni_attribute(source, "kernel_shape");
     if ((taps && taps->count > 2) || ((is(source, "Conv") || is(source, "ConvTranspose")) && source->input_count &&
-                                      rank_of(model, source->inputs[1]) > 4))
+                                      max64(rank_of(model, source->inputs[0]), rank_of(model, source->inputs[1])) > 4))
         lacks(s, source, "windows of more than two axes");
     if (is(source, "MaxPool") && snni_is_read(model, source, 1))
         lacks(s, source, "the indices");
@@ -125,7 +126,7 @@ static bool has_opset(const snn_model *model) {
 }
 
 /* Lists an operator that snn lacks, and what the nodes of its graphs lack by their own attributes. */
-// NOLINTNEXTLINE(misc-no-recursion): the importer has limited the depth
+// NOLINTNEXTLINE(misc-no-recursion): the ONNX reader has limited the depth
 static snn_status check_absent(survey *s, const model_node *source) {
     LACKS(s, source, "the operator%s%s", *source->domain ? ", of the domain " : "", source->domain);
     for (size_t i = 0; i < source->inner_count; i++) {
@@ -213,9 +214,34 @@ static snn_status check_model(survey *s) {
     return SNN_OK;
 }
 
-snn_status snni_check_coverage(snn_model *model) {
+static snn_status check_lone_node(survey *s) {
+    TRY(check_model(s));
+    const model_node *source = s->model->nodes;
+    if (!snni_find_operator(source) || !has_opset(s->model))
+        return SNN_OK;
+    for (size_t i = 0; i < source->input_count; i++)
+        if (s->model->inputs[i].port.needs_value && s->model->values[i].weight.tensor.type == SNN_TYPE_NONE)
+            LACKS(s, source, "input %zu, which decides a shape or a setting, but for constants and sizes", i);
+    /* The other operators of reals compute integers in f64. */
+    const snn_type type = is(source, "ConvTranspose") ? s->model->inputs[0].port.type : SNN_TYPE_NONE;
+    if (type != SNN_TYPE_NONE && !snni_type_is_float(type))
+        LACKS(s, source, "the type %s", snn_type_name(type));
+    return SNN_OK;
+}
+
+static snn_status run_survey(snn_model *model, snn_status (*check)(survey *s), const char *advice) {
     survey s = {.model = model, .known = calloc(model->value_count + 1, sizeof(bool))};
-    const snn_status status = s.known ? check_model(&s) : NO_HOST_MEMORY();
+    const snn_status status = s.known ? check(&s) : NO_HOST_MEMORY();
     free(s.known);
-    return snni_report_gaps(&s.gaps, status);
+    return snni_report_gaps(&s.gaps, advice, status);
+}
+
+snn_status snni_check_coverage(snn_model *model) {
+    return run_survey(model, check_model,
+                      "\nExport the model without these, or cut it short of them: name earlier values as its outputs, "
+                      "or use onnx.utils.extract_model. docs/networks.md lists what snn runs.");
+}
+
+snn_status snni_check_lone_node(snn_model *model) {
+    return run_survey(model, check_lone_node, "");
 }

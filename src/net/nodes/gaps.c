@@ -45,7 +45,7 @@ void snni_add_gap(gap_list *list, const char *noun, const char *name, const char
         free_gap(made);
 }
 
-static snn_status refuse(const gap_list *list) {
+static snn_status refuse(const gap_list *list, const char *advice) {
     char *text = NULL;
     size_t length;
     FILE *lines = open_memstream(&text, &length);
@@ -57,18 +57,14 @@ static snn_status refuse(const gap_list *list) {
             fprintf(lines, " (%zu %s%s '%s')", g->count, g->noun, g->count > 1 ? "s, first" : ",", g->first_name);
     }
     const snn_status status =
-        fclose(lines) != 0 || !text
-            ? NO_HOST_MEMORY()
-            : UNSUPPORTED("it needs what snn lacks:%s\nExport the model without these, or cut it short of them with "
-                          "onnx.utils.extract_model. docs/networks.md lists what snn runs.",
-                          text);
+        fclose(lines) != 0 || !text ? NO_HOST_MEMORY() : UNSUPPORTED("it needs what snn lacks:%s%s", text, advice);
     free(text);
     return status;
 }
 
-snn_status snni_report_gaps(gap_list *list, snn_status status) {
+snn_status snni_report_gaps(gap_list *list, const char *advice, snn_status status) {
     if (status == SNN_OK && (list->failed || list->first))
-        status = list->failed ? NO_HOST_MEMORY() : refuse(list);
+        status = list->failed ? NO_HOST_MEMORY() : refuse(list, advice);
     tdestroy(list->tree, free_gap);
     return status;
 }

@@ -17,7 +17,8 @@ typedef struct gap_list {
  * With no name, it is the whole model. */
 void snni_add_gap(gap_list *list, const char *noun, const char *name, const char *format, ...) PRINTF_LIKE(4);
 
-/* Frees the list. Unless it is empty or `status` is a failure, gives SNN_ERROR_UNSUPPORTED with all of it. */
-snn_status snni_report_gaps(gap_list *list, snn_status status);
+/* Frees the list. Unless it is empty or `status` is a failure, gives SNN_ERROR_UNSUPPORTED with all of it, and then
+ * `advice`. */
+snn_status snni_report_gaps(gap_list *list, const char *advice, snn_status status);
 
 #endif

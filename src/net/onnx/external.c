@@ -51,19 +51,24 @@ static bool lies_in(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || length == 1);
 }
 
-static snn_status resolve(const external_source *source, const char *location, char path[PATH_MAX]) {
+static snn_status resolve(const reader *r, const char *location, char path[PATH_MAX]) {
     if (climbs(location))
         return INVALID("the path leaves the model's folder");
-    if (!source->folder)
+    if (!r->folder)
         return INVALID("only a model that is read from a file, or has a data_folder, can have external data");
     char other[PATH_MAX];
     errno = ENAMETOOLONG;
-    if (snprintf(other, sizeof other, "%s/%s", source->folder, location) >= PATH_MAX || !realpath(other, path))
-        return FAIL(SNN_ERROR_FILE, "cannot find it in \"%s\": %s", source->folder, strerror(errno));
-    if (realpath(source->folder, other) && lies_in(path, other))
+    if (snprintf(other, sizeof other, "%s/%s", r->folder, location) >= PATH_MAX || !realpath(other, path))
+        return errno == ENOMEM ? NO_HOST_MEMORY()
+                               : FAIL(SNN_ERROR_FILE, "cannot find it in \"%s\": %s", r->folder, strerror(errno));
+    if (!realpath(r->folder, other))
+        return snni_file_error("cannot find its folder");
+    if (lies_in(path, other))
         return SNN_OK;
     /* A download cache holds the model and its data as links into one other folder. */
-    if (source->model_path && realpath(source->model_path, other) && lies_in(path, dirname(other)))
+    if (r->model_path && !realpath(r->model_path, other))
+        return snni_file_error("cannot find the model's folder");
+    if (r->model_path && lies_in(path, dirname(other)))
         return SNN_OK;
     return INVALID("it is a link that leaves the model's folder");
 }
@@ -72,6 +77,7 @@ typedef struct {
     dev_t device;
     ino_t inode;
     int64_t taken;
+    struct kept_file *kept;
 } file_account;
 
 static int compare_files(const void *first, const void *second) {
@@ -82,63 +88,60 @@ static int compare_files(const void *first, const void *second) {
 }
 
 /* A small model could else fill the memory, by naming the same bytes over and over. */
-static snn_status account(const struct stat *facts, int64_t size, model_storage *storage, external_source *source) {
-    file_account *fresh = snni_storage_take(storage, 1, sizeof *fresh), **found = NULL;
-    if (fresh) {
-        *fresh = (file_account){facts->st_dev, facts->st_ino, 0};
-        found = tsearch(fresh, &source->files, compare_files);
+static snn_status account(reader *r, const struct stat *facts, int64_t size, file_account **result) {
+    const file_account key = {.device = facts->st_dev, .inode = facts->st_ino};
+    file_account **found = tfind(&key, &r->external_files, compare_files);
+    if (!found) {
+        const file_account *fresh = snni_storage_copy(r->storage, &key, 1, sizeof key);
+        found = fresh ? tsearch(fresh, &r->external_files, compare_files) : NULL;
     }
     if (!found)
         return NO_HOST_MEMORY();
+    *result = *found;
     (*found)->taken = size_add((*found)->taken, size);
     if ((*found)->taken > size_mul(facts->st_size, MOST_READINGS))
         return UNSUPPORTED("the tensors in it add up to more than the limit of %d times its size", MOST_READINGS);
     return SNN_OK;
 }
 
-static snn_status read_open(int file, int64_t offset, int64_t size, model_storage *storage, external_source *source,
-                            void **data) {
+static snn_status check_file(reader *r, int descriptor, const extent *e, file_account **result) {
     struct stat facts;
-    if (fstat(file, &facts) != 0 || !S_ISREG(facts.st_mode))
+    if (fstat(descriptor, &facts) != 0 || !S_ISREG(facts.st_mode))
         return FAIL(SNN_ERROR_FILE, "it is not an ordinary file");
     char start[sizeof LFS_POINTER - 1];
-    if (read(file, start, sizeof start) == sizeof start && memcmp(start, LFS_POINTER, sizeof start) == 0)
+    if (read(descriptor, start, sizeof start) == sizeof start && memcmp(start, LFS_POINTER, sizeof start) == 0)
         return INVALID("it is a Git LFS pointer: run `git lfs pull` to fetch the data");
-    if (size_add(offset, size) > facts.st_size)
+    if (size_add(e->offset, e->length) > facts.st_size)
         return INVALID("it is truncated: it has %" PRId64 " bytes, and the tensor takes %" PRId64 " from byte %" PRId64,
-                       (int64_t)facts.st_size, size, offset);
-    TRY(account(&facts, size, storage, source));
-
-    char *bytes = *data = snni_storage_take(storage, (uint64_t)size, 1);
-    if (!bytes)
-        return NO_HOST_MEMORY();
-    for (int64_t done = 0; done < size;) {
-        const ssize_t got = TEMP_FAILURE_RETRY(pread(file, bytes + done, (size_t)(size - done), offset + done));
-        if (got <= 0)
-            return got ? snni_file_error("cannot read it") : FAIL(SNN_ERROR_FILE, "cannot read it: it has shrunk");
-        done += got;
-    }
-    return SNN_OK;
+                       (int64_t)facts.st_size, e->length, e->offset);
+    return account(r, &facts, e->length, result);
 }
 
-static snn_status read_file(const extent *e, int64_t size, model_storage *storage, external_source *source,
-                            void **data) {
+static snn_status read_file(reader *r, const extent *e, bool is_bool, model_tensor *t) {
     char path[PATH_MAX];
-    TRY(resolve(source, e->location, path));
+    TRY(resolve(r, e->location, path));
     /* Opening a pipe would else wait for a writer. */
-    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
-    if (file < 0)
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0)
         return snni_file_error("cannot open it");
-    const snn_status status = read_open(file, e->offset, size, storage, source, data);
-    close(file);
+    file_account *known;
+    snn_status status = check_file(r, descriptor, e, &known);
+    if (status == SNN_OK) {
+        tensor_file file = {descriptor, path, known->kept};
+        status = snni_tensor_from_file(r->storage, &file, e->offset, is_bool, t);
+        known->kept = file.kept;
+    }
+    close(descriptor);
     return status;
 }
 
-snn_status snni_read_external(const Snni__TensorProto *proto, uint64_t size, model_storage *storage,
-                              external_source *source, void **data) {
+snn_status snni_read_external(reader *r, const Snni__TensorProto *proto, model_tensor *t) {
     extent e;
+    uint64_t size;
     TRY(read_extent(proto, &e));
+    TRY(snn_tensor_bytes(&t->tensor, &size));
     if (e.length != UNSTATED && (uint64_t)e.length != size)
         return INVALID("its shape needs %" PRIu64 " bytes, but its external data has %" PRId64, size, e.length);
-    return about("external file", e.location, read_file(&e, (int64_t)size, storage, source, data));
+    e.length = (int64_t)size;
+    return about("external file", e.location, read_file(r, &e, holds_bools(proto), t));
 }

@@ -1,56 +1,30 @@
 /* From a file or from bytes to a checked model. */
 #include <libgen.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "net/onnx/import.h"
 
-typedef struct {
-    char *bytes;
-    size_t size;
-} contents;
+enum { SIGNATURE_BYTES = 64 };
 
-/* A pipe's size is known only at its end. */
-static snn_status read_stream(FILE *stream, contents *file) {
-    struct stat facts;
-    const int64_t expected = fstat(fileno(stream), &facts) == 0 ? facts.st_size : 0;
-    for (int64_t room = SIGNATURE_BYTES;; room = min64(max64(2 * room, expected + 1), MOST_FILE_BYTES + INT64_C(1))) {
-        char *larger = realloc(file->bytes, (size_t)room);
-        if (!larger)
-            return NO_HOST_MEMORY();
-        file->bytes = larger;
-        file->size += fread(larger + file->size, 1, (size_t)room - file->size, stream);
-        if (ferror(stream))
-            return snni_file_error("cannot read it");
-        TRY(snni_check_signature(larger, file->size));
-        if (expected > MOST_FILE_BYTES || file->size > MOST_FILE_BYTES)
-            return UNSUPPORTED(
-                "it is past protobuf's limit of 2 GiB: save the model with its weights as external data");
-        if (feof(stream))
-            return SNN_OK;
-    }
-}
-
-static snn_status unpack(const void *bytes, uint64_t size, snn_model *model) {
-    TRY(snni_check_signature(bytes, size < SIGNATURE_BYTES ? (size_t)size : SIGNATURE_BYTES));
-    ProtobufCMessage *message;
-    TRY(snni_unpack(&snni__model_proto__descriptor, "model", bytes, size, &message));
-    model->storage->message = (Snni__ModelProto *)message;
+/* Names the files that are most often taken for a model. None of these starts is a field of a model's. */
+static snn_status check_signature(const char *bytes, size_t size) {
+    static const struct {
+        const char *start, *verdict;
+    } others[] = {
+        {LFS_POINTER, "a Git LFS pointer: run `git lfs pull` to fetch the model"},
+        {"<", "an HTML page or other text: if it was downloaded, fetch the raw file instead"},
+        {"PK\3\4", "a zip archive, such as a PyTorch checkpoint: unpack it, or export the model to ONNX"},
+        {"\x80\2", "a Python pickle, such as a PyTorch checkpoint: export the model to ONNX"},
+        {"\x1f\x8b", "a gzip file: unpack it first"},
+    };
+    /* Web pages often start with blank lines. */
+    while (size && *bytes == '\n')
+        bytes++, size--;
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (size >= strlen(others[i].start) && memcmp(bytes, others[i].start, strlen(others[i].start)) == 0)
+            return INVALID("it is not an ONNX model, but %s", others[i].verdict);
     return SNN_OK;
-}
-
-static snn_status unpack_file(const char *path, snn_model *model) {
-    FILE *stream = fopen(path, "rbe");
-    if (!stream)
-        return snni_file_error("cannot open it");
-    contents file = {0};
-    snn_status status = read_stream(stream, &file);
-    fclose(stream);
-    if (status == SNN_OK)
-        status = unpack(file.bytes, file.size, model);
-    free(file.bytes);
-    return status;
 }
 
 static snn_status find_opset(const Snni__ModelProto *proto, int64_t *opset) {
@@ -60,10 +34,10 @@ static snn_status find_opset(const Snni__ModelProto *proto, int64_t *opset) {
         return INVALID("it is truncated or corrupt: it names no opset");
     *opset = before_opsets ? 1 : 0;
     for (size_t i = 0; i < proto->n_opset_import; i++)
-        if (!*onnx_domain(proto->opset_import[i]->domain))
+        if (is_onnx_domain(proto->opset_import[i]->domain))
             *opset = max64(*opset, proto->opset_import[i]->version);
     for (size_t i = 0; !*opset && i < proto->graph->n_node; i++)
-        if (!*onnx_domain(proto->graph->node[i]->domain))
+        if (is_onnx_domain(proto->graph->node[i]->domain))
             return INVALID("it uses ONNX's operators, but names no opset for them");
     /* With none, all its nodes are foreign, and that is all that the list of what is missing should say. */
     if (!*opset)
@@ -71,62 +45,100 @@ static snn_status find_opset(const Snni__ModelProto *proto, int64_t *opset) {
     return SNN_OK;
 }
 
-static snn_status import(snn_model *model, const snn_model_options *options, external_source source) {
-    const Snni__ModelProto *proto = model->storage->message;
+static snn_status build(reader *r, const Snni__ModelProto *proto, snn_graph **graph) {
     if (!proto->graph)
         return INVALID("it is truncated, or not an ONNX model: it holds no graph");
-    TRY(find_opset(proto, &model->opset));
-    const snn_status status = snni_import_graph(model, options, &source);
-    snni_drop_tree(source.files);
-    TRY(status);
-    TRY(snni_order_nodes(model));
-    return snni_check_coverage(model);
+    int64_t opset;
+    TRY(find_opset(proto, &opset));
+    TRY(snn_graph_create(opset, graph));
+    r->storage = &(*graph)->storage;
+    return snni_import_graph(r, proto->graph, *graph);
 }
 
-static snn_status import_file(const char *path, const snn_model_options *options, snn_model *model) {
-    TRY(unpack_file(path, model));
-    if (options->data_folder)
-        return import(model, options, (external_source){.folder = options->data_folder});
+static snn_status import(reader *r, const snn_model_options *options, snn_model **model) {
+    ProtobufCMessage *message;
+    TRY(snni_unpack(r, &snni__model_proto__descriptor, "model", &message));
+    snn_graph *graph = NULL;
+    snn_status status = build(r, (const Snni__ModelProto *)message, &graph);
+    protobuf_c_message_free_unpacked(message, NULL);
+    snni_drop_tree(r->external_files);
+    if (status == SNN_OK)
+        status = snni_finish_graph(graph, options->output_names, options->output_count, model);
+    snn_graph_release(graph);
+    return status;
+}
+
+/* An ordinary file is read where it lies. A pipe can be read only once, so all of it goes into `*bytes`. */
+static snn_status open_stream(FILE *stream, reader *r, char **bytes) {
+    struct stat facts;
+    const bool ordinary = fstat(fileno(stream), &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_size > 0;
+    for (int64_t room = SIGNATURE_BYTES; !feof(stream) && r->size <= MOST_FILE_BYTES; room *= 2) {
+        room = min64(room, MOST_FILE_BYTES + INT64_C(1));
+        char *larger = realloc(*bytes, (size_t)room);
+        if (!larger)
+            return NO_HOST_MEMORY();
+        *bytes = larger;
+        r->bytes = (const unsigned char *)larger;
+        r->size += fread(larger + r->size, 1, (size_t)room - (size_t)r->size, stream);
+        if (ferror(stream))
+            return snni_file_error("cannot read it");
+        TRY(check_signature(larger, (size_t)r->size));
+        if (ordinary) {
+            r->stream = stream;
+            r->file.descriptor = fileno(stream);
+            r->size = (uint64_t)facts.st_size;
+            return fseeko(stream, 0, SEEK_SET) == 0 ? SNN_OK : snni_file_error("cannot read it");
+        }
+    }
+    return SNN_OK;
+}
+
+static snn_status import_file(const char *path, const snn_model_options *options, snn_model **model) {
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return snni_file_error("cannot open it");
     char copy[PATH_MAX]; /* The path fits, since it could be opened. */
     snprintf(copy, sizeof copy, "%s", path);
-    return import(model, options, (external_source){.folder = dirname(copy), .model_path = path});
-}
-
-static snn_status import_bytes(const void *bytes, uint64_t size, const snn_model_options *options, snn_model *model) {
-    TRY(unpack(bytes, size, model));
-    return import(model, options, (external_source){.folder = options->data_folder});
-}
-
-/* From `path`, or from the bytes if it is NULL. */
-static snn_status make_model(const char *path, const void *bytes, uint64_t size, const snn_model_options *options,
-                             snn_model **result) {
-    snn_model_options ours = SNN_MODEL_OPTIONS_INIT;
-    if (options)
-        TRY(READ_STRUCT(&ours, reserved, options, "options"));
-    _Static_assert(sizeof ours == offsetof(snn_model_options, output_count) + sizeof ours.output_count,
-                   "a later field must not fall into padding, where struct_size would not tell of it");
-    TRY(CHECK_RESERVED("options", &ours, reserved));
-    if (ours.data_folder && !*ours.data_folder)
-        return INVALID("options.data_folder is empty");
-    for (size_t i = 0; i < ours.output_count; i++)
-        if (!ours.output_names || !ours.output_names[i])
-            return INVALID("options.output_count is %zu, but options.output_names has no entry %zu", ours.output_count,
-                           i);
-    snn_model *model;
-    TRY(snni_model_create(&model));
-    const snn_status status = path ? import_file(path, &ours, model) : import_bytes(bytes, size, &ours, model);
+    reader r = {.file.path = path,
+                .folder = options->data_folder ? options->data_folder : dirname(copy),
+                .model_path = options->data_folder ? NULL : path};
+    char *bytes = NULL;
+    snn_status status = open_stream(stream, &r, &bytes);
     if (status == SNN_OK)
-        *result = model;
-    else
-        snn_model_release(model);
-    return snni_within(path ? path : "the model", status);
+        status = import(&r, options, model);
+    free(bytes);
+    fclose(stream);
+    return status;
+}
+
+static snn_status import_bytes(const void *bytes, uint64_t size, const snn_model_options *options, snn_model **model) {
+    TRY(check_signature(bytes, size < SIGNATURE_BYTES ? (size_t)size : SIGNATURE_BYTES));
+    return import(&(reader){.bytes = bytes, .size = size, .folder = options->data_folder}, options, model);
+}
+
+static snn_status read_options(const snn_model_options *theirs, snn_model_options *ours) {
+    *ours = (snn_model_options)SNN_MODEL_OPTIONS_INIT;
+    if (theirs)
+        TRY(READ_STRUCT(ours, reserved, theirs, "options"));
+    _Static_assert(sizeof *ours == END_OF(ours, output_count),
+                   "a later field must not fall into padding, where struct_size would not tell of it");
+    TRY(CHECK_RESERVED("options", ours, reserved));
+    if (ours->data_folder && !*ours->data_folder)
+        return INVALID("options.data_folder is empty");
+    for (size_t i = 0; i < ours->output_count; i++)
+        if (!ours->output_names || !ours->output_names[i])
+            return INVALID("options.output_count is %zu, but options.output_names has no entry %zu", ours->output_count,
+                           i);
+    return SNN_OK;
 }
 
 snn_status snn_model_load(const char *path, const snn_model_options *options, snn_model **model) {
     REQUIRE(model);
     *model = NULL;
     REQUIRE(path);
-    return make_model(path, NULL, 0, options, model);
+    snn_model_options ours;
+    TRY(read_options(options, &ours));
+    return snni_within(path, import_file(path, &ours, model));
 }
 
 snn_status snn_model_parse(const void *bytes, uint64_t size, const snn_model_options *options, snn_model **model) {
@@ -134,5 +146,7 @@ snn_status snn_model_parse(const void *bytes, uint64_t size, const snn_model_opt
     *model = NULL;
     if (size)
         REQUIRE(bytes);
-    return make_model(NULL, bytes, size, options, model);
+    snn_model_options ours;
+    TRY(read_options(options, &ours));
+    return snni_within("the model", import_bytes(bytes, size, &ours, model));
 }

@@ -1,108 +1,117 @@
-/* A node's name, operator and attributes. */
-
+/* NodeProto, with its attributes and the graphs among them. `scratch` holds what only the builder's call needs. */
 #include "net/onnx/import.h"
 
-#define TYPE(name) SNNI__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__##name
-
-static snn_status import_string(const ProtobufCBinaryData *bytes, model_storage *storage, model_attribute *attribute) {
-    char *text = snni_storage_take(storage, bytes->len + 1, 1);
-    if (!text)
-        return NO_HOST_MEMORY();
-    if (bytes->len)
-        memcpy(text, bytes->data, bytes->len);
-    attribute->kind = ATTRIBUTE_STRING;
-    attribute->string = printable(text);
-    return SNN_OK;
-}
-
-static snn_status import_attribute(Snni__AttributeProto *proto, model_storage *storage, external_source *source,
-                                   model_attribute *attribute) {
-    const char *lacked = NULL;
-    attribute->kind = ATTRIBUTE_OTHER;
-    attribute->count = 1;
-    switch (proto->type) {
-    case TYPE(UNDEFINED):
-        return INVALID("it has no type");
-    case TYPE(INT):
-        attribute->kind = ATTRIBUTE_INT;
-        attribute->ints = &proto->i;
-        return SNN_OK;
-    case TYPE(FLOAT):
-        attribute->kind = ATTRIBUTE_FLOAT;
-        attribute->floats = &proto->f;
-        return SNN_OK;
-    case TYPE(INTS):
-        attribute->kind = ATTRIBUTE_INTS;
-        attribute->count = proto->n_ints;
-        attribute->ints = proto->n_ints ? proto->ints : &proto->i;
-        return SNN_OK;
-    case TYPE(FLOATS):
-        attribute->kind = ATTRIBUTE_FLOATS;
-        attribute->count = proto->n_floats;
-        attribute->floats = proto->n_floats ? proto->floats : &proto->f;
-        return SNN_OK;
-    case TYPE(STRING):
-        return import_string(&proto->s, storage, attribute);
-    case TYPE(TENSOR):
-        if (!proto->t)
-            return INVALID("it has no tensor");
-        TRY(snni_import_tensor(proto->t, storage, source, &attribute->tensor, &lacked));
-        attribute->kind = lacked ? ATTRIBUTE_OTHER : ATTRIBUTE_TENSOR;
-        return SNN_OK;
-    default:
-        return SNN_OK;
+static snn_status describe_attribute(reader *r, model_storage *scratch, Snni__AttributeProto *proto, snn_attribute *a,
+                                     model_tensor *tensor) {
+    *a = (snn_attribute){.name = proto->name,
+                         .type = (snn_attribute_type)proto->type,
+                         .f = proto->f,
+                         .i = proto->i,
+                         .floats = proto->floats,
+                         .ints = proto->ints};
+    a->count = a->type == SNN_ATTRIBUTE_INTS ? proto->n_ints : proto->n_floats;
+    if (a->type == SNN_ATTRIBUTE_STRING) {
+        char *text = snni_storage_take(scratch, proto->s.len + 1, 1);
+        if (!text)
+            return NO_HOST_MEMORY();
+        a->s = proto->s.len ? memcpy(text, proto->s.data, proto->s.len) : text;
     }
-}
-
-static snn_status import_attributes(Snni__NodeProto *proto, model_storage *storage, external_source *source,
-                                    model_node *node) {
-    if (proto->n_attribute > MOST_ATTRIBUTES)
-        return UNSUPPORTED("its attributes pass the limit of %d", MOST_ATTRIBUTES);
-    model_attribute *attributes = snni_storage_take(storage, proto->n_attribute, sizeof *attributes);
-    if (!attributes)
-        return NO_HOST_MEMORY();
-    for (size_t i = 0; i < proto->n_attribute; i++) {
-        const char *name = attributes[i].name = printable(proto->attribute[i]->name);
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (strcmp(attributes[earlier].name, name) == 0)
-                return INVALID("it has two attributes named \"%s\"", name);
-        TRY(about("attribute", name, import_attribute(proto->attribute[i], storage, source, &attributes[i])));
-    }
-    node->attributes = attributes;
-    node->attribute_count = proto->n_attribute;
+    const char *lacked;
+    if (a->type == SNN_ATTRIBUTE_TENSOR)
+        return proto->t ? snni_import_tensor(r, proto->t, tensor, &lacked) : INVALID("it has no tensor");
     return SNN_OK;
 }
 
 /* NOLINTBEGIN(misc-no-recursion): snni_unpack() has limited the depth */
-static snn_status import_inner(Snni__NodeProto *proto, model_storage *storage, external_source *source,
-                               model_node *node) {
+static snn_status describe(reader *r, model_storage *scratch, Snni__NodeProto *proto, snn_node *node,
+                           node_extras *extras);
+
+static snn_status import_inner(reader *r, model_storage *scratch, const Snni__NodeProto *proto, node_extras *extras) {
     size_t count = 0;
     for (size_t i = 0; i < proto->n_attribute; i++)
         count += proto->attribute[i]->g ? proto->attribute[i]->g->n_node : 0;
     if (count == 0)
         return SNN_OK;
-    model_node *inner = snni_storage_take(storage, count, sizeof *inner);
+    model_node *inner = snni_storage_take(r->storage, count, sizeof *inner);
     if (!inner)
         return NO_HOST_MEMORY();
-    node->inner = inner;
-    for (size_t i = 0; i < proto->n_attribute; i++) {
-        const Snni__GraphProto *graph = proto->attribute[i]->g;
-        for (size_t n = 0; graph && n < graph->n_node; n++)
-            TRY(snni_import_node(graph->node[n], storage, source, &inner[node->inner_count++]));
-    }
+    extras->inner = inner;
+    extras->inner_count = count;
+    for (size_t i = 0; i < proto->n_attribute; i++)
+        for (size_t n = 0; proto->attribute[i]->g && n < proto->attribute[i]->g->n_node; n++, inner++) {
+            snn_node node;
+            node_extras its_extras;
+            TRY(describe(r, scratch, proto->attribute[i]->g->node[n], &node, &its_extras));
+            TRY(snni_copy_node(r->storage, &node, &its_extras, inner));
+            inner->input_count = inner->output_count = 0;
+        }
     return SNN_OK;
 }
 
-snn_status snni_import_node(Snni__NodeProto *proto, model_storage *storage, external_source *source, model_node *node) {
-    const char *output = "";
-    for (size_t i = 0; i < proto->n_output && !*output; i++)
-        output = printable(proto->output[i]);
-    node->kind = printable(proto->op_type);
-    node->name = *printable(proto->name) ? proto->name : *output ? output : node->kind;
-    node->domain = onnx_domain(proto->domain);
-    if (!*node->kind || !*output)
-        return INVALID("node \"%s\" has no %s", node->name, *output ? "operator" : "output");
-    TRY(about("node", node->name, import_attributes(proto, storage, source, node)));
-    return about("node", node->name, import_inner(proto, storage, source, node));
+static snn_status describe(reader *r, model_storage *scratch, Snni__NodeProto *proto, snn_node *node,
+                           node_extras *extras) {
+    snn_attribute *attributes = snni_storage_take(scratch, proto->n_attribute, sizeof *attributes);
+    model_tensor *tensors = snni_storage_take(scratch, proto->n_attribute, sizeof *tensors);
+    if (!attributes || !tensors)
+        return NO_HOST_MEMORY();
+    *node = (snn_node){.kind = printable(proto->op_type),
+                       .domain = proto->domain,
+                       .name = proto->name,
+                       .inputs = (const char *const *)proto->input,
+                       .input_count = proto->n_input,
+                       .outputs = (const char *const *)proto->output,
+                       .output_count = proto->n_output,
+                       .attributes = attributes,
+                       .attribute_count = proto->n_attribute};
+    *extras = (node_extras){.tensors = tensors};
+    const char *name = snni_copy_text(scratch, snni_node_name(node));
+    if (!name)
+        return NO_HOST_MEMORY();
+    for (size_t i = 0; i < proto->n_attribute; i++)
+        TRY(about("node", name,
+                  about("attribute", printable(proto->attribute[i]->name),
+                        describe_attribute(r, scratch, proto->attribute[i], &attributes[i], &tensors[i]))));
+    return about("node", name, import_inner(r, scratch, proto, extras));
+}
+
+/* Counts the results of earlier nodes that a node's graphs read. Unless `names` is NULL, lists them from `count` on. */
+static size_t find_captured(const snn_graph *graph, const Snni__NodeProto *proto, const char **names, size_t count) {
+    for (size_t a = 0; a < proto->n_attribute; a++)
+        for (size_t n = 0; proto->attribute[a]->g && n < proto->attribute[a]->g->n_node; n++) {
+            const Snni__NodeProto *inner = proto->attribute[a]->g->node[n];
+            for (size_t i = 0; i < inner->n_input; i++) {
+                const graph_value *value = snni_find_value(graph, inner->input[i]);
+                if (value && value->origin == FROM_NODE && names)
+                    names[count] = value->name;
+                count += value && value->origin == FROM_NODE;
+            }
+            count = find_captured(graph, inner, names, count);
+        }
+    return count;
 }
 /* NOLINTEND(misc-no-recursion) */
+
+static snn_status add_node(reader *r, model_storage *scratch, Snni__NodeProto *proto, snn_graph *graph) {
+    snn_node node;
+    node_extras extras;
+    TRY(describe(r, scratch, proto, &node, &extras));
+    /* What its graphs capture counts among its inputs, so that the nodes that compute it are seen to be needed. */
+    node.input_count = find_captured(graph, proto, NULL, proto->n_input);
+    if (node.input_count > proto->n_input) {
+        const char **names = snni_storage_take(scratch, node.input_count, sizeof *names);
+        if (!names)
+            return NO_HOST_MEMORY();
+        for (size_t i = 0; i < proto->n_input; i++)
+            names[i] = proto->input[i];
+        find_captured(graph, proto, names, proto->n_input);
+        node.inputs = names;
+    }
+    return snni_graph_add_node(graph, &node, &extras);
+}
+
+snn_status snni_import_node(reader *r, Snni__NodeProto *proto, snn_graph *graph) {
+    model_storage scratch = {0};
+    const snn_status status = add_node(r, &scratch, proto, graph);
+    snni_storage_free(&scratch);
+    return status;
+}

@@ -25,15 +25,6 @@ snn_type snni_onnx_type(int64_t data_type, const char **lacked) {
     return SNN_TYPE_NONE;
 }
 
-snn_status snni_check_sizes(const int64_t *sizes, size_t rank) {
-    int64_t product = 1;
-    for (size_t i = 0; i < rank; i++)
-        product = size_mul(product, max64(sizes[i], 1));
-    if (product > INT64_C(1) << MOST_ELEMENTS_LOG2)
-        return UNSUPPORTED("its sizes pass the limit of 2^%d elements", MOST_ELEMENTS_LOG2);
-    return SNN_OK;
-}
-
 /* The list in which ONNX keeps a type's elements, when they are not raw bytes. */
 static void *list_for(const Snni__TensorProto *proto, snn_type type, size_t *count) {
     switch (type) {
@@ -52,8 +43,21 @@ static void *list_for(const Snni__TensorProto *proto, snn_type type, size_t *cou
     }
 }
 
-static snn_status find_data(const Snni__TensorProto *proto, snn_type type, uint64_t count, model_storage *storage,
-                            external_source *source, void **data) {
+static snn_status read_raw(reader *r, const Snni__TensorProto *proto, uint64_t size, model_tensor *t) {
+    raw_extent raw = {0, proto->raw_data.len};
+    const bool set_aside = raw.size == sizeof raw;
+    if (set_aside)
+        memcpy(&raw, proto->raw_data.data, sizeof raw);
+    if (raw.size != size)
+        return INVALID("its shape needs %" PRIu64 " bytes, but its data has %" PRIu64, size, raw.size);
+    if (set_aside && r->stream)
+        return snni_tensor_from_file(r->storage, &r->file, (int64_t)raw.offset, holds_bools(proto), t);
+    return snni_tensor_from_memory(r->storage, set_aside ? r->bytes + raw.offset : proto->raw_data.data,
+                                   holds_bools(proto), t);
+}
+
+static snn_status read_data(reader *r, const Snni__TensorProto *proto, uint64_t count, model_tensor *t) {
+    const snn_type type = t->tensor.type;
     const size_t size = snn_type_size(type), raw = proto->raw_data.len;
     size_t listed;
     unsigned char *list = list_for(proto, type, &listed);
@@ -65,26 +69,19 @@ static snn_status find_data(const Snni__TensorProto *proto, snn_type type, uint6
         return INVALID("its data is given in two ways");
 
     if (external)
-        return snni_read_external(proto, count * size, storage, source, data);
-    if (raw) {
-        *data = proto->raw_data.data;
-        return raw == count * size
-                   ? SNN_OK
-                   : INVALID("its shape needs %" PRIu64 " bytes, but its data has %zu", count * size, raw);
-    }
+        return snni_read_external(r, proto, t);
+    if (raw)
+        return read_raw(r, proto, count * size, t);
     if (listed != count)
         return INVALID("its shape needs %" PRIu64 " elements, but its data has %zu", count, listed);
     /* A narrower element is the low bytes of an int32. */
     for (size_t i = 0; size < sizeof(int32_t) && i < listed; i++)
         memmove(list + i * size, list + i * sizeof(int32_t), size);
-    static int64_t nothing;
-    *data = listed ? (void *)list : &nothing;
-    return SNN_OK;
+    return snni_tensor_from_memory(r->storage, list, holds_bools(proto), t);
 }
 
-snn_status snni_import_tensor(Snni__TensorProto *proto, model_storage *storage, external_source *source,
-                              model_tensor *result, const char **lacked) {
-    *result = (model_tensor){SNN_TENSOR_INIT, NULL};
+snn_status snni_import_tensor(reader *r, Snni__TensorProto *proto, model_tensor *result, const char **lacked) {
+    *result = (model_tensor){0};
     if (proto->data_type == SNNI__TENSOR_PROTO__DATA_TYPE__UNDEFINED)
         return INVALID("it has no type");
     TRY(snni_check_sizes(proto->dims, proto->n_dims));
@@ -101,20 +98,14 @@ snn_status snni_import_tensor(Snni__TensorProto *proto, model_storage *storage, 
     const snn_type type = snni_onnx_type(proto->data_type, lacked);
     if (type == SNN_TYPE_NONE)
         return SNN_OK;
-
-    void *data;
-    TRY(find_data(proto, type, count, storage, source, &data));
-    unsigned char *flags = data;
-    for (size_t i = 0; proto->data_type == SNNI__TENSOR_PROTO__DATA_TYPE__BOOL && i < count; i++)
-        flags[i] = flags[i] != 0;
-    *result = (model_tensor){snn_tensor_nd(type, (uint32_t)proto->n_dims, proto->dims, NULL), data};
-    return SNN_OK;
+    result->tensor = snn_tensor_nd(type, (uint32_t)proto->n_dims, proto->dims, NULL);
+    return read_data(r, proto, count, result);
 }
 
-static snn_status copy_out(Snni__TensorProto *proto, snn_tensor *tensor, void *data, uint64_t capacity) {
+static snn_status copy_out(reader *r, Snni__TensorProto *proto, snn_tensor *tensor, void *data, uint64_t capacity) {
     model_tensor found;
     const char *lacked = NULL;
-    TRY(snni_import_tensor(proto, NULL, &(external_source){0}, &found, &lacked));
+    TRY(snni_import_tensor(r, proto, &found, &lacked));
     if (!found.data)
         return UNSUPPORTED("snn lacks its type, %s", lacked);
     uint64_t bytes;
@@ -131,16 +122,12 @@ snn_status snn_onnx_tensor_parse(const void *bytes, uint64_t size, snn_tensor *t
     if (size)
         REQUIRE(bytes);
     REQUIRE(tensor);
+    model_storage storage = {0};
+    reader r = {.bytes = bytes, .size = size, .storage = &storage};
     ProtobufCMessage *message;
-    TRY(snni_unpack(&snni__tensor_proto__descriptor, "tensor", bytes, size, &message));
-    const snn_status status = copy_out((Snni__TensorProto *)message, tensor, data, capacity);
+    TRY(snni_unpack(&r, &snni__tensor_proto__descriptor, "tensor", &message));
+    const snn_status status = copy_out(&r, (Snni__TensorProto *)message, tensor, data, capacity);
     protobuf_c_message_free_unpacked(message, NULL);
+    snni_storage_free(&storage);
     return status;
-}
-
-snn_status snni_read_tensor(const model_tensor *t, void *to) {
-    uint64_t bytes;
-    TRY(snn_tensor_bytes(&t->tensor, &bytes));
-    memcpy(to, t->data, (size_t)bytes);
-    return SNN_OK;
 }

@@ -2,7 +2,7 @@
  * since that is the one whose use of memory its author knows. */
 #include <stdlib.h>
 
-#include "net/onnx/import.h"
+#include "net/model/builder.h"
 
 typedef struct {
     enum { UNSEEN, WAITING, PLACED } state;
