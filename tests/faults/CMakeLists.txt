@@ -9,6 +9,6 @@ foreach(call malloc calloc realloc reallocarray posix_memalign strdup asprintf v
     target_link_options(snn-test-faults PRIVATE LINKER:--wrap=${call})
 endforeach()
 if(SNN_BUILD_NET)
-    target_sources(snn-test-faults PRIVATE network.c ../net/builder.c ../net/graphs.c ../net/runs.c)
+    target_sources(snn-test-faults PRIVATE building.c network.c ../net/builder.c ../net/graphs.c ../net/runs.c)
     target_link_libraries(snn-test-faults PRIVATE snn_net_static)
 endif()
