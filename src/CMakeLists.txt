@@ -1,4 +1,5 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS backends/*.c core/*.c ops/*.c store/*.c tune/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+    backends/*.c base/*.c core/*.c ops/*.c store/*.c tune/*.c)
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/cl/*)
 
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_kernels.c)
@@ -8,8 +9,10 @@ add_custom_command(OUTPUT ${embedded}
     DEPENDS ${kernel_files} ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
     COMMENT "Embedding the OpenCL kernels" VERBATIM)
 
-file(GLOB base_sources CONFIGURE_DEPENDS base/*.c)
-snn_add_objects(snn_base ${base_sources})
+# libsnn_net links these too, since libsnn.so hides them.
+set(in_both base/format.c base/structs.c base/view.c)
+list(REMOVE_ITEM sources ${in_both})
+snn_add_objects(snn_base ${in_both})
 target_include_directories(snn_base_objects PRIVATE .)
 
 snn_add_library(snn snn ${PROJECT_DESCRIPTION} SOURCES ${sources} ${embedded} LINKS pthread m ${CMAKE_DL_LIBS})

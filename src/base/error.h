@@ -8,6 +8,9 @@
 
 #include <snn/status.h>
 
+/* For a definition that libsnn_net has too, so that a program can link both static libraries whole. */
+#define IN_BOTH_LIBRARIES __attribute__((weak))
+
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* Sets this thread's message. An argument may be snn_last_error() itself. */

@@ -19,7 +19,7 @@ __attribute__((format(printf, 2, 0))) static char *print(char usual[USUAL_LENGTH
     return whole;
 }
 
-void snni_set_error(const char *format, ...) {
+IN_BOTH_LIBRARIES void snni_set_error(const char *format, ...) {
     char usual[USUAL_LENGTH];
     va_list args;
     va_start(args, format);
@@ -29,7 +29,7 @@ void snni_set_error(const char *format, ...) {
     free(whole);
 }
 
-void snni_log(snn_log_level level, const char *format, ...) {
+IN_BOTH_LIBRARIES void snni_log(snn_log_level level, const char *format, ...) {
     char usual[USUAL_LENGTH];
     va_list args;
     va_start(args, format);

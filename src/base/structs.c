@@ -24,7 +24,8 @@ static snn_status stated_size(const void *theirs, size_t least, const char *name
     return SNN_OK;
 }
 
-snn_status snni_struct_read(void *ours, size_t least, size_t size, const void *theirs, const char *name) {
+IN_BOTH_LIBRARIES snn_status snni_struct_read(void *ours, size_t least, size_t size, const void *theirs,
+                                              const char *name) {
     size_t stated;
     TRY(stated_size(theirs, least, name, &stated));
     if (stated > size && !all_zero((const unsigned char *)theirs + size, stated - size))
@@ -35,7 +36,8 @@ snn_status snni_struct_read(void *ours, size_t least, size_t size, const void *t
     return SNN_OK;
 }
 
-snn_status snni_struct_write(void *theirs, const void *ours, size_t least, size_t size, const char *name) {
+IN_BOTH_LIBRARIES snn_status snni_struct_write(void *theirs, const void *ours, size_t least, size_t size,
+                                               const char *name) {
     size_t stated;
     TRY(stated_size(theirs, least, name, &stated));
     const size_t head = sizeof(uint64_t);
@@ -43,6 +45,6 @@ snn_status snni_struct_write(void *theirs, const void *ours, size_t least, size_
     return SNN_OK;
 }
 
-snn_status snni_check_zero(const void *bytes, size_t size, const char *owner, const char *field) {
+IN_BOTH_LIBRARIES snn_status snni_check_zero(const void *bytes, size_t size, const char *owner, const char *field) {
     return all_zero(bytes, size) ? SNN_OK : INVALID("%s.%s must be zero", owner, field);
 }

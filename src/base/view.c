@@ -10,14 +10,14 @@
 /* Low enough that offsets in bytes, and sums of a few of them, fit in 64 bits. */
 #define MOST_ELEMENTS (INT64_C(1) << 58)
 
-int64_t snni_view_elements(const view *v) {
+IN_BOTH_LIBRARIES int64_t snni_view_elements(const view *v) {
     int64_t elements = 1;
     for (int axis = 0; axis < v->rank; axis++)
         elements = size_mul(elements, v->sizes[axis]);
     return elements;
 }
 
-void snni_view_reach(const view *v, int64_t *low, int64_t *high) {
+IN_BOTH_LIBRARIES void snni_view_reach(const view *v, int64_t *low, int64_t *high) {
     *low = *high = 0;
     for (int axis = 0; axis < v->rank; axis++) {
         const int64_t reach = (v->sizes[axis] - 1) * v->strides[axis];
@@ -25,11 +25,11 @@ void snni_view_reach(const view *v, int64_t *low, int64_t *high) {
     }
 }
 
-bool snni_view_last_contiguous(const view *v) {
+IN_BOTH_LIBRARIES bool snni_view_last_contiguous(const view *v) {
     return v->rank == 0 || v->sizes[v->rank - 1] <= 1 || v->strides[v->rank - 1] == 1;
 }
 
-int snni_view_vector_width(const view *v, int widest) {
+IN_BOTH_LIBRARIES int snni_view_vector_width(const view *v, int widest) {
     if (v->type == SNN_TYPE_NONE)
         return widest;
     if (v->rank == 0 || !snni_view_last_contiguous(v))
@@ -41,7 +41,7 @@ int snni_view_vector_width(const view *v, int widest) {
     return (int)(bits & -bits);
 }
 
-shape_text snni_shape_text(const snn_tensor *tensor) {
+IN_BOTH_LIBRARIES shape_text snni_shape_text(const snn_tensor *tensor) {
     shape_text shape = {"["};
     size_t used = 1;
     for (uint32_t axis = 0; axis < tensor->rank && axis < SNN_MAX_RANK; axis++)
@@ -76,7 +76,7 @@ static snn_status check_fields(const snn_tensor *t, const char *name) {
     return SNN_OK;
 }
 
-snn_status snni_tensor_view(const snn_tensor *tensor, const char *name, view *result) {
+IN_BOTH_LIBRARIES snn_status snni_tensor_view(const snn_tensor *tensor, const char *name, view *result) {
     TRY(check_fields(tensor, name));
     view v = {.type = tensor->type,
               .rank = (int)tensor->rank,
@@ -101,7 +101,7 @@ snn_status snni_tensor_view(const snn_tensor *tensor, const char *name, view *re
     return SNN_OK;
 }
 
-byte_reach snni_view_bytes(const view *v) {
+IN_BOTH_LIBRARIES byte_reach snni_view_bytes(const view *v) {
     if (v->type == SNN_TYPE_NONE || snni_view_elements(v) == 0)
         return (byte_reach){0, 0};
     int64_t low, high;

@@ -11,8 +11,8 @@ add_custom_target(snn_onnx_reader DEPENDS ${generated}/onnx.pb-c.h)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 snn_add_library(snn_net net "ONNX models on snn's operators"
     SOURCES ${sources} ${generated}/onnx.pb-c.c USES snn LINKS protobuf-c pthread m)
-# libsnn.so hides what src/base defines, so the shared library takes the same objects. The static one finds them in libsnn.a.
 target_sources(snn_net PRIVATE $<TARGET_OBJECTS:snn_base_objects>)
+target_sources(snn_net_static PRIVATE $<TARGET_OBJECTS:snn_base_objects>)
 add_dependencies(snn_net_objects snn_onnx_reader)
 target_include_directories(snn_net_objects PRIVATE ..)
 target_link_libraries(snn_net_objects PRIVATE snn_xxhash)

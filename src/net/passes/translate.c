@@ -50,7 +50,7 @@ snn_status snni_translate(graph *g) {
     g->outputs = g->inputs + model->input_count;
     for (size_t i = 0; i < model->value_count; i++) {
         const model_tensor *weight = &model->values[i].weight;
-        if (weight->tensor.type != SNN_TYPE_NONE)
+        if (weight->tensor.type != SNN_TYPE_NONE && model->values[i].readers)
             TRY(snni_within(model->values[i].name, snni_model_constant(g, weight, &g->values[i])));
     }
     for (size_t i = 0; i < model->input_count; i++)
