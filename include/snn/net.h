@@ -18,11 +18,15 @@ typedef struct snn_model_options {
     /** Where external data files lie. NULL means the folder of the model's file; a model in memory then has none. */
     const char *data_folder;
     const void *reserved; /**< NULL. */
+    /** The values to take as the outputs, in this order: any that a node, an input or a weight gives. The nodes that
+     * they do not need are dropped, and may be ones that snn lacks. The inputs stay as they are. */
+    const char *const *output_names;
+    size_t output_count; /**< How many entries `output_names` has; 0 for the model's own outputs. */
 } snn_model_options;
 
 // clang-format off
 /** The defaults of ::snn_model_options. */
-#define SNN_MODEL_OPTIONS_INIT {sizeof(snn_model_options), NULL, NULL}
+#define SNN_MODEL_OPTIONS_INIT {sizeof(snn_model_options), NULL, NULL, NULL, 0}
 // clang-format on
 
 /** Reads a model's file. If it or its external data cannot be opened or read, that is ::SNN_ERROR_FILE. A damaged one

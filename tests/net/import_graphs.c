@@ -126,3 +126,29 @@ TEST_WITH(ON_HOST, bad_ports) {
     UNSUPPORTED(PARSE(NULL, onnx_input("x", ONNX_FLOAT, "n,4294967296,4294967296"), Y, RELU("x", "y")),
                 "input \"x\"|limit of 2^40");
 }
+
+static snn_status parse_choosing(pb graph, const char *const *names, size_t count, snn_model **model) {
+    const pb file = onnx_model(17, graph);
+    snn_model_options options = SNN_MODEL_OPTIONS_INIT;
+    options.output_names = names;
+    options.output_count = count;
+    return snn_model_parse(file.bytes, file.size, &options, model);
+}
+
+TEST_WITH(ON_HOST, inner_values_as_outputs) {
+    const pb graph =
+        JOIN(X, Y, RELU("x", "a"), RELU("a", "b"), RELU("x", "c"), onnx_node("Unheard", "b,c", "y", NOTHING));
+    snn_model *model;
+    UNSUPPORTED(parse_choosing(graph, NULL, 0, &model), "Unheard");
+    OK(parse_choosing(graph, (const char *[]){"b", "x", "a"}, 3, &model));
+    assert_int_equal(snn_model_output_count(model), 3);
+    for (size_t i = 0; i < 3; i++) {
+        snn_model_port port = SNN_MODEL_PORT_INIT;
+        OK(snn_model_get_output(model, i, &port));
+        assert_int_equal(*port.name, "bxa"[i]);
+    }
+    assert_string_equal(order_of(model), "ab");
+    INVALID(parse_choosing(graph, (const char *[]){"a", "z"}, 2, &model), "output \"z\"|gives \"z\"");
+    INVALID(parse_choosing(graph, (const char *[]){"a", NULL}, 2, &model), "output_names has no entry 1");
+    INVALID(parse_choosing(graph, NULL, 1, &model), "output_names has no entry 0");
+}

@@ -6,6 +6,7 @@
 typedef struct {
     snn_model *model;
     const Snni__GraphProto *proto;
+    const snn_model_options *options;
     external_source *source;
     void *names; /* A search tree of the values. A hash table would let a file choose its collisions. */
 } graph;
@@ -115,15 +116,26 @@ static snn_status import_inputs(graph *g) {
     return SNN_OK;
 }
 
+static const Snni__TypeProto *declared_type(const graph *g, const char *name) {
+    for (size_t i = 0; i < g->proto->n_output; i++)
+        if (strcmp(printable(g->proto->output[i]->name), name) == 0)
+            return g->proto->output[i]->type;
+    return NULL;
+}
+
 static snn_status import_outputs(graph *g) {
-    for (size_t i = 0; i < g->proto->n_output; i++) {
-        const char *name = printable(g->proto->output[i]->name);
+    const size_t chosen = g->options->output_count, count = chosen ? chosen : g->proto->n_output;
+    g->model->outputs = snni_storage_take(g->model->storage, count, sizeof *g->model->outputs);
+    if (!g->model->outputs)
+        return NO_HOST_MEMORY();
+    for (size_t i = 0; i < count; i++) {
+        const char *name = chosen ? g->options->output_names[i] : printable(g->proto->output[i]->name);
+        const Snni__TypeProto *type = chosen ? declared_type(g, name) : g->proto->output[i]->type;
         model_port *output = &g->model->outputs[g->model->output_count++];
         TRY(about("output", name, use(g, name, &output->value)));
-        TRY(about("output", name,
-                  describe(g->proto->output[i]->type, &g->model->values[output->value], &output->port)));
+        TRY(about("output", name, describe(type, &g->model->values[output->value], &output->port)));
     }
-    return g->proto->n_output ? SNN_OK : INVALID("its graph has no outputs");
+    return count ? SNN_OK : INVALID("its graph has no outputs");
 }
 
 /* Turns a node's names into values: new ones that `producer` writes, or with NO_VALUE those that it reads. */
@@ -198,8 +210,7 @@ static snn_status import_all(graph *g) {
     model->values = snni_storage_take(model->storage, values, sizeof *model->values);
     model->nodes = snni_storage_take(model->storage, g->proto->n_node, sizeof *model->nodes);
     model->inputs = snni_storage_take(model->storage, g->proto->n_input, sizeof *model->inputs);
-    model->outputs = snni_storage_take(model->storage, g->proto->n_output, sizeof *model->outputs);
-    if (!model->values || !model->nodes || !model->inputs || !model->outputs)
+    if (!model->values || !model->nodes || !model->inputs)
         return NO_HOST_MEMORY();
     TRY(import_weights(g));
     TRY(import_inputs(g));
@@ -207,8 +218,8 @@ static snn_status import_all(graph *g) {
     return import_outputs(g);
 }
 
-snn_status snni_import_graph(snn_model *model, external_source *source) {
-    graph g = {model, model->storage->message->graph, source, NULL};
+snn_status snni_import_graph(snn_model *model, const snn_model_options *options, external_source *source) {
+    graph g = {model, model->storage->message->graph, options, source, NULL};
     const snn_status status = import_all(&g);
     snni_drop_tree(g.names);
     return status;

@@ -77,7 +77,7 @@ snn_status snni_read_external(const Snni__TensorProto *proto, uint64_t size, mod
 snn_status snni_import_node(Snni__NodeProto *proto, model_storage *storage, external_source *source, model_node *node);
 
 /* graph.c: fills the model from its storage's message, with the nodes in the file's order. */
-snn_status snni_import_graph(snn_model *model, external_source *source);
+snn_status snni_import_graph(snn_model *model, const snn_model_options *options, external_source *source);
 
 /* order.c: puts the nodes in running order and drops those that no output needs, or refuses a cycle. */
 snn_status snni_order_nodes(snn_model *model);

@@ -71,30 +71,30 @@ static snn_status find_opset(const Snni__ModelProto *proto, int64_t *opset) {
     return SNN_OK;
 }
 
-static snn_status import(snn_model *model, external_source source) {
+static snn_status import(snn_model *model, const snn_model_options *options, external_source source) {
     const Snni__ModelProto *proto = model->storage->message;
     if (!proto->graph)
         return INVALID("it is truncated, or not an ONNX model: it holds no graph");
     TRY(find_opset(proto, &model->opset));
-    const snn_status status = snni_import_graph(model, &source);
+    const snn_status status = snni_import_graph(model, options, &source);
     snni_drop_tree(source.files);
     TRY(status);
     TRY(snni_order_nodes(model));
     return snni_check_coverage(model);
 }
 
-static snn_status import_file(const char *path, const char *data_folder, snn_model *model) {
+static snn_status import_file(const char *path, const snn_model_options *options, snn_model *model) {
     TRY(unpack_file(path, model));
-    if (data_folder)
-        return import(model, (external_source){.folder = data_folder});
+    if (options->data_folder)
+        return import(model, options, (external_source){.folder = options->data_folder});
     char copy[PATH_MAX]; /* The path fits, since it could be opened. */
     snprintf(copy, sizeof copy, "%s", path);
-    return import(model, (external_source){.folder = dirname(copy), .model_path = path});
+    return import(model, options, (external_source){.folder = dirname(copy), .model_path = path});
 }
 
-static snn_status import_bytes(const void *bytes, uint64_t size, const char *data_folder, snn_model *model) {
+static snn_status import_bytes(const void *bytes, uint64_t size, const snn_model_options *options, snn_model *model) {
     TRY(unpack(bytes, size, model));
-    return import(model, (external_source){.folder = data_folder});
+    return import(model, options, (external_source){.folder = options->data_folder});
 }
 
 /* From `path`, or from the bytes if it is NULL. */
@@ -103,15 +103,18 @@ static snn_status make_model(const char *path, const void *bytes, uint64_t size,
     snn_model_options ours = SNN_MODEL_OPTIONS_INIT;
     if (options)
         TRY(READ_STRUCT(&ours, reserved, options, "options"));
-    _Static_assert(sizeof ours == offsetof(snn_model_options, reserved) + sizeof ours.reserved,
+    _Static_assert(sizeof ours == offsetof(snn_model_options, output_count) + sizeof ours.output_count,
                    "a later field must not fall into padding, where struct_size would not tell of it");
     TRY(CHECK_RESERVED("options", &ours, reserved));
     if (ours.data_folder && !*ours.data_folder)
         return INVALID("options.data_folder is empty");
+    for (size_t i = 0; i < ours.output_count; i++)
+        if (!ours.output_names || !ours.output_names[i])
+            return INVALID("options.output_count is %zu, but options.output_names has no entry %zu", ours.output_count,
+                           i);
     snn_model *model;
     TRY(snni_model_create(&model));
-    const snn_status status =
-        path ? import_file(path, ours.data_folder, model) : import_bytes(bytes, size, ours.data_folder, model);
+    const snn_status status = path ? import_file(path, &ours, model) : import_bytes(bytes, size, &ours, model);
     if (status == SNN_OK)
         *result = model;
     else
