@@ -34,6 +34,10 @@ bool file_load(const char *path, size_t most, file_bytes *held) {
     return !cause;
 }
 
+bool file_starts_with(const file_bytes *held, const char *text) {
+    return strncmp((const char *)held->data, text, strlen(text)) == 0;
+}
+
 static bool write_and_close(FILE *file, file_writer *writer, const void *subject) {
     if (!file)
         return false;

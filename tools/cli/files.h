@@ -17,6 +17,8 @@ bool file_read_up_to(FILE *file, size_t most, file_bytes *held);
 /* Reads a file or a pipe. One of more than `most` bytes fails with EFBIG. "-" is standard input. */
 bool file_load(const char *path, size_t most, file_bytes *held);
 
+bool file_starts_with(const file_bytes *held, const char *text);
+
 typedef bool file_writer(FILE *file, const void *subject);
 
 /* A file that is already there stays as it was unless the whole new one is written. */

@@ -127,8 +127,6 @@ class BadFiles(CommandTest):
         save_echo([2])
 
     def test_other_kinds_are_named(self):
-        numpy.savez("x.npz", x=normal(2))
-        self.refuses(r"x.npz: this is a ZIP archive, as an \.npz", "x.npz")
         self.refuses("pickle", write("x.npy", pickle.dumps(normal(2))))
         self.refuses("not a .npy array, an ONNX tensor", write("x.txt", b"1.0 2.0\n"))
         self.refuses("x.npy: the file is empty", write("x.npy", b""))

@@ -5,6 +5,7 @@
 #include <snn/snn.h>
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,6 +33,30 @@ bool array_is_real(snn_type type) {
     return type == SNN_F32 || type == SNN_F16 || type == SNN_BF16 || type == SNN_F64;
 }
 
+int64_t array_integer_at(const array *values, size_t index) {
+    const snn_type type = values->tensor.type;
+    return type == SNN_U8    ? ((const uint8_t *)values->data)[index]
+           : type == SNN_I32 ? ((const int32_t *)values->data)[index]
+                             : ((const int64_t *)values->data)[index];
+}
+
+/* f16 has 10 bits of fraction and bf16 has 7. The other bits but the sign are the exponent. */
+static double from_16_bits(unsigned bits, int fraction_bits) {
+    const unsigned one = 1U << fraction_bits, fraction = bits % one;
+    const int exponent = (int)((bits & 0x7fff) / one), largest = (int)(0x7fff / one);
+    const double size = exponent == largest ? (fraction ? NAN : INFINITY)
+                        : exponent          ? ldexp(one + fraction, exponent - largest / 2 - fraction_bits)
+                                            : ldexp(fraction, 1 - largest / 2 - fraction_bits);
+    return bits & 0x8000 ? -size : size;
+}
+
+double array_real_at(const array *values, size_t index) {
+    const snn_type type = values->tensor.type;
+    return type == SNN_F32   ? ((const float *)values->data)[index]
+           : type == SNN_F64 ? ((const double *)values->data)[index]
+                             : from_16_bits(((const uint16_t *)values->data)[index], type == SNN_F16 ? 10 : 7);
+}
+
 static snn_tensor flattened(const array *values) {
     snn_tensor flat = snn_tensor_1d(values->tensor.type, (int64_t)array_count(values));
     flat.alignment = (uint32_t)snn_type_size(flat.type);
@@ -41,6 +66,8 @@ static snn_tensor flattened(const array *values) {
 bool array_convert(const array *from, snn_type type, array *to) {
     if (!array_create(snn_tensor_nd(type, from->tensor.rank, from->tensor.sizes, NULL), to))
         return false;
+    if (!array_count(from))
+        return true;
     snn_device_options plain = SNN_DEVICE_OPTIONS_INIT;
     plain.host_threads = 1;
     plain.tuning_dir = "";
@@ -103,4 +130,8 @@ shape_text describe_shape(snn_type type, int64_t rank, const int64_t *sizes, con
 
 shape_text describe_tensor(const snn_tensor *tensor) {
     return describe_shape(tensor->type, tensor->rank, tensor->sizes, NULL);
+}
+
+shape_text describe_port(const snn_model_port *port) {
+    return describe_shape(port->type, port->rank, port->sizes, port->symbols);
 }

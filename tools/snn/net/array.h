@@ -2,9 +2,11 @@
 #ifndef SNN_TOOLS_ARRAY_H
 #define SNN_TOOLS_ARRAY_H
 
-#include <snn/tensor.h>
+#include <snn/net.h>
 
 #include <stdbool.h>
+
+#define LARGEST_ARRAY_FILE ((size_t)INT32_MAX)
 
 typedef struct array {
     snn_tensor tensor;
@@ -20,6 +22,10 @@ size_t array_bytes(const array *values);
 bool array_create(snn_tensor tensor, array *values);
 
 bool array_is_real(snn_type type);
+
+/* One element of an array of an integer type, and of a real type. */
+int64_t array_integer_at(const array *values, size_t index);
+double array_real_at(const array *values, size_t index);
 
 /* Makes a copy of another type, by the rules of snn/convert.h. */
 bool array_convert(const array *from, snn_type type, array *to);
@@ -38,5 +44,6 @@ typedef struct shape_text {
 shape_text describe_shape(snn_type type, int64_t rank, const int64_t *sizes, const char *const *symbols);
 
 shape_text describe_tensor(const snn_tensor *tensor);
+shape_text describe_port(const snn_model_port *port);
 
 #endif

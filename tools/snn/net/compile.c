@@ -1,6 +1,7 @@
 #include "compile.h"
 
 #include "cli/cli.h"
+#include "input_files.h"
 
 #include <snn/snn.h>
 
@@ -20,10 +21,8 @@ snn_status compile_model(const snn_model *model, snn_device *device, const input
         return SNN_ERROR_OUT_OF_MEMORY;
     }
     for (size_t i = 0; i < inputs->count; i++) {
-        snn_model_port port = SNN_MODEL_PORT_INIT;
-        snn_model_get_input(model, i, &port);
         settled[i].tensor = inputs->arrays[i].tensor;
-        settled[i].value = port.needs_value ? inputs->arrays[i].data : NULL;
+        settled[i].value = input_port(model, i).needs_value ? inputs->arrays[i].data : NULL;
     }
     options.inputs = settled;
     options.input_count = inputs->count;

@@ -1,17 +1,14 @@
 #include "inputs.h"
 
 #include "cli/cli.h"
-#include "cli/files.h"
+#include "input_files.h"
 #include "npy.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define LARGEST_FILE ((size_t)INT32_MAX)
-
-/* One input on its way. */
+/* One input while it is read. */
 typedef struct feed {
     const char *path;
     snn_model_port port;
@@ -19,14 +16,6 @@ typedef struct feed {
     array *values;
     input_set *set;
 } feed;
-
-static shape_text describe_port(const snn_model_port *port) {
-    return describe_shape(port->type, port->rank, port->sizes, port->symbols);
-}
-
-static bool starts_with(const file_bytes *file, const char *bytes) {
-    return strncmp((const char *)file->data, bytes, strlen(bytes)) == 0;
-}
 
 static bool sizes_fit(const snn_tensor *tensor, const snn_model_port *port) {
     bool fit = (int32_t)tensor->rank == port->rank;
@@ -56,13 +45,12 @@ static const char *layout_hint(const snn_tensor *tensor, const snn_model_port *p
 static bool integers_fit(const feed *f) {
     const int64_t least = f->port.type == SNN_U8 ? 0 : INT32_MIN, largest_byte = f->port.is_bool ? 1 : UINT8_MAX;
     const int64_t most = f->port.type == SNN_U8 ? largest_byte : INT32_MAX;
-    if (!array_change_type(f->values, SNN_I64))
-        return false;
-    const int64_t *numbers = f->values->data;
-    for (size_t i = 0, count = array_count(f->values); f->port.type != SNN_I64 && i < count; i++)
-        if (numbers[i] < least || numbers[i] > most)
+    for (size_t i = 0, count = array_count(f->values); f->port.type != SNN_I64 && i < count; i++) {
+        const int64_t number = array_integer_at(f->values, i);
+        if (number < least || number > most)
             return !cli_fail("%s: input '%s' is %s, which cannot hold %" PRId64, f->path, f->port.name,
-                             f->port.is_bool ? "bool" : snn_type_name(f->port.type), numbers[i]);
+                             f->port.is_bool ? "bool" : snn_type_name(f->port.type), number);
+    }
     return true;
 }
 
@@ -117,18 +105,13 @@ static bool read_proto(const feed *f, const file_bytes *file) {
 }
 
 /* A TensorProto has no signature, but writers start with its sizes, packed or not, or else with its type. */
-static bool decode(const feed *f, const file_bytes *file) {
+static bool decode(const feed *f, file_bytes *file) {
     npy_error error;
-    if (starts_with(file, NPY_MAGIC))
-        return npy_parse(file->data, file->size, f->values, &error) ? fit_array(f)
-                                                                    : !cli_fail("%s: %s", f->path, error.message);
-    if (starts_with(file, "PK\x03\x04"))
-        return !cli_fail("%s: this is a ZIP archive, as an .npz or torch.save writes; unzip an .npz, or save the array "
-                         "alone with numpy.save",
-                         f->path);
-    if (starts_with(file, "\x80"))
+    if (file_starts_with(file, NPY_MAGIC))
+        return npy_take(file, f->values, &error) ? fit_array(f) : !cli_fail("%s: %s", f->path, error.message);
+    if (file_starts_with(file, "\x80"))
         return !cli_fail("%s: this is a Python pickle; save the array with numpy.save", f->path);
-    if (starts_with(file, "\x08") || starts_with(file, "\x0a") || starts_with(file, "\x10"))
+    if (file_starts_with(file, "\x08") || file_starts_with(file, "\x0a") || file_starts_with(file, "\x10"))
         return read_proto(f, file);
     if (file->size && !image_recognise(file->data, file->size))
         return !cli_fail("%s: not a .npy array, an ONNX tensor (.pb), or a PNG, JPEG or PGM image", f->path);
@@ -148,16 +131,6 @@ static bool fill_batch(const feed *f) {
         return !cli_fail("%s: it holds a batch of %" PRId64 ", and --batch %ld can repeat only a batch of 1", f->path,
                          tensor->sizes[0], batch);
     return repeat(f, batch);
-}
-
-static bool read_file(const feed *f) {
-    file_bytes file;
-    const bool loaded = file_load(f->path, LARGEST_FILE, &file);
-    if (!loaded)
-        cli_fail("%s: %s", f->path, errno == EFBIG ? "it has 2 GiB or more" : strerror(errno));
-    const bool done = loaded && decode(f, &file) && fill_batch(f);
-    free(file.data);
-    return done;
 }
 
 static bool assume_shape(const feed *f) {
@@ -183,18 +156,12 @@ static bool assume_shape(const feed *f) {
     return true;
 }
 
-static snn_model_port port_of(const snn_model *model, size_t index) {
-    snn_model_port port = SNN_MODEL_PORT_INIT;
-    snn_model_get_input(model, index, &port);
-    return port;
-}
-
-/* An option that no input can follow is an error, lest a time be taken for another shape's. */
-static bool settings_took(const snn_model *model, const input_settings *settings, const input_set *set) {
+/* An option that applies to no input is an error. Otherwise a user could time one shape and believe it another. */
+static bool settings_apply(const snn_model *model, const input_settings *settings, const input_set *set) {
     const picture_settings *picture = &settings->picture;
     bool batched = !settings->batch, sized = !picture->width;
     for (size_t i = 0; i < set->count; i++) {
-        const snn_model_port port = port_of(model, i);
+        const snn_model_port port = input_port(model, i);
         const snn_tensor *tensor = &set->arrays[i].tensor;
         picture_axes axes;
         batched = batched || (tensor->rank && tensor->sizes[0] == settings->batch);
@@ -211,38 +178,36 @@ static bool settings_took(const snn_model *model, const input_settings *settings
     return true;
 }
 
-/* Without `paths`, only the shapes. */
-static bool gather(const snn_model *model, char *const *paths, const input_settings *settings, input_set *set) {
+static bool create_set(const snn_model *model, input_set *set) {
     const size_t count = snn_model_input_count(model);
     array *arrays = calloc(count + 1, sizeof *arrays);
-    if (!arrays)
-        return !cli_fail("out of memory");
-    *set = (input_set){arrays, .count = count};
-    for (size_t i = 0; i < count; i++) {
-        const feed f = {paths ? paths[i] : NULL, port_of(model, i), settings, &arrays[i], set};
-        if (!(paths ? read_file(&f) : assume_shape(&f)))
-            return false;
-    }
-    return settings_took(model, settings, set);
+    *set = (input_set){arrays, .count = arrays ? count : 0};
+    return arrays || !cli_fail("out of memory");
 }
 
-bool inputs_read(const snn_model *model, char *const *paths, size_t count, const input_settings *settings,
+bool inputs_read(const snn_model *model, char *const *arguments, size_t count, const input_settings *settings,
                  input_set *set) {
-    *set = (input_set){0};
-    const size_t needed = snn_model_input_count(model);
-    if (count == needed)
-        return gather(model, paths, settings, set);
-    cli_fail("the model takes %zu input%s, not %zu%s", needed, needed == 1 ? "" : "s", count, needed ? ":" : "");
-    for (size_t i = 0; i < needed; i++) {
-        const snn_model_port port = port_of(model, i);
-        fprintf(stderr, "  %s: %s\n", port.name, describe_port(&port).text);
+    if (!create_set(model, set))
+        return false;
+    input_file *files = calloc(set->count + 1, sizeof *files);
+    if (!files)
+        return !cli_fail("out of memory");
+    bool done = input_files_load(model, arguments, count, files);
+    for (size_t i = 0; i < set->count; i++) {
+        const feed f = {files[i].origin, input_port(model, i), settings, &set->arrays[i], set};
+        done = done && decode(&f, &files[i].content) && fill_batch(&f);
+        free(files[i].origin);
+        free(files[i].content.data);
     }
-    return false;
+    free(files);
+    return done && settings_apply(model, settings, set);
 }
 
 bool inputs_assume(const snn_model *model, const input_settings *settings, input_set *set) {
-    *set = (input_set){0};
-    return gather(model, NULL, settings, set);
+    bool done = create_set(model, set);
+    for (size_t i = 0; done && i < set->count; i++)
+        done = assume_shape(&(feed){NULL, input_port(model, i), settings, &set->arrays[i], set});
+    return done && settings_apply(model, settings, set);
 }
 
 void inputs_free(input_set *set) {

@@ -16,8 +16,8 @@ typedef struct input_set {
     bool image_set_size;     /* the model and the user left a size to an image */
 } input_set;
 
-/* Reads one file for each input. The set is to be freed after a failure too. */
-bool inputs_read(const snn_model *model, char *const *paths, size_t count, const input_settings *settings,
+/* Reads the inputs from arguments such as input_files_load() takes. The set is to be freed after a failure too. */
+bool inputs_read(const snn_model *model, char *const *arguments, size_t count, const input_settings *settings,
                  input_set *set);
 
 /* Gives shapes with no data: the model's own, with the settings' for those that it leaves open. */

@@ -7,6 +7,8 @@
 
 enum { MAGIC_SIZE = sizeof NPY_MAGIC - 1, HEADER_ALIGNMENT = 64 };
 
+#define BIG_ENDIAN_HOST (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+
 typedef struct element_type {
     char code[3];
     uint8_t size; /* in the file */
@@ -14,7 +16,7 @@ typedef struct element_type {
     bool widened;
 } element_type;
 
-/* The first one of each snn_type is the one that is written, but for bool. */
+/* An array is written with the first row of its snn_type, or as b1 if it is bool. */
 static const element_type element_types[] = {
     {"f4", 4, SNN_F32, false}, {"f2", 2, SNN_F16, false}, {"f8", 8, SNN_F64, false}, {"u1", 1, SNN_U8, false},
     {"i4", 4, SNN_I32, false}, {"i8", 8, SNN_I64, false}, {"b1", 1, SNN_U8, false},  {"i1", 1, SNN_I64, true},
@@ -43,7 +45,7 @@ static bool take(header *h, const char *word) {
     return found;
 }
 
-/* Only what a key or a type can be: short, and printable. */
+/* Takes only short, printable strings, which all keys and types are. */
 static bool take_string(header *h, char text[16]) {
     if (!take(h, "'") && !take(h, "\""))
         return false;
@@ -123,7 +125,7 @@ static uint64_t load(const uint8_t *bytes, size_t size, bool big_endian) {
     return value;
 }
 
-/* The place in Fortran's order of the element that has this one in C's. */
+/* Turns an element's index in C's order into its index in Fortran's. */
 static size_t fortran_place(const snn_tensor *tensor, size_t index) {
     size_t place = 0;
     for (uint32_t axis = tensor->rank; axis-- > 0;) {
@@ -138,7 +140,6 @@ static bool copy_elements(const header *h, size_t count, array *values) {
     const element_type *element = h->element;
     const size_t size = element->widened ? sizeof(int64_t) : element->size;
     *values = (array){.tensor = h->tensor, .data = calloc(count + 1, size)};
-    values->tensor.type = element->type;
     if (!values->data)
         return FAIL(h->error, "out of memory for %zu elements", count);
     const uint64_t sign = *element->code == 'i' ? UINT64_C(1) << (8 * element->size - 1) : 0;
@@ -159,8 +160,8 @@ static bool copy_elements(const header *h, size_t count, array *values) {
     return true;
 }
 
-bool npy_parse(const uint8_t *bytes, size_t size, array *values, npy_error *error) {
-    *values = (array){0};
+/* Leaves the elements at `h->end`, and gives their number. */
+static bool read_header(const uint8_t *bytes, size_t size, header *h, size_t *count, npy_error *error) {
     if (size < MAGIC_SIZE || memcmp(bytes, NPY_MAGIC, MAGIC_SIZE) != 0)
         return FAIL(error, "not a .npy file");
     const unsigned version = size > MAGIC_SIZE ? bytes[MAGIC_SIZE] : 1;
@@ -171,14 +172,15 @@ bool npy_parse(const uint8_t *bytes, size_t size, array *values, npy_error *erro
     if (start + length > size)
         return FAIL(error, "truncated .npy file: it ends inside its header");
 
-    header h = {bytes + start, bytes + start + length, .error = error};
-    if (!take_dictionary(&h))
+    *h = (header){bytes + start, bytes + start + length, .error = error};
+    if (!take_dictionary(h))
         return false;
-    int64_t span = (int64_t)h.element->size;
+    h->tensor.type = h->element->type;
+    int64_t span = (int64_t)h->element->size;
     bool empty = false;
-    for (uint32_t axis = 0; axis < h.tensor.rank; axis++) {
-        empty = empty || h.tensor.sizes[axis] == 0;
-        if (h.tensor.sizes[axis] && __builtin_mul_overflow(span, h.tensor.sizes[axis], &span))
+    for (uint32_t axis = 0; axis < h->tensor.rank; axis++) {
+        empty = empty || h->tensor.sizes[axis] == 0;
+        if (h->tensor.sizes[axis] && __builtin_mul_overflow(span, h->tensor.sizes[axis], &span))
             return FAIL(error, "damaged .npy file: its shape is too large for any array");
     }
     const uint64_t needed = empty ? 0 : (uint64_t)span, left = size - start - length;
@@ -186,25 +188,57 @@ bool npy_parse(const uint8_t *bytes, size_t size, array *values, npy_error *erro
         return FAIL(error, "%s: its shape calls for %" PRIu64 " bytes of data, and it has %" PRIu64,
                     left < needed ? "truncated .npy file" : "damaged .npy file, or one with several arrays", needed,
                     left);
-    return copy_elements(&h, (size_t)needed / h.element->size, values);
+    *count = (size_t)needed / h->element->size;
+    return true;
 }
 
-bool npy_write(FILE *file, const void *values) {
-    const snn_tensor *tensor = &((const array *)values)->tensor;
+bool npy_parse(const uint8_t *bytes, size_t size, array *values, npy_error *error) {
+    header h;
+    size_t count;
+    *values = (array){0};
+    return read_header(bytes, size, &h, &count, error) && copy_elements(&h, count, values);
+}
+
+bool npy_take(file_bytes *file, array *values, npy_error *error) {
+    header h;
+    size_t count;
+    *values = (array){0};
+    if (!read_header(file->data, file->size, &h, &count, error))
+        return false;
+    if (h.fortran || h.element->widened || h.big_endian != BIG_ENDIAN_HOST)
+        return copy_elements(&h, count, values);
+    *values = (array){.tensor = h.tensor, .data = memmove(file->data, h.end, count * h.element->size)};
+    *file = (file_bytes){0};
+    return true;
+}
+
+npy_header npy_make_header(const array *values) {
+    const snn_tensor *tensor = &values->tensor;
     const element_type *element = element_types;
-    while (element->type != tensor->type || (*element->code == 'b') != ((const array *)values)->is_bool)
+    while (element->type != tensor->type || (*element->code == 'b') != values->is_bool)
         element++;
-    char text[320];
-    int length = sprintf(text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
-                         __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<', element->code);
-    size_t count = 1;
-    for (uint32_t axis = 0; axis < tensor->rank; axis++) {
-        length += sprintf(text + length, "%" PRId64 ", ", tensor->sizes[axis]);
-        count *= (size_t)tensor->sizes[axis];
-    }
-    length += sprintf(text + length, ")}");
+    npy_header made = {.bytes = NPY_MAGIC "\1"};
     const int start = MAGIC_SIZE + 4;
+    char *text = (char *)made.bytes + start;
+    int length = sprintf(text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (", BIG_ENDIAN_HOST ? '>' : '<',
+                         element->code);
+    for (uint32_t axis = 0; axis < tensor->rank; axis++)
+        length += sprintf(text + length, "%" PRId64 ", ", tensor->sizes[axis]);
+    length += sprintf(text + length, ")}");
     const int padded = (start + length + HEADER_ALIGNMENT) / HEADER_ALIGNMENT * HEADER_ALIGNMENT - start;
-    return fprintf(file, NPY_MAGIC "%c%c%c%c%-*s\n", 1, 0, padded % 256, padded / 256, padded - 1, text) > 0 &&
-           fwrite(((const array *)values)->data, element->size, count, file) == count;
+    memset(text + length, ' ', (size_t)(padded - length));
+    text[padded - 1] = '\n';
+    made.bytes[start - 2] = (uint8_t)(padded % 256);
+    made.bytes[start - 1] = (uint8_t)(padded / 256);
+    made.size = (size_t)start + (size_t)padded;
+    return made;
+}
+
+bool npy_write(FILE *file, const void *subject) {
+    const array *values = subject;
+    const npy_header made = npy_make_header(values);
+    size_t bytes = snn_type_size(values->tensor.type);
+    for (uint32_t axis = 0; axis < values->tensor.rank; axis++)
+        bytes *= (size_t)values->tensor.sizes[axis];
+    return fwrite(made.bytes, made.size, 1, file) == 1 && (!bytes || fwrite(values->data, bytes, 1, file) == 1);
 }

@@ -3,6 +3,7 @@
 #define SNN_TOOLS_NPY_H
 
 #include "array.h"
+#include "cli/files.h"
 
 #include <stdio.h>
 
@@ -17,7 +18,19 @@ typedef struct npy_error {
  * lacks becomes i64. */
 bool npy_parse(const uint8_t *bytes, size_t size, array *values, npy_error *error);
 
+/* Likewise, but if the elements need no conversion, it takes the file's memory and leaves `file` as all zeros. */
+bool npy_take(file_bytes *file, array *values, npy_error *error);
+
+/* What comes before the elements. */
+typedef struct npy_header {
+    uint8_t bytes[320];
+    size_t size;
+} npy_header;
+
+/* For an array of any type but bf16. */
+npy_header npy_make_header(const array *values);
+
 /* A file_writer, for an array of any type but bf16. */
-bool npy_write(FILE *file, const void *values);
+bool npy_write(FILE *file, const void *subject);
 
 #endif

@@ -2,13 +2,11 @@
 
 #include "../text.h"
 #include "cli/cli.h"
-#include "cli/files.h"
-#include "npy.h"
 #include "scores.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,23 +43,25 @@ size_t count_classes(const snn_tensor *tensor) {
 }
 
 /* A double does not hold every i64. */
-static void print_whole_range(const int64_t *numbers, size_t count) {
+static void print_integer_range(const array *values, size_t count) {
     int64_t least = INT64_MAX, most = INT64_MIN;
     for (size_t i = 0; i < count; i++) {
-        least = numbers[i] < least ? numbers[i] : least;
-        most = numbers[i] > most ? numbers[i] : most;
+        const int64_t number = array_integer_at(values, i);
+        least = number < least ? number : least;
+        most = number > most ? number : most;
     }
     if (count)
         printf(", from %" PRId64 " to %" PRId64, least, most);
 }
 
-static void print_real_range(const double *numbers, size_t count) {
+static void print_real_range(const array *values, size_t count) {
     double least = INFINITY, most = -INFINITY;
     size_t unordered = 0;
     for (size_t i = 0; i < count; i++) {
-        least = numbers[i] < least ? numbers[i] : least;
-        most = numbers[i] > most ? numbers[i] : most;
-        unordered += isnan(numbers[i]) != 0;
+        const double number = array_real_at(values, i);
+        least = number < least ? number : least;
+        most = number > most ? number : most;
+        unordered += isnan(number) != 0;
     }
     if (unordered < count)
         printf(", from %.6g to %.6g", least, most);
@@ -69,21 +69,14 @@ static void print_real_range(const double *numbers, size_t count) {
         printf(", %zu NaN", unordered);
 }
 
-bool report_range(const char *name, const array *values) {
-    const bool real = array_is_real(values->tensor.type);
-    array wide;
-    const bool done = array_convert(values, real ? SNN_F64 : SNN_I64, &wide);
-    if (done) {
-        printf("%s: %s%s", name, values->is_bool ? "bool" : snn_type_name(values->tensor.type),
-               strchr(describe_tensor(&values->tensor).text, ' '));
-        if (real)
-            print_real_range(wide.data, array_count(values));
-        else
-            print_whole_range(wide.data, array_count(values));
-        putchar('\n');
-    }
-    free(wide.data);
-    return done;
+void report_range(const char *name, const array *values) {
+    printf("%s: %s%s", name, values->is_bool ? "bool" : snn_type_name(values->tensor.type),
+           strchr(describe_tensor(&values->tensor).text, ' '));
+    if (array_is_real(values->tensor.type))
+        print_real_range(values, array_count(values));
+    else
+        print_integer_range(values, array_count(values));
+    putchar('\n');
 }
 
 /* Ranks by the scores themselves, since small probabilities all round to 0. */
@@ -120,16 +113,5 @@ bool report_classes(const array *scores, const char *last_node, const label_list
         print_best((double *)wide.data + item * classes, classes, kind, labels);
     }
     free(wide.data);
-    return done;
-}
-
-bool report_save(const char *folder, size_t index, array *values) {
-    char *path = NULL;
-    if (values->tensor.type == SNN_BF16 && !array_change_type(values, SNN_F32)) /* NumPy has no such type. */
-        return false;
-    if (asprintf(&path, "%s/output_%zu.npy", folder, index) < 0)
-        return !cli_fail("out of memory");
-    const bool done = file_replace(path, npy_write, values) || !cli_fail("%s: cannot write: %s", path, strerror(errno));
-    free(path);
     return done;
 }

@@ -1,4 +1,4 @@
-/* What `snn run` says of its outputs, and their files. A call that fails says why on stderr. */
+/* What `snn run` prints about its outputs. A call that fails says why on stderr. */
 #ifndef SNN_TOOLS_REPORT_H
 #define SNN_TOOLS_REPORT_H
 
@@ -17,13 +17,10 @@ bool labels_read(const char *path, label_list *labels);
 size_t count_classes(const snn_tensor *tensor);
 
 /* Prints the shape and the range. */
-bool report_range(const char *name, const array *values);
+void report_range(const char *name, const array *values);
 
 /* Prints the best classes of each item of a batch, or of the first alone. `labels` is empty, or names every class.
  * `last_node` is as scores_classify() takes it. */
 bool report_classes(const array *scores, const char *last_node, const label_list *labels, bool first_only);
-
-/* Writes FOLDER/output_INDEX.npy. */
-bool report_save(const char *folder, size_t index, array *values);
 
 #endif

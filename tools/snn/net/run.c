@@ -16,41 +16,21 @@
 
 enum { USUAL_PROFILED_RUNS = 3, MOST_PROFILED_RUNS = 100 };
 
-/* What is kept of an output's port, since the model goes once it is compiled. */
-typedef struct output_port {
-    char *name;
-    bool is_bool;
-} output_port;
-
 typedef struct job {
     const run_request *asked;
     snn_model *model;
     label_list labels;
     input_set inputs;
-    output_port *outputs;
-    size_t output_count;
+    output_set outputs;
     snn_device *device;
     snn_net *net;
     session session;
 } job;
 
-static bool keep_outputs(job *j) {
-    const size_t count = snn_model_output_count(j->model);
-    j->outputs = calloc(count + 1, sizeof *j->outputs);
-    for (; j->outputs && j->output_count < count; j->output_count++) {
-        snn_model_port port = SNN_MODEL_PORT_INIT;
-        snn_model_get_output(j->model, j->output_count, &port);
-        j->outputs[j->output_count] = (output_port){strdup(port.name), port.is_bool};
-        if (!j->outputs[j->output_count].name)
-            break;
-    }
-    return (j->outputs && j->output_count == count) || !cli_fail("out of memory");
-}
-
 static bool labels_suit(const job *j) {
     size_t classes = 0;
     snn_tensor tensor = SNN_TENSOR_INIT;
-    for (size_t i = j->output_count; i-- > 0;) {
+    for (size_t i = j->outputs.count; i-- > 0;) {
         snn_net_get_output(j->net, i, &tensor);
         classes = count_classes(&tensor) ? count_classes(&tensor) : classes;
         if (classes == j->labels.count)
@@ -64,37 +44,35 @@ static bool labels_suit(const job *j) {
                      j->labels.count == classes + 1 ? "; is its first line a heading, or a background class?" : "");
 }
 
-/* Whatever the user can have got wrong comes before the slow compilation, if it can. */
+/* Checks as much of the user's request as it can before the slow compilation. */
 static bool prepare(job *j) {
     const run_request *asked = j->asked;
-    if (!cli_ok(snn_model_load(asked->model, NULL, &j->model)) || !keep_outputs(j) ||
+    snn_model_options options = SNN_MODEL_OPTIONS_INIT;
+    options.output_names = asked->output_count ? asked->output_names : NULL;
+    options.output_count = asked->output_count;
+    if (!cli_ok(snn_model_load(asked->model, &options, &j->model)) || !outputs_create(j->model, &j->outputs) ||
         !inputs_read(j->model, asked->inputs, asked->input_count, &asked->settings, &j->inputs) ||
         (asked->labels && !labels_read(asked->labels, &j->labels)) ||
-        !cli_ok(snn_device_open(asked->selector, NULL, &j->device)))
+        !cli_ok(snn_device_open(asked->selector, NULL, &j->device)) ||
+        (asked->destination && !outputs_prepare_saving(asked->destination)))
         return false;
-    if (asked->folder && !file_make_folder(asked->folder))
-        return !cli_fail("%s: cannot write outputs there: %s", asked->folder, strerror(errno));
     const bool compiled = compile_in_view(j->model, j->device, &j->inputs, asked->mode, &j->net);
     snn_model_release(j->model);
     j->model = NULL;
     return compiled && (!asked->labels || labels_suit(j)) &&
-           session_open(&j->session, j->device, j->net, &j->inputs, j->output_count);
+           session_open(&j->session, j->device, j->net, &j->inputs, j->outputs.count);
 }
 
 static bool report_output(const job *j, size_t index) {
-    array output;
-    bool done = session_read(&j->session, index, &output);
-    output.is_bool = j->outputs[index].is_bool && output.tensor.type == SNN_U8;
-    done = done && report_range(j->outputs[index].name, &output);
+    const array *output = &j->outputs.arrays[index];
+    report_range(j->outputs.names[index], output);
+    const size_t classes = count_classes(&output->tensor);
+    if (j->labels.count ? classes != j->labels.count : !classes || !j->inputs.images || j->outputs.count != 1)
+        return true;
     char last_node[NODE_KIND_SIZE] = "";
-    if (j->output_count == 1)
+    if (j->outputs.count == 1)
         scores_last_node(j->net, last_node);
-    const size_t classes = count_classes(&output.tensor);
-    if (j->labels.count ? classes == j->labels.count : classes && j->inputs.images && j->output_count == 1)
-        done = done && report_classes(&output, last_node, &j->labels, j->inputs.repeated == j->inputs.count);
-    done = done && (!j->asked->folder || report_save(j->asked->folder, index, &output));
-    free(output.data);
-    return done;
+    return report_classes(output, last_node, &j->labels, j->inputs.repeated == j->inputs.count);
 }
 
 static bool report_steps(const job *j) {
@@ -117,19 +95,19 @@ static bool report_steps(const job *j) {
 
 bool run_model(const run_request *asked) {
     job j = {.asked = asked};
-    bool done = prepare(&j) && session_run(&j.session);
-    for (size_t i = 0; done && i < j.output_count; i++)
+    bool done = prepare(&j) && session_run(&j.session) && session_map(&j.session, &j.outputs);
+    for (size_t i = 0; done && i < j.outputs.count; i++)
         done = report_output(&j, i);
     fflush(stdout);
+    done = done && (!asked->destination || outputs_save(&j.outputs, asked->destination));
+    done = done && session_unmap(&j.session, &j.outputs);
     done = done && (!asked->repeat || session_time(&j.session, (size_t)asked->repeat));
     done = done && (!(asked->profile || asked->trace) || report_steps(&j));
 
     session_close(&j.session);
     snn_net_release(j.net);
     snn_device_release(j.device);
-    for (size_t i = 0; i < j.output_count; i++)
-        free(j.outputs[i].name);
-    free(j.outputs);
+    outputs_free(&j.outputs);
     inputs_free(&j.inputs);
     free(j.labels.names);
     free(j.labels.text);

@@ -7,7 +7,9 @@
 
 typedef struct run_request {
     const char *model, *selector;
-    const char *folder, *labels, *trace; /* each may be NULL */
+    const char *destination, *labels, *trace; /* each may be NULL */
+    const char **output_names;                /* none for the model's own outputs */
+    size_t output_count;
     char *const *inputs;
     size_t input_count;
     input_settings settings;

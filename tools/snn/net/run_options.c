@@ -12,12 +12,17 @@ enum { MOST_RUNS = 10000000 };
 static const char help[] =
     "Usage: snn run MODEL.onnx INPUT... [OPTION]...\n"
     "Runs a network, and prints each output's shape and range, and a classifier's five best classes.\n"
-    "Give a file for each of the model's inputs, in its order: a .npy array, an ONNX tensor (.pb), or a PNG, JPEG or\n"
-    "PGM image. The name - is standard input.\n\n"
+    "Each INPUT is one of these. A FILE is a .npy array, an ONNX tensor (.pb), or a PNG, JPEG or PGM image, and - is\n"
+    "standard input.\n"
+    "  FILE               The first such file is the model's first input, the second its second, and so on\n"
+    "  NAME=FILE          The input of that name\n"
+    "  FILE.npz           Several inputs by name, as numpy.savez writes them\n\n"
     "  --device DEVICE    auto (the default), gpu, cpu, or one from 'snn devices'\n"
     "  --math MODE        f32 (the default), tf32, f16 or bf16\n"
     "  --labels FILE      The classes' names, one a line\n"
     "  -o, --output DIR   Write DIR/output_0.npy, DIR/output_1.npy, ...\n"
+    "  -o FILE.npz        Write all outputs to one archive, under their names\n"
+    "  --output-name NAME Give this value of the model, even an inner one, in place of its outputs; may be repeated\n"
     "  --repeat N         Time N more runs, and print the median\n"
     "  --batch N          Repeat the inputs N times, if the model leaves its batch size open\n"
     "  --profile          Print each step's nodes, time and algorithm\n"
@@ -49,7 +54,7 @@ static bool parse_channels(const char *option, const char *text, channel_values 
            !cli_wrong_usage("%s takes one number or three, such as 0.5 or 0.485,0.456,0.406, not '%s'", option, text);
 }
 
-/* A value above 1 is meant for samples up to 255, and would give wrong classes with no other sign. */
+/* A value above 1 was meant for samples from 0 to 255. Taking it would silently give wrong classes. */
 static bool parse_shares(const char *option, const char *text, channel_values *shares) {
     if (!parse_channels(option, text, shares))
         return false;
@@ -84,8 +89,11 @@ static bool take_option(run_request *asked, int option) {
         asked->labels = optarg;
         return true;
     case 'o':
-        asked->folder = optarg;
-        return *optarg || !cli_wrong_usage("-o takes a folder's name");
+        asked->destination = optarg;
+        return *optarg || !cli_wrong_usage("-o takes the name of a folder or of an .npz file");
+    case 'n':
+        asked->output_names[asked->output_count++] = optarg;
+        return true;
     case 't':
         asked->trace = optarg;
         return true;
@@ -116,12 +124,13 @@ static bool take_option(run_request *asked, int option) {
     }
 }
 
-int command_run(int argc, char **argv) {
+static int parse_and_run(run_request *asked, int argc, char **argv) {
     static const struct option options[] = {
         {"device", required_argument, NULL, 'd'},
         {"math", required_argument, NULL, 'm'},
         {"labels", required_argument, NULL, 'l'},
         {"output", required_argument, NULL, 'o'},
+        {"output-name", required_argument, NULL, 'n'},
         {"repeat", required_argument, NULL, 'r'},
         {"batch", required_argument, NULL, 'b'},
         {"profile", no_argument, NULL, 'p'},
@@ -134,19 +143,25 @@ int command_run(int argc, char **argv) {
         {"help", no_argument, NULL, 'h'},
         {0},
     };
-    run_request asked = {.selector = "auto"};
     for (int option; (option = getopt_long(argc, argv, "ho:", options, NULL)) != -1;) {
         if (option == 'h') {
             fputs(help, stdout);
             return CLI_DONE;
         }
-        if (!take_option(&asked, option))
+        if (!take_option(asked, option))
             return CLI_USAGE;
     }
     if (optind == argc)
         return cli_wrong_usage("expected an ONNX model, and a file for each of its inputs");
-    asked.model = argv[optind];
-    asked.inputs = argv + optind + 1;
-    asked.input_count = (size_t)(argc - optind - 1);
-    return run_model(&asked) ? CLI_DONE : CLI_FAILED;
+    asked->model = argv[optind];
+    asked->inputs = argv + optind + 1;
+    asked->input_count = (size_t)(argc - optind - 1);
+    return run_model(asked) ? CLI_DONE : CLI_FAILED;
+}
+
+int command_run(int argc, char **argv) {
+    run_request asked = {.selector = "auto", .output_names = calloc((size_t)argc, sizeof *asked.output_names)};
+    const int status = asked.output_names ? parse_and_run(&asked, argc, argv) : cli_fail("out of memory");
+    free(asked.output_names);
+    return status;
 }

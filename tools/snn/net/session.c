@@ -8,7 +8,23 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool session_open(session *s, snn_device *device, snn_net *net, const input_set *inputs, size_t output_count) {
+enum { UPLOAD_BYTES = 4 << 20 };
+
+/* Copies from the end and frees as it goes, so that a large input is never in memory twice. */
+static bool move_to_device(snn_queue *queue, array *values, snn_buffer *buffer) {
+    for (size_t end = array_bytes(values); end > 0;) {
+        const size_t size = end < UPLOAD_BYTES ? end : UPLOAD_BYTES;
+        end -= size;
+        if (!cli_ok(snn_queue_write(queue, buffer, end, (char *)values->data + end, size, NULL, 0, NULL)) ||
+            !cli_ok(snn_queue_finish(queue)))
+            return false;
+        void *rest = realloc(values->data, end + 1);
+        values->data = rest ? rest : values->data;
+    }
+    return true;
+}
+
+bool session_open(session *s, snn_device *device, snn_net *net, input_set *inputs, size_t output_count) {
     snn_net_arg *args = calloc(inputs->count + output_count + 1, sizeof *args);
     *s = (session){0};
     if (!args)
@@ -16,9 +32,9 @@ bool session_open(session *s, snn_device *device, snn_net *net, const input_set 
     *s = (session){net, NULL, args, args + inputs->count, inputs->count, output_count};
     bool done = cli_ok(snn_queue_create(device, NULL, &s->queue));
     for (size_t i = 0; done && i < inputs->count; i++) {
-        const array *values = &inputs->arrays[i];
+        array *values = &inputs->arrays[i];
         done = cli_ok(snn_buffer_create(device, array_bytes(values), &args[i].buffer)) &&
-               cli_ok(snn_queue_write(s->queue, args[i].buffer, 0, values->data, array_bytes(values), NULL, 0, NULL));
+               move_to_device(s->queue, values, args[i].buffer);
     }
     for (size_t i = 0; done && i < output_count; i++) {
         snn_tensor tensor;
@@ -40,7 +56,7 @@ static int compare_times(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
-/* Sorts them too. */
+/* Sorts the times, too. */
 static double median(double *times, size_t count) {
     qsort(times, count, sizeof *times, compare_times);
     return (times[(count - 1) / 2] + times[count / 2]) / 2;
@@ -88,13 +104,27 @@ bool session_profile(const session *s, size_t runs, snn_net_timing *timings) {
     return done;
 }
 
-bool session_read(const session *s, size_t index, array *output) {
-    snn_tensor tensor;
-    *output = (array){0};
-    return cli_ok(snn_net_get_output(s->net, index, &tensor)) && array_create(tensor, output) &&
-           cli_ok(snn_queue_read(s->queue, s->outputs[index].buffer, 0, output->data, array_bytes(output), NULL, 0,
-                                 NULL)) &&
-           cli_ok(snn_queue_finish(s->queue));
+bool session_map(const session *s, output_set *outputs) {
+    bool done = true;
+    for (size_t i = 0; done && i < outputs->count; i++) {
+        array *output = &outputs->arrays[i];
+        done = cli_ok(snn_net_get_output(s->net, i, &output->tensor));
+        output->is_bool = output->is_bool && output->tensor.type == SNN_U8;
+        if (done && array_bytes(output))
+            done = cli_ok(
+                snn_queue_map(s->queue, s->outputs[i].buffer, 0, array_bytes(output), SNN_MAP_READ, &output->data));
+    }
+    return done;
+}
+
+bool session_unmap(const session *s, output_set *outputs) {
+    bool done = true;
+    for (size_t i = 0; done && i < outputs->count; i++) {
+        void *memory = outputs->arrays[i].data;
+        outputs->arrays[i].data = NULL;
+        done = !memory || cli_ok(snn_queue_unmap(s->queue, s->outputs[i].buffer, memory, NULL, 0, NULL));
+    }
+    return done && cli_ok(snn_queue_finish(s->queue));
 }
 
 void session_close(session *s) {

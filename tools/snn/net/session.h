@@ -3,6 +3,7 @@
 #define SNN_TOOLS_SESSION_H
 
 #include "inputs.h"
+#include "outputs.h"
 
 typedef struct session {
     snn_net *net;
@@ -11,8 +12,8 @@ typedef struct session {
     size_t input_count, output_count;
 } session;
 
-/* Makes the buffers, and fills those of the inputs. The session is to be closed after a failure too. */
-bool session_open(session *s, snn_device *device, snn_net *net, const input_set *inputs, size_t output_count);
+/* Makes the buffers, and moves the inputs' data into theirs. The session is to be closed after a failure too. */
+bool session_open(session *s, snn_device *device, snn_net *net, input_set *inputs, size_t output_count);
 
 /* Runs once, and waits. */
 bool session_run(const session *s);
@@ -20,10 +21,12 @@ bool session_run(const session *s);
 /* Times that many runs, each from its submission to its end, and prints the median. */
 bool session_time(const session *s, size_t runs);
 
-/* Gives each step's median time over that many runs, and its start in a run made of such steps and gaps. */
+/* Gives each step's median time over that many runs, and a start that adds up the median times and gaps before it. */
 bool session_profile(const session *s, size_t runs, snn_net_timing *timings);
 
-bool session_read(const session *s, size_t index, array *output);
+/* Gives each output its sizes, and points it at its buffer's memory until session_unmap() or session_close(). */
+bool session_map(const session *s, output_set *outputs);
+bool session_unmap(const session *s, output_set *outputs);
 
 void session_close(session *s);
 
