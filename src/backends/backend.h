@@ -80,6 +80,8 @@ typedef struct submission {
     snn_event *const *wait;
     size_t wait_count;
     snn_event *event;
+    snn_event *const *given_wait; /* the whole wait list, which the core needs afterwards */
+    size_t given_wait_count;
 } submission;
 
 enum { PLAN_NAME_SIZE = 64, DEVICE_IDENTITY_SIZE = 512 };

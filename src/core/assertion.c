@@ -6,7 +6,7 @@
 
 /* One allocation, in which the values and the names follow the ranges. */
 typedef struct assertion {
-    binding source; /* only compared */
+    uint64_t buffer_serial, offset; /* where the values were read */
     bool done, reported;
     size_t count;
     int64_t *values;
@@ -29,7 +29,7 @@ static size_t first_fault(const assertion *a) {
     return i;
 }
 
-/* These two take the event of a complete read, or any other. */
+/* `read` is a complete event or NULL. */
 static bool has_failed(const snn_event *read) {
     return read && read->assertion && first_fault(read->assertion) < read->assertion->count;
 }
@@ -58,7 +58,8 @@ static void unlist(entry **link) {
     free(e);
 }
 
-/* Unlists a queue's entries up to the number `last`. If they are `done`, gives the first new failure, retained. */
+/* Unlists a queue's entries up to the number `last`. If they are `done`, marks their failures as reported, and gives
+ * the first that was not yet, retained. */
 static snn_event *settle(assertion_list *list, const snn_queue *queue, uint64_t last, bool done) {
     snn_event *first = NULL;
     for (entry **link = &list->first; *link;) {
@@ -109,9 +110,20 @@ snn_status snni_queue_verdict(const snn_queue *queue, uint64_t count) {
     return settle_queue(queue, count, true);
 }
 
+/* The queue's newest entry, or NULL. */
+static const entry *last_entry(const assertion_list *list, const snn_queue *queue) {
+    const entry *last = NULL;
+    for (const entry *e = list->first; e; e = e->next)
+        last = e->queue == queue ? e : last;
+    return last;
+}
+
 snn_status snni_await_assertions(snn_queue *queue) {
     snn_device *device = queue->device;
-    const uint64_t count = snni_assertions_so_far(device);
+    pthread_mutex_lock(&device->assertions.lock);
+    const entry *last = last_entry(&device->assertions, queue);
+    const uint64_t count = last ? last->number : 0;
+    pthread_mutex_unlock(&device->assertions.lock);
     if (count)
         TRY(snni_device_note(device, device->backend->queue_finish(queue)));
     return snni_queue_verdict(queue, count);
@@ -121,27 +133,34 @@ void snni_forget_assertions(const snn_queue *queue) {
     (void)settle_queue(queue, snni_assertions_so_far(queue->device), false);
 }
 
-/* Whether a queue's entry has nothing more to tell, now that `read` follows it there. Runs of a network on two queues
- * wait for each other only to take turns, so an assertion of the queue's own replaces another's about the same place.
- */
-static bool is_spent(const entry *e, const snn_event *read) {
-    const assertion *a = e->read->assertion, *next = read->assertion;
-    const bool replaced = e->read->queue != e->queue && read->queue == e->queue &&
-                          a->source.buffer == next->source.buffer && a->source.offset == next->source.offset;
-    return replaced || a->reported || (is_done(e->read) && !has_failed(e->read));
+/* Runs of one network on two queues wait for each other only to take turns, and one's bad index is not the other's
+ * failure. So a queue's own assertion replaces one about the same memory that it has inherited. */
+static bool is_replaced(const entry *e, const snn_event *read) {
+    const assertion *old = e->read->assertion, *next = read->assertion;
+    return e->read->queue != e->queue && read->queue == e->queue && old->buffer_serial == next->buffer_serial &&
+           old->offset == next->offset;
 }
 
-/* Takes over `room`. It drops spent entries on the way, since a program may never wait through this library. */
-static void enlist(assertion_list *list, entry *room, snn_event *read, const snn_queue *queue) {
-    entry **link = &list->first;
-    while (*link)
-        if ((*link)->queue == queue && is_spent(*link, read))
+/* Adds an entry. It also drops the queue's entries that have nothing left to report, or the list would grow for ever
+ * in a program that waits only through OpenCL. A queue runs in order, so polling stops at its first pending read. */
+static snn_status enlist(assertion_list *list, snn_event *read, const snn_queue *queue) {
+    entry *added = malloc(sizeof *added), **link = &list->first;
+    if (!added)
+        return NO_HOST_MEMORY();
+    for (bool done = true; *link;) {
+        const entry *e = *link;
+        if (e->queue == queue)
+            done = done && is_done(e->read);
+        if (e->queue == queue &&
+            (e->read->assertion->reported || is_replaced(e, read) || (done && !has_failed(e->read))))
             unlist(link);
         else
             link = &(*link)->next;
+    }
     snn_event_retain(read);
-    *room = (entry){NULL, read, queue, atomic_fetch_add(&list->entered, 1) + 1};
-    *link = room;
+    *added = (entry){NULL, read, queue, atomic_fetch_add(&list->entered, 1) + 1};
+    *link = added;
+    return SNN_OK;
 }
 
 static bool is_listed(const assertion_list *list, const snn_event *read, const snn_queue *queue) {
@@ -152,33 +171,37 @@ static bool is_listed(const assertion_list *list, const snn_event *read, const s
 }
 
 static snn_status inherit(assertion_list *list, const snn_event *awaited, const snn_queue *queue) {
-    for (const entry *e = list->first; e && e->number <= awaited->assertions_before; e = e->next) {
-        if (e->queue == queue || e->queue != awaited->queue || e->read->assertion->reported ||
-            is_listed(list, e->read, queue))
-            continue;
-        entry *room = malloc(sizeof *room);
-        if (!room)
-            return NO_HOST_MEMORY();
-        enlist(list, room, e->read, queue);
+    if (awaited->queue == queue)
+        return SNN_OK;
+    for (const entry *e = list->first; e && e->number <= awaited->assertions_before; e = e->next)
+        if (e->queue == awaited->queue && !e->read->assertion->reported && !is_listed(list, e->read, queue))
+            TRY(enlist(list, e->read, queue));
+    return SNN_OK;
+}
+
+static snn_status follow(assertion_list *list, const submission *s) {
+    for (size_t i = 0; i < s->given_wait_count; i++)
+        TRY(inherit(list, s->given_wait[i], s->queue));
+    if (!s->event)
+        return SNN_OK;
+    if (s->event->assertion) {
+        TRY(enlist(list, s->event, s->queue));
+    } else {
+        const entry *last = last_entry(list, s->queue);
+        if (last && !last->read->assertion->reported)
+            snn_event_retain(s->event->checked = last->read);
     }
+    s->event->assertions_before = atomic_load(&list->entered);
     return SNN_OK;
 }
 
 snn_status snni_follow_assertions(const submission *s) {
     assertion_list *list = &s->queue->device->assertions;
-    if (!snni_assertions_so_far(s->queue->device) || (!s->wait_count && !s->event))
+    const bool asserts = s->event && s->event->assertion;
+    if (!asserts && (!snni_assertions_so_far(s->queue->device) || (!s->given_wait_count && !s->event)))
         return SNN_OK;
-    snn_status status = SNN_OK;
     pthread_mutex_lock(&list->lock);
-    for (size_t i = 0; i < s->wait_count && status == SNN_OK; i++)
-        status = inherit(list, s->wait[i], s->queue);
-    if (s->event) {
-        snn_event *latest = NULL;
-        for (const entry *e = list->first; e; e = e->next)
-            latest = e->queue != s->queue ? latest : e->read->assertion->reported ? NULL : e->read;
-        snn_event_retain(s->event->checked = latest);
-        s->event->assertions_before = atomic_load(&list->entered);
-    }
+    const snn_status status = follow(list, s);
     pthread_mutex_unlock(&list->lock);
     return status;
 }
@@ -191,7 +214,8 @@ static snn_status copy_ranges(const snn_range *ranges, size_t count, assertion *
         TRY(CHECK_RESERVED("snn_range", &ranges[i], reserved));
         if (!ranges[i].name)
             return INVALID("ranges[%zu].name is NULL", i);
-        size += sizeof *ranges + sizeof(int64_t) + strlen(ranges[i].name) + 1;
+        if (__builtin_add_overflow(size, sizeof *ranges + sizeof(int64_t) + strlen(ranges[i].name) + 1, &size))
+            return NO_HOST_MEMORY();
     }
     assertion *a = *result = malloc(size);
     if (!a)
@@ -213,32 +237,26 @@ static snn_status submit(snn_queue *queue, binding from, const snn_range *ranges
     TRY(snni_buffer_check_range(from.buffer, queue->device, "given", from.offset, size));
     assertion *a;
     TRY(copy_ranges(ranges, count, &a));
-    a->source = from;
-    const backend *b = queue->device->backend;
-    entry *room = malloc(sizeof *room);
+    a->buffer_serial = from.buffer->serial;
+    a->offset = from.offset;
     submission s;
-    snn_event *read = NULL;
-    snn_status status = room ? snni_submit_begin(&s, queue, wait, wait_count, true) : NO_HOST_MEMORY();
-    if (status == SNN_OK) {
-        status = snni_submit_end(&s, count ? b->read(&s, a->values, from, size) : SNN_OK, &read);
-        /* The read may have started all the same. */
-        if (status != SNN_OK)
-            (void)b->queue_finish(queue);
-    }
+    snn_status status = snni_submit_begin(&s, queue, wait, wait_count, true);
     if (status != SNN_OK) {
-        free(room);
         free(a);
         return status;
     }
-    assertion_list *list = &queue->device->assertions;
-    pthread_mutex_lock(&list->lock);
-    snn_event_release(read->checked);
-    read->checked = NULL;
+    const backend *b = queue->device->backend;
+    snn_event *read = s.event;
     read->assertion = a;
-    enlist(list, room, read, queue);
-    read->assertions_before = room->number;
-    status = is_done(read) ? report(read) : SNN_OK;
-    pthread_mutex_unlock(&list->lock);
+    snn_event_retain(read);
+    status = snni_submit_end(&s, count ? b->read(&s, a->values, from, size) : SNN_OK, NULL);
+    if (status == SNN_OK) {
+        pthread_mutex_lock(&queue->device->assertions.lock);
+        status = is_done(read) ? report(read) : SNN_OK;
+        pthread_mutex_unlock(&queue->device->assertions.lock);
+    } else {
+        (void)b->queue_finish(queue); /* The read may have started, and must end before its memory is freed. */
+    }
     if (status == SNN_OK && event)
         *event = read;
     else

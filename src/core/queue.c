@@ -81,7 +81,7 @@ snn_status snni_submit_begin(submission *s, snn_queue *queue, snn_event *const *
             return INVALID("wait[%zu] belongs to another device", i);
     }
 
-    *s = (submission){queue, wait, wait_count, NULL};
+    *s = (submission){queue, wait, wait_count, NULL, wait, wait_count};
     pthread_mutex_lock(&queue->lock);
     snn_status status = with_event ? device->backend->event_create(device, &s->event) : SNN_OK;
     if (status != SNN_OK) {
@@ -92,14 +92,15 @@ snn_status snni_submit_begin(submission *s, snn_queue *queue, snn_event *const *
         snni_event_init(s->event, device, queue->timed);
         s->event->queue = queue;
     }
-    status = snni_follow_assertions(s);
-    return status == SNN_OK ? status : snni_submit_end(s, status, NULL);
+    return SNN_OK;
 }
 
 snn_status snni_submit_end(submission *s, snn_status status, snn_event **event) {
     snn_device *device = s->queue->device;
     if (status == SNN_OK)
         status = device->backend->seal(s);
+    if (status == SNN_OK)
+        status = snni_follow_assertions(s);
     pthread_mutex_unlock(&s->queue->lock);
     if (status == SNN_OK && event)
         *event = s->event;

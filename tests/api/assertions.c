@@ -1,4 +1,6 @@
 /* snn_queue_assert() on any device, where its failure comes from the call itself or from a later wait. */
+#include <pthread.h>
+
 #include "harness/layer.h"
 
 static const snn_range digits[] = {{.name = "the first", .least = 0, .most = 9},
@@ -25,6 +27,27 @@ TEST(the_first_value_out_of_range_is_named_and_the_queue_goes_on) {
     FAILS(assert_and_finish(5, digits[1].most + 1), SNN_ERROR_OUT_OF_RANGE, "the second is -1152921504606846975,");
     OK(snn_queue_finish(test_queue()));
     OK(assert_and_finish(5, INT64_MIN));
+}
+
+/* Every assertion holds, so a failure means that a wait has looked at values that were not read yet. */
+static void *assert_and_wait(void *buffer) {
+    for (int round = 0; round < 300; round++) {
+        snn_event *event;
+        OK(snn_queue_assert(test_queue(), buffer, 0, &(snn_range){"the word", -1, -1, {0}}, 1, NULL, 0, &event));
+        OK(round % 4 ? snn_event_wait(event) : snn_queue_finish(test_queue()));
+        snn_event_release(event);
+    }
+    return NULL;
+}
+
+TEST(threads_share_a_queue) {
+    snn_buffer *buffer = filled_buffer(8, 0xff);
+    pthread_t threads[8];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        CHECK(pthread_create(&threads[i], NULL, assert_and_wait, buffer) == 0);
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        CHECK(pthread_join(threads[i], NULL) == 0);
+    snn_buffer_release(buffer);
 }
 
 TEST(no_range_is_no_work) {

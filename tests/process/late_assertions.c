@@ -150,6 +150,45 @@ TEST_WITH(ON_OPENCL, a_mapping_which_then_is_not_made) {
     check_reported(&f);
 }
 
+TEST_WITH(ISOLATED | ON_OPENCL, not_a_queue_that_failed_to_wait_for_the_work) {
+    shim_state *shim = use_shim();
+    snn_buffer *buffer = filled_buffer(8, 0xff);
+    snn_queue *other;
+    OK(snn_queue_finish(test_queue()));
+    OK(snn_queue_create(test_device(), NULL, &other));
+    snn_event *gate = close_gate(), *own;
+    OK(snn_queue_assert(other, buffer, 0, &(snn_range){"the token", -2, -2, {0}}, 1, &gate, 1, &own));
+    shim->fault = CL_OUT_OF_HOST_MEMORY;
+    assert_int_equal(snn_queue_barrier(test_queue(), &own, 1, NULL), SNN_ERROR_OUT_OF_MEMORY);
+    const snn_status finished = snn_queue_finish(test_queue());
+    open_gate(gate);
+    OK(finished);
+    FAILS(snn_queue_finish(other), SNN_ERROR_OUT_OF_RANGE, "the token is -1,");
+    snn_event_release(own);
+    snn_queue_release(other);
+    snn_buffer_release(buffer);
+}
+
+static int waits_to_map(const shim_state *shim, snn_buffer *buffer) {
+    const int before = shim->blocking_calls;
+    void *memory;
+    OK(snn_queue_map(test_queue(), buffer, 0, 8, SNN_MAP_READ, &memory));
+    OK(snn_queue_unmap(test_queue(), buffer, memory, NO_EVENTS));
+    return shim->blocking_calls - before;
+}
+
+TEST_WITH(ISOLATED | ON_OPENCL, a_mapping_waits_no_more_for_past_assertions_or_another_queues) {
+    const shim_state *shim = use_shim();
+    snn_buffer *buffer = filled_buffer(8, 0xff);
+    const int usual = waits_to_map(shim, buffer);
+    OK(snn_queue_assert(test_queue(), buffer, 0, &holds, 1, NO_EVENTS));
+    late_failure f = fail_late();
+    assert_int_equal(waits_to_map(shim, buffer), usual);
+    REPORTS(snn_queue_finish(f.queue));
+    check_reported(&f);
+    snn_buffer_release(buffer);
+}
+
 TEST_WITH(ISOLATED | ON_OPENCL, the_log_if_nothing_waits) {
     static log_record log;
     late_failure f = fail_late();
