@@ -13,6 +13,7 @@ there. Then runs these checks, or those named, under qemu. It needs Debian's apt
   neon        host's inner loops have fused multiply-adds and no spills
   host        the api and operators suites on host, beside the C library alone, with fewer cases and not the slowest
   net         the net suite on host, beside the C library alone, and a user's program that runs a small model
+  command     snn run on an image and an .npz, beside the sysroot's libraries
   older       for armhf, the main operators on processors with an older NEON, and with none
   opencl      each family of OpenCL kernels for CPUs, on ARM PoCL
   toolchains  the other toolchain files, against a sysroot that holds the C library alone
@@ -38,7 +39,8 @@ make_sysroot() {
 deploy() {
     install_packages "${SNN_LIBRARY_PACKAGES[@]}" "${SNN_NET_PACKAGES[@]}" "gcc-$triple" "libc6-dev-$debian-cross" \
         qemu-user file zip unzip &&
-        make_sysroot "$sysroot" libc6-dev libcmocka-dev libprotobuf-c-dev ocl-icd-libopencl1 pocl-opencl-icd &&
+        make_sysroot "$sysroot" libc6-dev libcmocka-dev libprotobuf-c-dev libpng-dev libjpeg-dev libexif-dev \
+            libzip-dev ocl-icd-libopencl1 pocl-opencl-icd &&
         make_sysroot "$libc" libc6-dev &&
         cmake -S "$SNN_ROOT" -B "$folder/build" -G Ninja --log-level=WARNING \
             --toolchain "$SNN_ROOT/cmake/toolchains/$triple.cmake" -DSNN_SYSROOT_DIR="$sysroot" \
@@ -85,6 +87,17 @@ check_net() {
     [[ $(SNN_DEVICE=host "$qemu" -L "$libc" "$user") == $'4 4 0 0\n3 4 0 0' ]] && suite net --target host
 }
 
+check_command() {
+    local model=$folder/relu.onnx archive=$folder/x.npz
+    local run=("$qemu" -L "$sysroot" "$board/bin/snn" run "$model" --device host)
+    # y = Relu(x), with x of the shape 1x1x4x6.
+    printf '\10\10\102\2\20\21\72\60\12\14\12\1\170\22\1\171\42\4Relu' >"$model"
+    printf '\132\33\12\1\170\22\26\12\24\10\1\22\20\12\2\10\1\12\2\10\1\12\2\10\4\12\2\10\6\142\3\12\1\171' >>"$model"
+    local first
+    first=$("${run[@]}" "x=$SNN_ROOT/samples/chelsea.png" --output-name x -o "$archive") &&
+        [[ $first == 'x: f32 [1, 1, 4, 6], from '* && $("${run[@]}" "$archive" --output-name x) == "$first" ]]
+}
+
 # ARMv7 processors whose NEON has no fused multiply-add, and with no NEON at all.
 check_older() {
     [[ $architecture == armhf ]] || return 0
@@ -126,7 +139,7 @@ check_toolchains() {
     bash "$SNN_ROOT/tests/package/test_toolchains.sh" "$SNN_ROOT" "$triple" "$qemu" "$libc"
 }
 
-(($#)) || set -- package neon host net older opencl toolchains
+(($#)) || set -- package neon host net command older opencl toolchains
 know_checks "$@"
 deploy || exit 1
 run_checks "$@"
