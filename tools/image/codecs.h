@@ -4,7 +4,7 @@
 
 #include "image.h"
 
-/* Words the error, and returns false. */
+/* Formats the error's message, and returns false. */
 __attribute__((format(printf, 2, 3))) bool image_fail(image_error *error, const char *format, ...);
 
 /* Decodes a whole file into an empty picture, which the caller frees even after a failure. */
@@ -12,7 +12,7 @@ typedef bool image_decoder(const uint8_t *data, size_t size, image *picture, ima
 
 image_decoder image_decode_png, image_decode_jpeg, image_decode_netpbm;
 
-/* Adds `deep`, all black. */
+/* Allocates the picture's 16-bit samples, all black. */
 bool image_deepen(image *picture, image_error *error);
 
 /* In a JPEG, these six bytes come before an EXIF block. */

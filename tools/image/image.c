@@ -39,7 +39,8 @@ void image_free(image *picture) {
     *picture = (image){0};
 }
 
-/* Along one axis, in units that make a source pixel `to` long and a shrunk one `from` long: how much they share. */
+/* How far a source pixel and a shrunk pixel overlap along one axis. In these units a source pixel is `to` long, and a
+ * shrunk one `from`. */
 static uint64_t overlap(uint64_t source, uint64_t shrunk, uint64_t from, uint64_t to) {
     const uint64_t begin = source * to > shrunk * from ? source * to : shrunk * from;
     const uint64_t end = (source + 1) * to < (shrunk + 1) * from ? (source + 1) * to : (shrunk + 1) * from;

@@ -37,7 +37,7 @@ bool image_read(const char *path, image *picture, image_error *error);
 /* Likewise, from a file's bytes. */
 bool image_decode(const uint8_t *data, size_t size, image *picture, image_error *error);
 
-/* Whether the bytes start as an image does, or as something else that image_decode() can name. */
+/* Whether image_decode() knows the file's format, either to decode it or to name it in an error. */
 bool image_recognise(const uint8_t *data, size_t size);
 
 /* Needs libpng. A file that is already there stays as it was unless the whole picture is written. */

@@ -28,7 +28,8 @@ static void on_error(j_common_ptr jpeg) {
     longjmp(decoder->escape, 1);
 }
 
-/* libjpeg only warns of lost data, and paints grey in its place. The warnings let through are cameras' quirks. */
+/* libjpeg only warns of lost data, and paints grey in its place. So a warning is an error, unless it is about a
+ * harmless quirk that some cameras have. */
 static void on_message(j_common_ptr jpeg, int level) {
     const int code = jpeg->err->msg_code;
     const bool harmless = code == JWRN_EXTRANEOUS_DATA || code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||

@@ -74,7 +74,7 @@ static bool read_plain(netpbm_reader *reader, const image *picture) {
         store(reader, i, sample, picture);
     }
     skip_blanks(reader);
-    /* Spare values mean a wrong header, which would shear the picture. */
+    /* Values left over mean that the header's sizes are wrong, which would shear the picture. */
     if (reader->at < reader->end && *reader->at >= '0' && *reader->at <= '9')
         return image_fail(reader->error, "bad %s: line %zu has more values than the header's %zux%zu pixels",
                           reader->format, line_number(reader), picture->width, picture->height);
@@ -85,7 +85,7 @@ static bool read_binary(netpbm_reader *reader, const image *picture) {
     const size_t count = picture->width * picture->height * reader->channels;
     const size_t sample_size = reader->maximum > 255 ? 2 : 1, needed = count * sample_size;
 
-    /* One blank ends the header. CR LF is two, and may mean that every byte 10 among the pixels became two as well. */
+    /* One whitespace byte ends the header. CR LF there may mean that every LF among the pixels became CR LF too. */
     skip_comment(reader);
     const bool crlf = reader->end - reader->at >= 2 && memcmp(reader->at, "\r\n", 2) == 0;
     reader->at += reader->at < reader->end;

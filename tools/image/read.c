@@ -1,4 +1,4 @@
-/* Tells a file's format from its first bytes, and hands it to that format's decoder. */
+/* Recognises a file's format by its first bytes, and hands it to that format's decoder. */
 #include "cli/files.h"
 #include "codecs.h"
 
@@ -89,7 +89,7 @@ bool image_decode(const uint8_t *data, size_t size, image *picture, image_error 
     return done;
 }
 
-/* Only the start at first, so that a film given by mistake is not loaded. */
+/* Checks the signature before it reads the rest, so that a video given by mistake is not loaded. */
 static bool load(FILE *file, file_bytes *held) {
     if (!file_read_up_to(file, 4096, held))
         return false;

@@ -42,8 +42,8 @@ static char take_cell(csv_reader *reader, csv_row *row) {
     return end;
 }
 
-/* A comment is not split, since it may hold anything. A cell of "#" alone is none: it may head a column of numbers.
- * Files that were joined have a byte order mark each. */
+/* Comments are skipped before cells are split, since they may hold stray quotes. A first cell of just "#" is not a
+ * comment: it may head a column of row numbers. Files that were concatenated have a byte order mark each. */
 static void skip_comments(csv_reader *reader) {
     for (;; reader->line++) {
         reader->next += strncmp(reader->next, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;

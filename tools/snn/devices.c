@@ -52,7 +52,7 @@ static int list_devices(const char *selected, bool json) {
         snn_device_info info = SNN_DEVICE_INFO_INIT;
         if (!cli_ok(snn_device_describe(i, &info)))
             return CLI_FAILED;
-        /* An open card's selector goes on with its file. */
+        /* An open card's selector is the listed one, followed by its xclbin's path. */
         const size_t length = strlen(info.selector);
         const bool is_selected =
             selected && strncmp(info.selector, selected, length) == 0 && strchr(":", selected[length]);

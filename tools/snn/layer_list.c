@@ -18,7 +18,7 @@ static const struct {
     [LAYER_HEIGHT] = {"h", "height", ABSENT},
     [LAYER_WIDTH] = {"w", "width", ABSENT},
     [LAYER_CHANNELS] = {"c", "channels", ABSENT},
-    [LAYER_FEATURES] = {"k", "features", ABSENT},
+    [LAYER_OUTPUT_CHANNELS] = {"k", "features", ABSENT},
     [LAYER_WINDOW_HEIGHT] = {"r", "window", ABSENT},
     [LAYER_WINDOW_WIDTH] = {"s", "window_width", 0},
     [LAYER_STRIDE] = {"stride", "strides", 1},
@@ -41,7 +41,7 @@ snn_conv2d_params layer_params(const listed_layer *layer, snn_type type) {
     snn_conv2d_params params = SNN_CONV2D_PARAMS_INIT;
     params.input = snn_tensor_4d(type, v[LAYER_BATCH], v[LAYER_HEIGHT], v[LAYER_WIDTH], v[LAYER_CHANNELS]);
     params.filter = snn_tensor_4d(type, v[LAYER_WINDOW_HEIGHT], v[LAYER_WINDOW_WIDTH],
-                                  v[LAYER_CHANNELS] / v[LAYER_GROUPS], v[LAYER_FEATURES]);
+                                  v[LAYER_CHANNELS] / v[LAYER_GROUPS], v[LAYER_OUTPUT_CHANNELS]);
     params.groups = v[LAYER_GROUPS];
     params.stride[0] = params.stride[1] = v[LAYER_STRIDE];
     params.dilation[0] = params.dilation[1] = v[LAYER_DILATION];
@@ -94,13 +94,13 @@ static bool place_columns(table *t) {
         if (t->places[i] == ABSENT && columns[i].usual == ABSENT)
             return !cli_fail("%s:%ld: there is no column '%s' or '%s'", t->path, t->heading.line, columns[i].name,
                              columns[i].other_name);
-    /* A misspelt name would otherwise tune other layers than the user's, and nobody would know. */
+    /* Warn, since a misspelt column would silently get its default. */
     if (*unused)
         cli_fail("%s: these columns are not used: %s", t->path, unused);
     return true;
 }
 
-/* Spreadsheets write 56 as 56.0 or 56,00 too. Three zeros could be thousands. */
+/* Spreadsheets write 56 as 56.0 or 56,00 too. But 1.000 could mean a thousand, so it is refused. */
 static bool parse_whole(const char *text, long *value) {
     char *end;
     *value = strtol(text, &end, 10);
@@ -128,7 +128,7 @@ static bool parse_layer(const table *t, const csv_row *row, listed_layer *layer)
            !cli_fail("%s:%ld: %s", t->path, row->line, snn_last_error());
 }
 
-/* Blank rows, comments, totals, and notes in other columns are no layers. */
+/* Blank rows, comments, totals, and notes in other columns are not layers. */
 static bool is_layer(const table *t, const csv_row *row) {
     bool filled = false;
     for (int i = 0; i < LAYER_COLUMNS; i++)

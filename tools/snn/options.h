@@ -15,7 +15,7 @@ extern const char *const mode_names[]; /* NULL follows the last */
 snn_type mode_type(math_mode mode);
 snn_math mode_math(math_mode mode);
 
-/* Finds the text's place among the names, which end with NULL. */
+/* Finds the text's index among the names, which end with NULL. */
 bool parse_name(const char *option, const char *text, const char *const *names, long *place);
 
 /* The value of --size: "640x480", or one number for both. */

@@ -41,7 +41,7 @@ typedef struct layer_job {
     snn_arg_role gradient_of; /* 0 for the convolution itself */
 } layer_job;
 
-/* Reads numbers if `names` is NULL, and else their places among the names. */
+/* Parses a list with commas: numbers if `names` is NULL, or else names, which become their indices in `names`. */
 static bool parse_choices(const char *option, char *text, const char *const *names, choices *list) {
     list->count = 0;
     for (char *next = text; next; text = next) {
@@ -57,7 +57,7 @@ static bool parse_choices(const char *option, char *text, const char *const *nam
     return true;
 }
 
-static snn_status tune_layer(const tune_job *job, snn_device *device, snn_op_options options, campaign *c) {
+static snn_status tune_layer(const tune_job *job, snn_device *device, snn_op_options options, tune_run *c) {
     const layer_job *layer = job->subject;
     snn_conv2d_params conv = layer->conv;
     snn_gradient_params gradient = SNN_GRADIENT_PARAMS_INIT;
@@ -74,7 +74,7 @@ static snn_status tune_layer(const tune_job *job, snn_device *device, snn_op_opt
     return status;
 }
 
-/* The name tells a job from every other, and leaves out what is usual. */
+/* A job's name is unique, and leaves out the settings that have their defaults. */
 static tune_job job_of(listed_layer layer, long batch, math_mode mode, long pass, layer_job *subject) {
     static const char *const endings[] = {"", " input gradient", " filter gradient"};
     long *v = layer.values;
@@ -87,7 +87,7 @@ static tune_job job_of(listed_layer layer, long batch, math_mode mode, long pass
     const long dilation = v[LAYER_DILATION] > 1 ? v[LAYER_DILATION] : 0;
     const long groups = v[LAYER_GROUPS] > 1 ? v[LAYER_GROUPS] : 0;
     snprintf(job.name, sizeof job.name, "%ldx%ldx%ldx%ld-%ld k%ldx%ld s%ld p%ld%s%.0ld%s%.0ld %s%s", v[LAYER_BATCH],
-             v[LAYER_HEIGHT], v[LAYER_WIDTH], v[LAYER_CHANNELS], v[LAYER_FEATURES], v[LAYER_WINDOW_HEIGHT],
+             v[LAYER_HEIGHT], v[LAYER_WIDTH], v[LAYER_CHANNELS], v[LAYER_OUTPUT_CHANNELS], v[LAYER_WINDOW_HEIGHT],
              v[LAYER_WINDOW_WIDTH], v[LAYER_STRIDE], v[LAYER_PAD], dilation ? " d" : "", dilation, groups ? " g" : "",
              groups, mode_names[mode], endings[pass]);
     return job;

@@ -10,10 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A shorter share of the time would go on making a layer's data, and on plans that are already known. */
+/* The fewest seconds that a job gets. Less would all be spent on making its data and on plans already measured. */
 #define SHORTEST_SHARE 2.0
 
-struct campaign {
+struct tune_run {
     snn_device *device;
     const tune_job *jobs;
     tune_outcome *outcomes;
@@ -24,7 +24,7 @@ struct campaign {
     double start;
     long measured, announced, wrong, failures;
     bool midway;    /* the current job or step has candidates left */
-    bool cut_short; /* some measuring afresh was */
+    bool cut_short; /* the time ran out while --again was measuring */
     bool afresh;    /* the current job ignores earlier results */
     bool terminal, failed;
 };
@@ -40,18 +40,18 @@ static void note_signal(int number) {
     errno = saved;
 }
 
-static double time_left(const campaign *c) {
+static double time_left(const tune_run *c) {
     return c->settings->seconds ? c->start + (double)c->settings->seconds - cli_now() : 1;
 }
 
-static void clear_status(const campaign *c) {
+static void clear_status(const tune_run *c) {
     if (c->terminal)
         fputs("\r\033[K", stderr);
 }
 
 /* The cursor goes back to the start of the line, so that a warning from the library takes its place. */
 static int on_progress(const snn_tuning_progress *progress, void *data) {
-    campaign *c = data;
+    tune_run *c = data;
     c->measured++;
     c->wrong += progress->candidate.verdict == SNN_VERDICT_WRONG;
     c->failures += progress->candidate.verdict == SNN_VERDICT_FAILED;
@@ -64,7 +64,7 @@ static int on_progress(const snn_tuning_progress *progress, void *data) {
 }
 
 /* Ends the current job or step, with a line if it measured anything. */
-static void announce(campaign *c) {
+static void announce(tune_run *c) {
     clear_status(c);
     if (c->measured > c->announced)
         fprintf(stderr, "[%zu/%zu] %s%s%s: %ld measured, %.0f s\n", c->current + 1, c->count, c->jobs[c->current].name,
@@ -75,18 +75,18 @@ static void announce(campaign *c) {
     *c->step = '\0';
 }
 
-bool tune_begin_step(campaign *c, const char *step, size_t index, size_t count) {
+bool tune_begin_step(tune_run *c, const char *step, size_t index, size_t count) {
     announce(c);
     snprintf(c->step, sizeof c->step, "step %zu/%zu %s", index + 1, count, step);
     return !interruption;
 }
 
-snn_status tune_add_row(campaign *c, const char *step, const snn_op *op) {
+snn_status tune_add_row(tune_run *c, const char *step, const snn_op *op) {
     return outcome_add(&c->outcomes[c->current], step, op, c->settings->verbose);
 }
 
 /* False if nothing more can be tuned or stored. */
-static bool tune_current(campaign *c, double seconds, bool afresh) {
+static bool tune_current(tune_run *c, double seconds, bool afresh) {
     const tune_job *job = &c->jobs[c->current];
     tune_outcome *outcome = &c->outcomes[c->current];
     snn_op_options options = SNN_OP_OPTIONS_INIT;
@@ -109,14 +109,15 @@ static bool tune_current(campaign *c, double seconds, bool afresh) {
     return false;
 }
 
-/* Failures are no progress, since every tuning tries them again. */
-static long progress_of(const campaign *c) {
+/* Failed candidates do not count as progress, since every tuning tries them again. */
+static long progress_of(const tune_run *c) {
     return c->measured - c->failures;
 }
 
-/* The jobs share the time equally, in rounds, since the first ones pay for kernels that all use. If the shares are too
- * small for anything, each job in turn may have all that is left. */
-static void run_rounds(campaign *c) {
+/* Each round divides the time that is left equally among the unfinished jobs. Several rounds are needed because the
+ * first jobs also build the kernels that all use. If a round makes no progress, each job in turn may use all the time
+ * that is left. */
+static void run_rounds(tune_run *c) {
     for (bool first = true, sharing = true;; first = false) {
         size_t waiting = 0;
         for (size_t i = 0; i < c->count; i++)
@@ -142,7 +143,7 @@ static off_t size_of(const char *path) {
 }
 
 /* Says what is left to do, if anything. `advanced` is whether any result was stored. */
-static void advise(const campaign *c, bool complete, bool advanced) {
+static void advise(const tune_run *c, bool complete, bool advanced) {
     const bool unreached = c->outcomes[c->count - 1].absence;
     if (c->settings->again && (c->cut_short || unreached || interruption))
         cli_note("%s; what was not measured again keeps its old result, and --again always starts from the first layer",
@@ -158,7 +159,7 @@ static void advise(const campaign *c, bool complete, bool advanced) {
                  c->settings->seconds ? "a longer --time or " : "");
 }
 
-static void conduct(campaign *c, const char *noun) {
+static void tune_and_report(tune_run *c, const char *noun) {
     const char *path;
     snn_device_info info = SNN_DEVICE_INFO_INIT;
     c->failed = !cli_ok(snn_device_open(c->settings->selector, NULL, &c->device)) ||
@@ -169,7 +170,7 @@ static void conduct(campaign *c, const char *noun) {
     fprintf(stderr, "Tuning %zu %s%s on %s (%s)\n", c->count, noun, c->count == 1 ? "" : "s", info.name, info.selector);
     for (size_t i = 0; i < c->count; i++)
         c->outcomes[i].absence = "not reached";
-    /* Each result is stored as it comes, so this is only for the table's sake. A second signal kills at once. */
+    /* Results are stored as they come, so the handler is there only to print the table. A second signal kills. */
     const struct sigaction once = {.sa_handler = note_signal, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     sigaction(SIGINT, &once, NULL);
     sigaction(SIGTERM, &once, NULL);
@@ -193,11 +194,11 @@ static void conduct(campaign *c, const char *noun) {
 }
 
 int tune_jobs(const tune_request *asked, const tune_job *jobs, size_t count, const char *noun) {
-    campaign c = {.jobs = jobs, .count = count, .settings = asked, .terminal = isatty(STDERR_FILENO)};
+    tune_run c = {.jobs = jobs, .count = count, .settings = asked, .terminal = isatty(STDERR_FILENO)};
     c.outcomes = calloc(count, sizeof *c.outcomes);
     c.settled = calloc(count, sizeof *c.settled);
     if (c.outcomes && c.settled)
-        conduct(&c, noun);
+        tune_and_report(&c, noun);
     else
         c.failed = cli_fail("out of memory");
     for (size_t i = 0; c.outcomes && i < count; i++)

@@ -22,21 +22,21 @@ typedef struct tune_request {
     bool again, verbose;
 } tune_request;
 
-typedef struct campaign campaign;
+typedef struct tune_run tune_run;
 
 /* An operator or a network to tune. The runner knows nothing of where it comes from. */
 typedef struct tune_job {
     char name[JOB_NAME_SIZE];
     /* Creates its operators with these options and any of its own, and adds a row for each. */
-    snn_status (*tune)(const struct tune_job *job, snn_device *device, snn_op_options options, campaign *c);
+    snn_status (*tune)(const struct tune_job *job, snn_device *device, snn_op_options options, tune_run *c);
     const void *subject;
 } tune_job;
 
 /* Puts an operator's plan in the table. `step` is NULL for a job of one operator. */
-snn_status tune_add_row(campaign *c, const char *step, const snn_op *op);
+snn_status tune_add_row(tune_run *c, const char *step, const snn_op *op);
 
 /* For the progress of a job of several operators. False if the user has asked to stop. */
-bool tune_begin_step(campaign *c, const char *step, size_t index, size_t count);
+bool tune_begin_step(tune_run *c, const char *step, size_t index, size_t count);
 
 /* `noun` says what a job is. Gives the exit status. */
 int tune_jobs(const tune_request *asked, const tune_job *jobs, size_t count, const char *noun);

@@ -38,7 +38,7 @@ static void print_time(double seconds) {
         printf(" %11s", "-");
 }
 
-/* The rest of a line that has its name. */
+/* Prints the columns that follow the name. */
 static void print_row(const tune_row *row, int width) {
     static const char *const verdicts[] = {[SNN_VERDICT_UNTRIED] = "; not measured",
                                            [SNN_VERDICT_RIGHT] = "",
@@ -56,7 +56,7 @@ static void print_row(const tune_row *row, int width) {
     }
 }
 
-/* A job of several steps is headed by the sums of those that have both times. */
+/* A job of several steps starts with a line of totals, over the steps that have a time before and after. */
 static void print_outcome(const char *name, const tune_outcome *outcome, int width) {
     printf("%-*s", width, name);
     if (outcome->count && !*outcome->rows->step) {

@@ -1,4 +1,4 @@
-/* What the image tests share. Their files are made in the working directory, which ctest gives each its own of. */
+/* What the image tests share. Their files are made in the working directory, and ctest gives each test its own. */
 #ifndef SNN_TOOLS_TESTS_FIXTURES_H
 #define SNN_TOOLS_TESTS_FIXTURES_H
 

@@ -1,4 +1,4 @@
-/* The doctor's look at the folder of compiled kernels. */
+/* Checks the folder of compiled kernels. */
 #ifndef SNN_TOOLS_DOCTOR_CACHE_H
 #define SNN_TOOLS_DOCTOR_CACHE_H
 

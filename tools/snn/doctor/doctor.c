@@ -80,7 +80,8 @@ static void examine_driver(examination *e, driver_facts *driver) {
         report_output(result.output);
 }
 
-/* This sees the machine as programs do, deadly drivers included, but does not wait for a hang twice. */
+/* Finds the device that programs get, with the drivers that crash still in place. If a driver has hung already, it
+ * assumes that this would too. */
 static void examine_choice(examination *e) {
     const char *setting = snni_setting("SNN_DEVICE");
     if (e->driver_hung && !(setting && strcasecmp(setting, "host") == 0))
@@ -128,7 +129,7 @@ static void examine_device(examination *e, const char *selector) {
 }
 
 static void examine_card(examination *e, const listed_device *card) {
-    /* An open card's selector goes on with its file. */
+    /* An open card's selector is the listed one, followed by its xclbin's path. */
     const size_t length = strlen(card->selector);
     if (strncmp(e->choice.selector, card->selector, length) == 0 && e->choice.selector[length] == ':')
         examine_device(e, e->choice.selector);
@@ -146,7 +147,7 @@ static void examine_opencl_devices(examination *e) {
         SET_TEXT(f->cause, "listing the devices %s, though each of these drivers answers alone", result.ending);
         SET_TEXT(f->mend, "they may clash: put the ICD files that you need in a folder, and name it in "
                           "OCL_ICD_VENDORS; or run `export SNN_DEVICE=host`");
-        /* The loader is not to blame for listing none. */
+        /* This keeps the diagnosis from also blaming the loader for an empty list. */
         e->setup.listed_devices = 1;
     }
     for (const listed_device *device = listing.devices; device < listing.devices + listing.count; device++) {

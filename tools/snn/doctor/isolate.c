@@ -26,7 +26,7 @@ static _Noreturn void be_child(void (*job)(void *), shared *memory, int output) 
     dup2(output, STDERR_FILENO);
     job(memory->data);
     memory->returned = true;
-    /* Not _exit: a driver's exit handlers can fail every program too. */
+    /* Not _exit: a driver's exit handlers may crash, and the doctor must see that too. */
     exit(0);
 }
 
@@ -42,7 +42,7 @@ static void watch(pid_t child, const shared *memory, long seconds, outcome *resu
     result->hung = !wait_for(child, (double)seconds, &status);
     if (result->hung) {
         kill(child, SIGKILL);
-        /* One that is stuck in the kernel never dies, and is left behind. */
+        /* A child that is stuck in the kernel never dies, so the wait has a limit. */
         wait_for(child, 2, &status);
         snprintf(result->ending, sizeof result->ending, "hung for %ld s", seconds);
     } else if (WIFSIGNALED(status)) {
@@ -64,9 +64,9 @@ static void keep_output(int file, outcome *result) {
 void isolate(void (*job)(void *data), void *data, size_t size, long seconds, outcome *result) {
     memset(result, 0, sizeof *result);
     fflush(NULL);
-    /* Were it ignored, as a parent may have left it, no status could be collected. */
+    /* A parent may have set SIGCHLD to be ignored, and then no exit status could be collected. */
     signal(SIGCHLD, SIG_DFL);
-    /* A file, since a pipe would block the child when it is full, and its end waits for the child's own children. */
+    /* Not a pipe, which would block the child when full, and stay open while the child's own children live. */
     const int output = memfd_create("snn doctor", MFD_CLOEXEC);
     shared *memory = mmap(NULL, sizeof *memory + size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     pid_t child = -1;

@@ -11,14 +11,14 @@
 #include <string.h>
 
 /* Odd sizes, so that tiles have ragged edges. */
-enum { HEIGHT = 9, WIDTH = 11, CHANNELS = 8, FEATURES = 12, WINDOW = 3 };
+enum { HEIGHT = 9, WIDTH = 11, CHANNELS = 8, OUTPUT_CHANNELS = 12, WINDOW = 3 };
 
 typedef struct tensors {
-    float input[HEIGHT][WIDTH][CHANNELS], filter[WINDOW][WINDOW][CHANNELS][FEATURES], bias[FEATURES];
-    float output[HEIGHT][WIDTH][FEATURES];
+    float input[HEIGHT][WIDTH][CHANNELS], filter[WINDOW][WINDOW][CHANNELS][OUTPUT_CHANNELS], bias[OUTPUT_CHANNELS];
+    float output[HEIGHT][WIDTH][OUTPUT_CHANNELS];
 } tensors;
 
-/* Neither stored kernels nor tuning results stand in for the driver's compiler, and nothing is written. */
+/* Opens with no kernel cache and no tuning results, so that the driver's compiler runs and nothing is written. */
 static snn_status open_bare(const char *selector, snn_device **device, snn_device_info *info) {
     snn_device_options options = SNN_DEVICE_OPTIONS_INIT;
     options.cache_dir = options.tuning_dir = "";
@@ -41,7 +41,7 @@ void list_devices_job(void *data) {
     size_t count = 0;
     snn_device_count(&count);
     snn_device_info info = SNN_DEVICE_INFO_INIT;
-    /* The last is host. */
+    /* The last device is host, which is left out. */
     for (size_t i = 0; i + 1 < count && i < MAX_LISTED && snn_device_describe(i, &info) == SNN_OK; i++) {
         listed_device *device = &listing->devices[listing->count++];
         SET_TEXT(device->selector, "%s", info.selector);
@@ -84,7 +84,7 @@ static void read_limits(const snn_device *device, device_trial *trial) {
              group, (uint64_t)local >> 10, doubles ? "with" : "no");
 }
 
-/* From -1 to 1, with no pattern that a wrong index could keep. */
+/* From -1 to 1, and irregular, so that a wrong index gives a wrong result. */
 static float next_value(uint32_t *state) {
     *state = *state * 1664525U + 1013904223U;
     return (float)(*state >> 16) / 32768 - 1;
@@ -111,14 +111,14 @@ static void compare(const tensors *t, device_trial *trial) {
     const double bound = 2e-3;
     char first[NAME_SIZE] = "";
     int wrong = 0;
-    for (int i = 0; i < HEIGHT * WIDTH * FEATURES; i++) {
-        const int y = i / FEATURES / WIDTH, x = i / FEATURES % WIDTH, f = i % FEATURES;
+    for (int i = 0; i < HEIGHT * WIDTH * OUTPUT_CHANNELS; i++) {
+        const int y = i / OUTPUT_CHANNELS / WIDTH, x = i / OUTPUT_CHANNELS % WIDTH, f = i % OUTPUT_CHANNELS;
         const double got = t->output[y][x][f], expected = expected_at(t, y, x, f);
         if (!(got - expected <= bound && expected - got <= bound) && !wrong++)
             SET_TEXT(first, "[%d, %d, %d] is %g, not %g", y, x, f, got, expected);
     }
     if (wrong)
-        SET_TEXT(trial->failure, "%d of the %d outputs are wrong; %s", wrong, HEIGHT * WIDTH * FEATURES, first);
+        SET_TEXT(trial->failure, "%d of the %d outputs are wrong; %s", wrong, HEIGHT * WIDTH * OUTPUT_CHANNELS, first);
 }
 
 typedef struct handles {
@@ -131,8 +131,8 @@ typedef struct handles {
 static snn_status plan(handles *h, device_trial *trial) {
     snn_conv2d_params params = SNN_CONV2D_PARAMS_INIT;
     params.input = snn_tensor_4d(SNN_F32, 1, HEIGHT, WIDTH, CHANNELS);
-    params.filter = snn_tensor_4d(SNN_F32, WINDOW, WINDOW, CHANNELS, FEATURES);
-    params.bias = snn_tensor_1d(SNN_F32, FEATURES);
+    params.filter = snn_tensor_4d(SNN_F32, WINDOW, WINDOW, CHANNELS, OUTPUT_CHANNELS);
+    params.bias = snn_tensor_1d(SNN_F32, OUTPUT_CHANNELS);
     params.padding = SNN_PADDING_SAME_UPPER;
     snn_op_info info = SNN_OP_INFO_INIT;
     TRY(snn_conv2d_create(h->device, &params, &h->op));

@@ -1,4 +1,5 @@
-/* What the doctor does through libsnn. Each function is a job for isolate(), and takes the struct before it. */
+/* What the doctor does through libsnn. Each function is a job for isolate(), and takes the struct that is declared just
+ * above it. */
 #ifndef SNN_TOOLS_DOCTOR_JOBS_H
 #define SNN_TOOLS_DOCTOR_JOBS_H
 
@@ -34,7 +35,7 @@ void choose_device_job(void *data);
 typedef struct device_trial {
     char selector[SELECTOR_SIZE]; /* given by the caller */
     const char *step;             /* as in "opening the device": a literal */
-    char limits[TEXT_SIZE];       /* of an OpenCL device; host's facts */
+    char limits[TEXT_SIZE];       /* an OpenCL device's limits, or host's description */
     char plan[TEXT_SIZE];
     char failure[MESSAGE_SIZE];
     char warning[MESSAGE_SIZE]; /* the library's first, once the device is open */

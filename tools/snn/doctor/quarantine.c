@@ -29,7 +29,7 @@ bool quarantine_start(const survey *s) {
         *folder = '\0';
         return false;
     }
-    /* Older loaders join the folder to a name with nothing between. */
+    /* Older loaders put no slash between the folder and a file's name. */
     APPEND(folder, "/");
     for (size_t i = 0; i < s->driver_count; i++) {
         const driver_facts *driver = &s->drivers[i];

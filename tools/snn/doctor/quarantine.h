@@ -1,4 +1,4 @@
-/* Hiding the drivers that kill a process from the loader, so that the other drivers' devices can still be tried. */
+/* Hides from the loader the drivers that crash or hang, so that the other drivers' devices can still be tried. */
 #ifndef SNN_TOOLS_DOCTOR_QUARANTINE_H
 #define SNN_TOOLS_DOCTOR_QUARANTINE_H
 

@@ -59,7 +59,7 @@ void report_system(void) {
     print_variables();
 }
 
-/* Its links are followed, since the last name often has the version. */
+/* Follows symbolic links, since the real file's name often has the version. */
 static void print_library(const char *path) {
     char real[PATH_MAX];
     fputs(realpath(path, real) ? real : path, stdout);

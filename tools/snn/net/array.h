@@ -11,10 +11,10 @@
 typedef struct array {
     snn_tensor tensor;
     void *data;   /* for the caller to free, after a failure too */
-    bool is_bool; /* its bytes stand for truth values, and are saved as such */
+    bool is_bool; /* u8 values of 0 and 1, to be saved as bool */
 } array;
 
-/* The sizes' product. */
+/* The number of elements. */
 size_t array_count(const array *values);
 size_t array_bytes(const array *values);
 
@@ -33,7 +33,7 @@ bool array_convert(const array *from, snn_type type, array *to);
 /* Likewise, in place. */
 bool array_change_type(array *values, snn_type type);
 
-/* Makes a first axis of size 1 that long. */
+/* Repeats an array along its first axis, which has size 1. */
 bool array_repeat(array *values, int64_t times);
 
 typedef struct shape_text {

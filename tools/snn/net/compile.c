@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Seconds before the first news, and between lines where they pile up. */
+/* Seconds before progress is first shown, and between its lines when stderr is not a terminal. */
 #define QUIET_START 0.5
 #define LOG_INTERVAL 3.0
 
@@ -48,18 +48,18 @@ snn_net_step step_at(const snn_net *net, size_t index, snn_op_info *plan) {
 }
 
 typedef struct meter {
-    double next_news;
+    double next_report;
     bool terminal, shown;
 } meter;
 
 /* On a terminal the cursor goes back to the start of the line, so that a warning from the library takes its place. */
 static int on_progress(const snn_net_progress *progress, void *data) {
     meter *m = data;
-    if (cli_now() < m->next_news)
+    if (cli_now() < m->next_report)
         return 0;
     fprintf(stderr, "%sCompiling step %" PRIu64 " of %" PRIu64 ": %.48s%c", m->terminal ? "\033[K" : "",
             progress->done + 1, progress->total, progress->name, m->terminal ? '\r' : '\n');
-    m->next_news = m->terminal ? 0 : cli_now() + LOG_INTERVAL;
+    m->next_report = m->terminal ? 0 : cli_now() + LOG_INTERVAL;
     m->shown = true;
     return 0;
 }
@@ -79,8 +79,8 @@ static void tell_of_host_steps(const snn_net *net) {
     }
 }
 
-bool compile_in_view(const snn_model *model, snn_device *device, const input_set *inputs, math_mode mode,
-                     snn_net **net) {
+bool compile_with_progress(const snn_model *model, snn_device *device, const input_set *inputs, math_mode mode,
+                           snn_net **net) {
     meter m = {cli_now() + QUIET_START, .terminal = isatty(STDERR_FILENO)};
     snn_net_options options = SNN_NET_OPTIONS_INIT;
     options.progress = on_progress;

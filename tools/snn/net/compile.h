@@ -9,13 +9,13 @@
 snn_status compile_model(const snn_model *model, snn_device *device, const input_set *inputs, math_mode mode,
                          snn_net_options options, snn_net **net);
 
-/* Likewise, for a user who waits: says on stderr how far it is, and then what fails or which steps run on host. */
-bool compile_in_view(const snn_model *model, snn_device *device, const input_set *inputs, math_mode mode,
-                     snn_net **net);
+/* Likewise, and shows on stderr the progress, and then the error or the steps that run on host. */
+bool compile_with_progress(const snn_model *model, snn_device *device, const input_set *inputs, math_mode mode,
+                           snn_net **net);
 
 size_t count_steps(const snn_net *net);
 
-/* A step that is there, and its plan. */
+/* Gives a step and its plan. `index` must be in range. */
 snn_net_step step_at(const snn_net *net, size_t index, snn_op_info *plan);
 
 #endif

@@ -20,7 +20,7 @@ bool picture_find_axes(const snn_model_port *port, picture_axes *axes) {
     if (rank < 2 || rank > 4)
         return false;
     const int64_t *sizes = port->sizes;
-    if (rank == 2) { /* [batch, features] is far more common than a plane, so both sizes must be given. */
+    if (rank == 2) { /* Two axes are usually a batch of vectors, so an image needs both sizes fixed. */
         *axes = (picture_axes){2, -1, 0};
         return sizes[0] > 1 && sizes[1] > 1;
     }
@@ -68,13 +68,13 @@ static void lay_out(span *x, span *y, const picture_settings *settings) {
     place(y, guide, mode);
 }
 
-/* The source's pixels under a tent that widens when the image shrinks, as in Pillow's bilinear filter. */
+/* The source pixels that one resized pixel averages. As in Pillow, the triangular filter widens when shrinking. */
 typedef struct taps {
     int64_t first, end;
     double centre, radius;
 } taps;
 
-/* There are none outside the resized image. */
+/* A pixel outside the resized image has no taps. */
 static taps taps_at(const span *axis, int64_t index) {
     const int64_t at = axis->start + index;
     if (at < 0 || at >= axis->resized)

@@ -9,7 +9,7 @@
 
 typedef enum resize_mode { RESIZE_CROP, RESIZE_STRETCH, RESIZE_PAD } resize_mode;
 
-/* A value for each channel, or one for all; none stands for ImageNet's. */
+/* A value for each channel, or one for all; a count of 0 means ImageNet's values. */
 typedef struct channel_values {
     double values[3];
     size_t count;
@@ -23,11 +23,11 @@ typedef struct picture_settings {
     bool bgr;
 } picture_settings;
 
-/* Which axes of an input are which. The first, if it is none of these, is the batch. */
+/* Where an input has its channels, height and width. A further axis comes first, and is the batch. */
 typedef struct picture_axes {
     uint32_t rank;
     int channels; /* -1 for a grey image with no such axis */
-    int height;   /* the width's follows it */
+    int height;   /* the width is the next axis */
 } picture_axes;
 
 /* False if the input cannot be an image. */

@@ -56,7 +56,7 @@ static bool prepare(job *j) {
         !cli_ok(snn_device_open(asked->selector, NULL, &j->device)) ||
         (asked->destination && !outputs_prepare_saving(asked->destination)))
         return false;
-    const bool compiled = compile_in_view(j->model, j->device, &j->inputs, asked->mode, &j->net);
+    const bool compiled = compile_with_progress(j->model, j->device, &j->inputs, asked->mode, &j->net);
     snn_model_release(j->model);
     j->model = NULL;
     return compiled && (!asked->labels || labels_suit(j)) &&

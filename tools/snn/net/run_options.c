@@ -55,19 +55,19 @@ static bool parse_channels(const char *option, const char *text, channel_values 
 }
 
 /* A value above 1 was meant for samples from 0 to 255. Taking it would silently give wrong classes. */
-static bool parse_shares(const char *option, const char *text, channel_values *shares) {
-    if (!parse_channels(option, text, shares))
+static bool parse_fractions(const char *option, const char *text, channel_values *fractions) {
+    if (!parse_channels(option, text, fractions))
         return false;
-    for (size_t i = 0; i < shares->count; i++)
-        if (shares->values[i] > 1)
+    for (size_t i = 0; i < fractions->count; i++)
+        if (fractions->values[i] > 1)
             return !cli_wrong_usage(
                 "--mean and --std are for samples from 0 to 1; for 0 to 255, write %g/255, and so on",
-                shares->values[i]);
+                fractions->values[i]);
     return true;
 }
 
 static bool parse_deviation(const char *text, channel_values *deviation) {
-    if (!parse_shares("--std", text, deviation))
+    if (!parse_fractions("--std", text, deviation))
         return false;
     for (size_t i = 0; i < deviation->count; i++)
         if (deviation->values[i] <= 0)
@@ -108,7 +108,7 @@ static bool take_option(run_request *asked, int option) {
     case 's':
         return parse_size(optarg, &picture->width, &picture->height);
     case 'M':
-        return parse_shares("--mean", optarg, &picture->mean);
+        return parse_fractions("--mean", optarg, &picture->mean);
     case 'S':
         return parse_deviation(optarg, &picture->deviation);
     case 'm':

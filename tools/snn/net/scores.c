@@ -44,7 +44,7 @@ score_kind scores_classify(const char *last_node, const double *scores, size_t i
     }
     if (least >= 0 && sums_are_1 && !is_among(last_node, " Sigmoid HardSigmoid "))
         return SCORES_PROBABILITIES;
-    /* A product may merely rearrange or merge probabilities. */
+    /* A final matrix product may only reorder or merge probabilities, so logits must go outside 0 to 1. */
     if (is_among(last_node, " Gemm MatMul Conv LogSoftmax ") && (least < 0 || largest > 1))
         return SCORES_LOGITS;
     return !*last_node && least < 0 && largest > 1 ? SCORES_LOGITS : SCORES_PLAIN;

@@ -5,7 +5,7 @@
 #include <snn/net.h>
 
 typedef enum score_kind {
-    SCORES_PLAIN, /* such as sigmoids of classes that do not exclude each other, or features */
+    SCORES_PLAIN, /* such as sigmoids of classes that do not exclude each other, or embeddings */
     SCORES_LOGITS,
     SCORES_PROBABILITIES
 } score_kind;

@@ -17,12 +17,13 @@ static int on_step(const snn_net_progress *progress, void *data) {
     return !tune_begin_step(data, progress->name, (size_t)progress->done, (size_t)progress->total);
 }
 
-/* The library does not tell a step with nothing to tune from one that the time did not reach. */
+/* The library reports a step with nothing to tune just like one that the time did not reach, so the operator's name
+ * decides. */
 static bool deserves_row(const snn_op_info *plan) {
     return plan->tuning != SNN_TUNING_NONE || strstr(plan->name, "conv2d") || strcmp(plan->name, "matmul") == 0;
 }
 
-static snn_status tune_steps(const tune_job *job, snn_device *device, snn_op_options tuning, campaign *c) {
+static snn_status tune_steps(const tune_job *job, snn_device *device, snn_op_options tuning, tune_run *c) {
     const model_job *subject = job->subject;
     snn_net_options options = SNN_NET_OPTIONS_INIT;
     options.op_flags = tuning.flags;

@@ -30,7 +30,7 @@ finds Fault "$unregistered" 'without root, run .export OCL_ICD_FILENAMES='
 mend export
 lists_the_gpu
 
-# It is found on the library path too, is not loaded, and is told of though there is a CPU device.
+# The library is also found on the library path. It is reported but not loaded, even if there is a CPU device.
 new_machine
 register_pocl
 ln -s libcrashes-in-loading.so lib/libnvidia-opencl.so.1

@@ -3,7 +3,7 @@
 # shellcheck source=tools/tests/doctor/machine.sh
 source "$(dirname "$0")/machine.sh"
 
-# It is the release that aborts which is wanted.
+# The test needs a release of XRT that aborts.
 grep -qs 'XILINX_XRT not set' "$build/lib/test-xrt/lib/libxrt_coreutil.so.2" || exit 77
 aborts='libxilinxopencl.so.2, which .*/xilinx.icd names, would abort the process, since'
 
