@@ -92,7 +92,8 @@ check_command() {
     local run=("$qemu" -L "$sysroot" "$board/bin/snn" run "$model" --device host)
     # y = Relu(x), with x of the shape 1x1x4x6.
     printf '\10\10\102\2\20\21\72\60\12\14\12\1\170\22\1\171\42\4Relu' >"$model"
-    printf '\132\33\12\1\170\22\26\12\24\10\1\22\20\12\2\10\1\12\2\10\1\12\2\10\4\12\2\10\6\142\3\12\1\171' >>"$model"
+    printf '\132\33\12\1\170\22\26\12\24\10\1\22\20' >>"$model"
+    printf '\12\2\10\1\12\2\10\1\12\2\10\4\12\2\10\6\142\3\12\1\171' >>"$model"
     local first
     first=$("${run[@]}" "x=$SNN_ROOT/samples/chelsea.png" --output-name x -o "$archive") &&
         [[ $first == 'x: f32 [1, 1, 4, 6], from '* && $("${run[@]}" "$archive" --output-name x) == "$first" ]]
