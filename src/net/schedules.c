@@ -96,7 +96,8 @@ static snn_status plan(compiled_model *c, schedule *s) {
                .device = c->info,
                .host = c->host,
                .host_queue = c->host_queue,
-               .resources = &s->resources};
+               .resources = &s->resources,
+               .is_reshaping = c->newest != NULL};
     g.options.inputs = s->settled;
     const snn_status status = build(&g, c, s);
     snni_free_graph(&g);

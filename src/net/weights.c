@@ -42,14 +42,30 @@ static snn_status add_factors(graph *g, const step *s, step *copy) {
     return snni_constant(g, channels, s->factors, &copy->slots[SCALE]);
 }
 
+/* Whether a weight that is still in its file can be read straight to its place. */
+static bool lies_as_stored(const view *from, const view *to) {
+    const block *b = from->block;
+    return b->source && !b->data && b->type == to->block->type && b->elements == to->block->elements &&
+           from->offset == 0 && snni_same_strides(from, to);
+}
+
 static snn_status fill(graph *g, const step *s, slot i, view to, void *memory) {
-    TRY(snni_load(g, s->slots[i].block));
     block mapped = *to.block;
     mapped.data = memory;
     to.block = &mapped;
     step copy = snni_new_step(STEP_COPY, is_filter(s, i) ? s->slots[i] : snni_without_repeats(s->slots[i]));
     copy.slots[OUTPUT] = snni_without_repeats(to);
-    if (is_filter(s, i) && s->factors)
+    view *from = &copy.slots[INPUT];
+    const bool scales = is_filter(s, i) && s->factors;
+    if (lies_as_stored(from, &copy.slots[OUTPUT])) {
+        TRY(snni_read_tensor(from->block->source, memory));
+        if (!scales)
+            return SNN_OK;
+        from->block = &mapped;
+    } else {
+        TRY(snni_load(g, from->block));
+    }
+    if (scales)
         TRY(add_factors(g, s, &copy));
     return snni_run_now(g, &copy);
 }

@@ -4,12 +4,15 @@
  * says what they would be. So a schedule for new shapes finds its weights among the network's resources, and neither
  * reads nor computes them again. */
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "net/graph/graph.h"
 
 enum {
     SHORT_BYTES = 256,    /* A result of this size is computed at once, if its operands are at hand. */
     KEPT_BYTES = 1 << 16, /* The network keeps a constant of this size once a pass has read it. */
+    KEPT_WEIGHT_BYTES = 1 << 22,
+    MAPPED_BYTES = 1 << 19,
 };
 
 typedef struct deferred_step {
@@ -105,22 +108,65 @@ snn_status snni_fold_step(graph *g, const step *s) {
     return snni_run_now(g, s);
 }
 
-static snn_status begin_loading(graph *g, block *b, block *waiting) {
-    b->waiting = waiting;
-    if (b->data)
-        return SNN_OK;
-    void *data = malloc((size_t)bytes_of(b));
+/* Large ones are mapped: in the heap they would leave holes between the packed weights, which it cannot give back. */
+static void *allocate_elements(const block *b) {
+    if (bytes_of(b) < MAPPED_BYTES)
+        return malloc((size_t)bytes_of(b));
+    void *data =
+        mmap(NULL, (size_t)bytes_of(b), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    return data == MAP_FAILED ? NULL : data;
+}
+
+static void free_elements(const block *b, void *data) {
+    if (bytes_of(b) < MAPPED_BYTES)
+        free(data);
+    else
+        munmap(data, (size_t)bytes_of(b));
+}
+
+static snn_status make_elements(graph *g, block *b) {
+    void *data = allocate_elements(b);
     if (!data)
         return NO_HOST_MEMORY();
     const snn_status status = b->source ? snni_read_tensor(b->source, data) : SNN_OK;
     if (status != SNN_OK) {
-        free(data);
+        free_elements(b, data);
         return status;
     }
     b->data = data;
     b->next_loaded = g->loaded;
     g->loaded = b;
     return SNN_OK;
+}
+
+static snn_status keep(resource *kept, const block *b) {
+    kept->data = malloc((size_t)bytes_of(b));
+    if (!kept->data)
+        return NO_HOST_MEMORY();
+    memcpy(kept->data, b->data, (size_t)bytes_of(b));
+    return SNN_OK;
+}
+
+/* Gives a block the elements that the network keeps for it, if it does. */
+static snn_status recall(graph *g, block *b, resource **kept) {
+    TRY(snni_hold(g->resources, b->key, kept));
+    if ((*kept)->data) {
+        b->data = (*kept)->data;
+        b->pending = NULL;
+    }
+    return SNN_OK;
+}
+
+/* A weight that a change of shapes needs, such as a table of positions, is most likely needed by the next one too. */
+static snn_status begin_loading(graph *g, block *b, block *waiting) {
+    b->waiting = waiting;
+    resource *kept = NULL;
+    if (!b->data && b->source && g->is_reshaping && bytes_of(b) <= KEPT_WEIGHT_BYTES)
+        TRY(recall(g, b, &kept));
+    if (b->data)
+        return SNN_OK;
+    TRY(make_elements(g, b));
+    return kept ? keep(kept, b) : SNN_OK;
 }
 
 /* With a stack of its own, since a model may chain any number of steps. */
@@ -150,7 +196,7 @@ void snni_unload(graph *g, size_t step_index) {
             continue;
         }
         *link = b->next_loaded;
-        free((void *)b->data);
+        free_elements(b, (void *)b->data);
         b->data = NULL;
         b->pending = b->recipe;
     }
@@ -158,21 +204,11 @@ void snni_unload(graph *g, size_t step_index) {
 
 /* For the passes, which read the same constants for every shape. */
 static snn_status load_and_keep(graph *g, block *b) {
-    if (b->data || bytes_of(b) > KEPT_BYTES)
-        return snni_load(g, b);
-    resource *kept;
-    TRY(snni_hold(g->resources, b->key, &kept));
-    if (!kept->data) {
-        TRY(snni_load(g, b));
-        kept->data = malloc((size_t)bytes_of(b));
-        if (!kept->data)
-            return NO_HOST_MEMORY();
-        memcpy(kept->data, b->data, (size_t)bytes_of(b));
-        return SNN_OK;
-    }
-    b->data = kept->data;
-    b->pending = NULL;
-    return SNN_OK;
+    resource *kept = NULL;
+    if (!b->data && bytes_of(b) <= KEPT_BYTES)
+        TRY(recall(g, b, &kept));
+    TRY(snni_load(g, b));
+    return kept && !kept->data ? keep(kept, b) : SNN_OK;
 }
 
 static snn_status read_into(graph *g, const view *v, snn_type type, void *values) {

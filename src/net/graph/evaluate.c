@@ -1,8 +1,8 @@
 /* Running a step while compiling. The host's own operators do that, so folding needs no second implementation. */
 #include "net/graph/graph.h"
 
-/* Arithmetic on shapes copies a few numbers at a time, for which creating an operator costs far more than the work. */
-enum { SHORT_COPY = 16 };
+/* Shapes and biases are copied for every change of shapes, and creating an operator would cost more than the work. */
+enum { SHORT_COPY = 1 << 12 };
 
 static void *element_at(const view *v, int64_t index) {
     int64_t offset = v->offset;
@@ -19,11 +19,17 @@ static bool copy_at_once(const step *s) {
     if (s->kind != STEP_COPY || is_present(&s->slots[SCALE]) || count > SHORT_COPY ||
         (type != to->block->type && !widens))
         return false;
-    for (int64_t i = 0; i < count; i++) {
-        if (widens)
-            *(double *)element_at(to, i) = *(const float *)element_at(from, i);
-        else
-            memcpy(element_at(to, i), element_at(from, i), snn_type_size(type));
+    const int last = to->rank ? to->rank - 1 : 0;
+    const int64_t length = to->rank ? to->sizes[last] : 1, size = (int64_t)snn_type_size(type);
+    for (int64_t first = 0; first < count; first += length) {
+        const char *source = element_at(from, first);
+        char *target = element_at(to, first);
+        for (int64_t i = 0; i < length; i++) {
+            if (widens)
+                ((double *)target)[i * to->strides[last]] = ((const float *)source)[i * from->strides[last]];
+            else
+                memcpy(target + i * to->strides[last] * size, source + i * from->strides[last] * size, (size_t)size);
+        }
     }
     return true;
 }

@@ -7,8 +7,16 @@
 /* Past this, what could be a constant is computed by every run instead. A few bytes of a model can ask for any size. */
 #define MOST_CONSTANT_BYTES (INT64_C(1) << 30)
 
+/* AddressSanitizer sees the ends of whole allocations alone. */
+#ifdef NDEBUG
+enum { SCRATCH_BYTES = 1 << 15 };
+#else
+enum { SCRATCH_BYTES = 1 };
+#endif
+
 typedef struct scratch {
     struct scratch *next;
+    size_t left; /* The bytes at its start that are still free. */
     alignas(max_align_t) char bytes[];
 } scratch;
 
@@ -17,12 +25,19 @@ snn_status snni_in_node(const char *name, const char *kind, snn_status status) {
 }
 
 void *snni_scratch(graph *g, size_t count, size_t size) {
-    scratch *made = count <= (SIZE_MAX / 2) / size ? calloc(1, sizeof *made + count * size) : NULL;
-    if (!made)
+    if (count > (SIZE_MAX / 2) / size)
         return NULL;
-    made->next = g->scratch;
-    g->scratch = made;
-    return made->bytes;
+    const size_t bytes = (size_t)round_up((int64_t)(count * size), alignof(max_align_t));
+    if (!g->scratch || g->scratch->left < bytes) {
+        const size_t room = bytes > SCRATCH_BYTES ? bytes : SCRATCH_BYTES;
+        scratch *made = malloc(sizeof *made + room);
+        if (!made)
+            return NULL;
+        *made = (scratch){g->scratch, room};
+        g->scratch = made;
+    }
+    g->scratch->left -= bytes;
+    return memset(g->scratch->bytes + g->scratch->left, 0, bytes);
 }
 
 void snni_free_graph(graph *g) {

@@ -26,6 +26,7 @@ typedef struct graph {
     snn_device *host; /* It computes the constants. */
     snn_queue *host_queue;
     resource_list *resources;
+    bool is_reshaping;
 
     view *values;           /* One for each of the model's. */
     view *inputs, *outputs; /* As a run passes them. */

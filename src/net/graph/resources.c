@@ -14,8 +14,9 @@ content_key snni_hash(content_key key, const void *bytes, size_t size) {
     return (content_key){hash.low64, hash.high64};
 }
 
-static int by_key(const void *a, const void *b) {
-    return memcmp(a, b, sizeof(content_key));
+static int by_key(const void *left, const void *right) {
+    const content_key *a = left, *b = right;
+    return a->low != b->low ? (a->low < b->low ? -1 : 1) : (a->high > b->high) - (a->high < b->high);
 }
 
 snn_status snni_hold(resource_list *list, content_key key, resource **result) {

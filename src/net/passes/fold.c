@@ -14,6 +14,11 @@
 /* A term of this size is added in the model's order, whatever the other channels' are. */
 #define LARGE_TERM 256
 
+/* As fmax() for an `a` that is a number, but with no call: this runs for every channel at every change of shapes. */
+static double larger(double a, double b) {
+    return b > a ? b : a;
+}
+
 /* Without one, or with one that a run passes, `bias` is NULL. */
 static snn_status read_bias(graph *g, const step *s, double **bias) {
     const view *v = &s->slots[BIAS];
@@ -27,9 +32,9 @@ snn_status snni_loses_rounding(graph *g, const step *s, const double *terms, boo
     TRY(read_bias(g, s, &bias));
     for (int64_t i = 0; i < channel_count(s); i++) {
         const double old = bias ? bias[i] : 0;
-        before = fmax(before, fabs(old));
-        after = fmax(after, fabs(old + terms[i]));
-        largest = fmax(largest, fmax(fabs(old), fabs(terms[i])));
+        before = larger(before, fabs(old));
+        after = larger(after, fabs(old + terms[i]));
+        largest = larger(larger(largest, fabs(old)), fabs(terms[i]));
     }
     *loses = (before > 0 && (after > CANCELLATION * before || before > CANCELLATION * after)) ||
              (largest >= LARGE_TERM && (before > 0 || is_present(&s->slots[RESIDUAL])));
@@ -101,8 +106,8 @@ snn_status snni_fold(graph *g, step *s, double *factors, double *terms, bool *fo
             return SNN_OK;
         if (bias)
             bias[i] = after;
-        highest = fmax(highest, factors ? s->peaks[i] : 0);
-        highest_scaled = fmax(highest_scaled, factors ? s->peaks[i] * fabs(factors[i]) : 0);
+        highest = larger(highest, factors ? s->peaks[i] : 0);
+        highest_scaled = larger(highest_scaled, factors ? s->peaks[i] * fabs(factors[i]) : 0);
     }
     /* The smaller weights of a long sum need room below the largest. */
     const double depth = (double)snni_elements(&s->slots[OTHER]) / (double)channel_count(s);
