@@ -26,11 +26,15 @@ typedef struct snn_buffer_info {
     uint64_t alignment;   /**< The largest power of two, up to 64, that it starts at a multiple of. */
     uint32_t read_only;   /**< 1 if it was adopted with flags that do not let a run write it. */
     uint32_t write_only;  /**< 1 if it was adopted with flags that do not let a run read it. */
+    /** For sorting: two buffers can share bytes only if they have one `space`, in which each starts at its `position`.
+     */
+    uint64_t space;
+    uint64_t position; /**< See `space`. */
 } snn_buffer_info;
 
 // clang-format off
 /** An empty ::snn_buffer_info, ready to be filled. */
-#define SNN_BUFFER_INFO_INIT {sizeof(snn_buffer_info), 0, 0, 0}
+#define SNN_BUFFER_INFO_INIT {sizeof(snn_buffer_info), 0, 0, 0, 0, 0}
 // clang-format on
 
 /** Describes a buffer. */

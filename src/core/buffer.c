@@ -51,7 +51,8 @@ uint64_t snn_buffer_size(const snn_buffer *buffer) {
 static snn_status get_info(const snn_buffer *buffer, snn_buffer_info *info) {
     REQUIRE(buffer);
     const uint64_t bits = buffer->address | SNN_DEFAULT_ALIGNMENT;
-    const snn_buffer_info ours = {sizeof ours, bits & -bits, buffer->read_only, buffer->write_only};
+    const snn_buffer_info ours = {
+        sizeof ours, bits & -bits, buffer->read_only, buffer->write_only, (uintptr_t)buffer->space, buffer->address};
     return WRITE_STRUCT(info, &ours, write_only, "info");
 }
 

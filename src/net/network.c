@@ -61,7 +61,7 @@ static void release_compiled(compiled_model *c) {
 }
 
 static snn_status new_network(compiled_model *c, snn_net **net) {
-    snn_net *made = *net = calloc(1, sizeof *made);
+    snn_net *made = *net = calloc(1, sizeof *made + (c->input_count + c->output_count) * sizeof(port_span));
     if (!made)
         return NO_HOST_MEMORY();
     atomic_init(&made->references, 1);

@@ -67,6 +67,13 @@ typedef struct compiled_model {
     schedule *newest;
 } compiled_model;
 
+/* The bytes that a run passes for an input or an output. */
+typedef struct port_span {
+    uint64_t space, start, end;
+    size_t index;
+    bool written;
+} port_span;
+
 struct snn_net {
     atomic_long references;
     compiled_model *compiled;
@@ -81,6 +88,7 @@ struct snn_net {
     snn_queue *host_queue;
     snn_event *last_run;    /* Its end; the next run on another queue waits for it. */
     const void *last_queue; /* Only compared: a queue that is gone has finished its work. */
+    port_span spans[];      /* Room for checking a run. */
 };
 
 /* inputs.c */

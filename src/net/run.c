@@ -10,17 +10,20 @@ typedef struct run {
     size_t input_count, output_count;
 } run;
 
-static snn_status check_memory(const snn_buffer *buffer, bool written) {
+static snn_status check_memory(const snn_net_arg *arg, uint64_t bytes, port_span *span) {
     snn_buffer_info info = SNN_BUFFER_INFO_INIT;
-    TRY(snn_buffer_get_info(buffer, &info));
+    TRY(snn_buffer_get_info(arg->buffer, &info));
+    span->space = info.space;
+    span->start = info.position + arg->offset;
+    span->end = span->start + bytes;
     if (info.alignment < SNN_DEFAULT_ALIGNMENT)
         return INVALID("the buffer's memory is not aligned to %d bytes", SNN_DEFAULT_ALIGNMENT);
     if (info.write_only)
         return INVALID("the buffer is write-only, but a run may read it");
-    return written && info.read_only ? INVALID("the buffer is read-only") : SNN_OK;
+    return span->written && info.read_only ? INVALID("the buffer is read-only") : SNN_OK;
 }
 
-static snn_status check_arg(const run *r, const snn_net_arg *arg, uint64_t bytes, bool written) {
+static snn_status check_arg(const run *r, const snn_net_arg *arg, uint64_t bytes, port_span *span) {
     TRY(CHECK_RESERVED("snn_net_arg", arg, reserved));
     if (bytes == 0)
         return SNN_OK;
@@ -33,45 +36,63 @@ static snn_status check_arg(const run *r, const snn_net_arg *arg, uint64_t bytes
         return INVALID("the buffer is too small: it has %" PRIu64 " bytes, and %" PRIu64
                        " are needed from offset %" PRIu64,
                        size, bytes, arg->offset);
-    TRY(check_memory(arg->buffer, written));
+    TRY(check_memory(arg, bytes, span));
     /* This submits nothing, but refuses a buffer that is mapped or of another device. */
     return snn_queue_read(r->queue, arg->buffer, 0, NULL, 0, NULL, 0, NULL);
 }
 
-static bool overlap(const snn_net_arg *a, uint64_t a_bytes, const snn_net_arg *b, uint64_t b_bytes) {
-    return snn_buffer_overlaps(a->buffer, a->offset, a_bytes, b->buffer, b->offset, b_bytes);
+static const char *list_of(const port_span *span) {
+    return span->written ? "outputs" : "inputs";
 }
 
-static snn_status check_output(const run *r, size_t index) {
-    const snn_net *net = r->net;
-    const snn_net_arg *arg = &r->outputs[index];
-    const uint64_t bytes = net->schedule->outputs[index].bytes;
-    TRY(check_arg(r, arg, bytes, true));
-    for (size_t i = 0; i < net->compiled->input_count; i++)
-        if (overlap(arg, bytes, &r->inputs[i], net->schedule->inputs[i].bytes))
-            return INVALID("it overlaps inputs[%zu]", i);
-    for (size_t i = 0; i < index; i++)
-        if (overlap(arg, bytes, &r->outputs[i], net->schedule->outputs[i].bytes))
-            return INVALID("it overlaps outputs[%zu]", i);
+static snn_status in_list(const port_span *span, snn_status status) {
+    return status == SNN_OK ? status : FAIL(status, "%s[%zu]: %s", list_of(span), span->index, snn_last_error());
+}
+
+static int by_place(const void *left, const void *right) {
+    const port_span *a = left, *b = right;
+    return a->space != b->space ? (a->space < b->space ? -1 : 1) : (a->start > b->start) - (a->start < b->start);
+}
+
+/* They are sorted, since a model may have thousands of outputs. */
+static snn_status check_overlaps(port_span *spans, size_t count) {
+    qsort(spans, count, sizeof *spans, by_place);
+    const port_span *furthest[2] = {NULL, NULL}; /* Of the inputs so far, and of the outputs. */
+    for (const port_span *s = spans; s < spans + count; s++) {
+        if (s->start == s->end)
+            continue;
+        for (int written = !s->written; written < 2; written++) {
+            const port_span *other = furthest[written];
+            if (!other || other->space != s->space || other->end <= s->start)
+                continue;
+            const bool is_later = s->written && (!written || s->index > other->index);
+            const port_span *first = is_later ? other : s;
+            return in_list(is_later ? s : other, INVALID("it overlaps %s[%zu]", list_of(first), first->index));
+        }
+        const port_span **own = &furthest[s->written];
+        if (!*own || (*own)->space != s->space || (*own)->end < s->end)
+            *own = s;
+    }
     return SNN_OK;
 }
 
-static snn_status in_list(const char *list, size_t index, snn_status status) {
-    return status == SNN_OK ? status : FAIL(status, "%s[%zu]: %s", list, index, snn_last_error());
-}
-
 static snn_status check_run(const run *r) {
-    const snn_net *net = r->net;
+    snn_net *net = r->net;
     if (r->input_count != net->compiled->input_count || r->output_count != net->compiled->output_count)
         return INVALID("input_count and output_count are %zu and %zu, but the network has %zu and %zu", r->input_count,
                        r->output_count, net->compiled->input_count, net->compiled->output_count);
     if ((r->input_count && !r->inputs) || (r->output_count && !r->outputs))
         return INVALID("%s is NULL", r->input_count && !r->inputs ? "inputs" : "outputs");
-    for (size_t i = 0; i < r->input_count; i++)
-        TRY(in_list("inputs", i, check_arg(r, &r->inputs[i], net->schedule->inputs[i].bytes, false)));
-    for (size_t i = 0; i < r->output_count; i++)
-        TRY(in_list("outputs", i, check_output(r, i)));
-    return SNN_OK;
+    port_span *span = net->spans;
+    for (size_t i = 0; i < r->input_count; i++, span++) {
+        *span = (port_span){.index = i};
+        TRY(in_list(span, check_arg(r, &r->inputs[i], net->schedule->inputs[i].bytes, span)));
+    }
+    for (size_t i = 0; i < r->output_count; i++, span++) {
+        *span = (port_span){.index = i, .written = true};
+        TRY(in_list(span, check_arg(r, &r->outputs[i], net->schedule->outputs[i].bytes, span)));
+    }
+    return check_overlaps(net->spans, r->input_count + r->output_count);
 }
 
 /* The byte at `offset` of a binding's buffer. */
