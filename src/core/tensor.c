@@ -1,22 +1,13 @@
 /* The calls of snn/tensor.h. */
-#include "base/arith.h"
 #include "base/error.h"
 #include "base/view.h"
 
-static const struct {
-    const char *name;
-    size_t size;
-} types[] = {
-    [SNN_TYPE_NONE] = {"none", 0}, [SNN_F32] = {"f32", 4}, [SNN_F16] = {"f16", 2}, [SNN_BF16] = {"bf16", 2},
-    [SNN_F64] = {"f64", 8},        [SNN_U8] = {"u8", 1},   [SNN_I32] = {"i32", 4}, [SNN_I64] = {"i64", 8},
-};
-
 size_t snn_type_size(snn_type type) {
-    return (size_t)type < COUNT_OF(types) ? types[type].size : 0;
+    return snni_type_traits(type)->size;
 }
 
 const char *snn_type_name(snn_type type) {
-    return (size_t)type < COUNT_OF(types) ? types[type].name : "unknown";
+    return snni_type_traits(type)->name;
 }
 
 snn_tensor snn_tensor_nd(snn_type type, uint32_t rank, const int64_t *sizes, const int64_t *strides) {
