@@ -48,6 +48,8 @@ function(snn_add_objects name)
     target_compile_definitions(${name}_objects PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
     # A parent project would otherwise get slow kernels if it has no build type, and wrong ones if it uses -Ofast.
     target_compile_options(${name}_objects PRIVATE $<$<CONFIG:>:-O3> -fno-fast-math)
+    # An assert ends the program. CMake's own build types have flags that decide on them; any other gets none.
+    target_compile_definitions(${name}_objects PRIVATE $<$<NOT:$<CONFIG:Debug,Release,RelWithDebInfo,MinSizeRel>>:NDEBUG>)
     snn_strict_warnings(${name}_objects)
 endfunction()
 
