@@ -168,8 +168,13 @@ static inline const char *snni_limit_name(const plan_request *request) {
     return request->workspace_limit ? "options.workspace_limit" : "SNN_OP_NO_WORKSPACE";
 }
 
-/* The types that a problem computes in, whatever its tensors are stored in. */
+/* The types of a problem's arithmetic. A backend picks its kernels by them. */
 typedef struct compute_types {
+    /* The two factors of a convolution, a filter's gradient or a matrix product, as they are stored. A kernel may
+     * convert them to the type of the sum. SNN_TYPE_NONE in the other kinds. */
+    snn_type a, b;
+    /* What sums and other intermediate values are held in: f64 if the operator has a tensor of that type, i64 in the
+     * arithmetic of integers, and otherwise f32. It is f32 too where elements are only moved. */
     snn_type sum;
 } compute_types;
 

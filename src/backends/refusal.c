@@ -43,9 +43,9 @@ static const char *matmul_refusal(snn_algorithm id, const problem *p) {
 }
 
 static bool suits_tensor_cores(const problem *p) {
-    const snn_type left = p->tensors[SLOT_INPUT].type;
-    const snn_type right = p->tensors[p->kind == PROBLEM_FILTER_GRADIENT ? SLOT_OTHER : SLOT_FILTER].type;
-    return !snni_sums_in_f64(p) && left == right && (left != SNN_F32 || p->request.math == SNN_MATH_TF32);
+    const compute_types types = p->types;
+    return types.sum == SNN_F32 && types.a == types.b &&
+           (types.a == SNN_F16 || types.a == SNN_BF16 || (types.a == SNN_F32 && p->request.math == SNN_MATH_TF32));
 }
 
 bool snni_is_pointwise(const problem *p) {

@@ -65,6 +65,15 @@ static bool computes(const problem *p) {
            !(p->kind == PROBLEM_SCATTER && p->indexed.scatter == SNN_SCATTER_ASSIGN);
 }
 
+static compute_types types_of(const lowered_op *op, const problem *p) {
+    compute_types types = {.sum = !computes(p) ? SNN_F32 : snni_is_integral(p) ? SNN_I64 : snni_real_type(op)};
+    if (p->kind == PROBLEM_CONV || p->kind == PROBLEM_MATMUL || p->kind == PROBLEM_FILTER_GRADIENT) {
+        types.a = p->tensors[SLOT_INPUT].type;
+        types.b = p->tensors[p->kind == PROBLEM_FILTER_GRADIENT ? SLOT_OTHER : SLOT_FILTER].type;
+    }
+    return types;
+}
+
 static bool writes(const problem *p, slot i) {
     return i == SLOT_OUTPUT || (p->kind == PROBLEM_ROWS && (i == SLOT_MEAN || i == SLOT_VARIANCE));
 }
@@ -78,12 +87,12 @@ snn_status snni_add_step(lowered_op *op, const draft *d) {
     op->steps = steps;
     step *s = &steps[op->step_count++];
     *s = (step){.problem = d->problem, .main = d->main, .context = d->context};
-    s->problem.types.sum = computes(&s->problem) ? snni_real_type(op) : SNN_F32;
     for (slot i = 0; i < SLOT_COUNT; i++) {
         s->problem.tensors[i] = d->slots[i].view;
         s->slots[i] = d->slots[i].at;
         op->operands[s->slots[i].operand].read |= !writes(&s->problem, i) || s->problem.kind == PROBLEM_SCATTER;
     }
+    s->problem.types = types_of(op, &s->problem);
     merge(&s->problem);
     return SNN_OK;
 }

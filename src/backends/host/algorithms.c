@@ -1,89 +1,67 @@
-/* What every algorithm does alike: instruction sets, threads, descriptions and the epilogue. */
+/* What every algorithm does alike: candidates, threads, descriptions and the epilogue. */
 #include "backends/host/algorithms.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
-#include <sys/auxv.h>
 
+#include "backends/host/dispatch.h"
 #include "backends/host/geometry.h"
 
-/* About what it costs to wake a thread. */
-#define CYCLES_PER_SEAT 15000.0
+/* DIRECT lists its plain loops as well. */
+_Static_assert(MAX_INSTRUCTION_SETS + 1 <= MAX_CANDIDATES, "a list has room for every instruction set");
 
-/* In f32 and in f64. A processor that has one of a list has those before it. */
-static const instruction_set *const instruction_sets[2][3] = {
-#ifdef __x86_64__
-    {&snni_host_baseline, &snni_host_avx2, &snni_host_avx512},
-    {&snni_host_baseline_f64, &snni_host_avx2_f64},
-#elif defined(__ARM_PCS_VFP)
-    {&snni_host_baseline, &snni_host_neon, &snni_host_neon_fma},
-    {&snni_host_baseline_f64},
-#else
-    {&snni_host_baseline},
-    {&snni_host_baseline_f64},
-#endif
-};
-
-static size_t usable_instruction_sets(const problem *p) {
-    (void)p;
-#ifdef __x86_64__
-    __builtin_cpu_init(); /* a caller's constructor may run before the one that does this */
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        return __builtin_cpu_supports("avx512f") ? 3 : 2;
-#elif defined(__ARM_PCS_VFP)
-    /* This NEON takes subnormal numbers for 0, so only products use it: they gain most, and are never exact. */
-    const unsigned long features = getauxval(AT_HWCAP);
-    if ((p->kind == PROBLEM_CONV || p->kind == PROBLEM_FILTER_GRADIENT || p->kind == PROBLEM_MATMUL) &&
-        (features & HWCAP_ARM_NEON))
-        return features & HWCAP_ARM_VFPv4 ? 3 : 2;
-#endif
-    return 1;
+int snni_host_threads_for(const snn_device *device, double cycles) {
+    const double cycles_to_wake_a_thread = 15000;
+    return (int)fmax(1, fmin(cycles / cycles_to_wake_a_thread, device->info.compute_units));
 }
 
-int snni_host_seats(const snn_device *device, double cycles) {
-    return (int)fmax(1, fmin(cycles / CYCLES_PER_SEAT, device->info.compute_units));
+void snni_host_set_candidate(candidate *c, const snn_device *device, const instruction_set *isa, estimate e) {
+    const host_config config = {.isa = isa,
+                                .threads = e.threads ? e.threads : snni_host_threads_for(device, e.cycles),
+                                .plain_loops = e.plain_loops};
+    *c = (candidate){.cost = e.cycles, .scratch_size = e.scratch_size, .packed_filter_size = e.packed_filter_size};
+    /* Every instruction set packs its own type in the same order, and the size tells the padding. But each may fuse
+     * other operations or flush subnormal numbers, so what one has computed serves that one alone. */
+    c->packed_layout = e.packing_rounds ? (uintptr_t)isa : (uint64_t)isa->type;
+    SET_CONFIG(c, config);
+    /* Not snni_name_candidate(), whose formatting would take longer than the estimate. */
+    const char *name = e.plain_loops ? "plain loops" : isa->name;
+    assert(strlen(name) < sizeof c->name);
+    memcpy(c->name, name, strnlen(name, sizeof c->name - 1));
 }
 
 size_t snni_host_candidates(const algorithm *self, const snn_device *device, const problem *p, candidate *list) {
+    /* Estimates cannot tell apart two sets of one width and rate, and the later is the faster. */
+    const double share_of_the_earlier = 0.9;
     const host_algorithm *entry = (const host_algorithm *)self;
-    const bool wide = snni_sums_in_f64(p) || (entry->needs_f64 && entry->needs_f64(p));
-    const size_t usable = usable_instruction_sets(p);
-    size_t count = 0;
-    for (; count < usable && instruction_sets[wide][count] && !list[0].config[CONFIG_SCALAR]; count++) {
-        candidate *c = &list[count];
-        c->config[CONFIG_ISA] = (int)count;
-        c->config[CONFIG_F64] = wide;
-        /* Every instruction set packs in the same order, and the size tells the padding. */
-        c->packed_layout = instruction_sets[wide][count]->type;
-        entry->estimate(self, device, p, instruction_sets[wide][count], c);
-        if (!c->config[CONFIG_SEATS])
-            c->config[CONFIG_SEATS] = snni_host_seats(device, c->cost);
-        /* Estimates do not tell sets of one width apart, and the later is the faster. */
-        if (count && instruction_sets[wide][count]->lanes == instruction_sets[wide][count - 1]->lanes)
-            c->cost = 0.9 * list[count - 1].cost;
-        if (!*c->name)
-            snni_name_candidate(c, "%s",
-                                c->config[CONFIG_SCALAR] ? "plain loops" : instruction_sets[wide][count]->name);
+    compute_types types = p->types;
+    if (entry->needs_f64 && entry->needs_f64(p))
+        types.sum = SNN_F64;
+    const instruction_set *sets[MAX_INSTRUCTION_SETS];
+    const size_t count = snni_host_instruction_sets(types, features_of(device).usable, sets);
+    for (size_t i = 0; i < count; i++) {
+        const estimate e = entry->estimate(self->id, device, p, sets[i]);
+        snni_host_set_candidate(&list[i], device, sets[i], e);
+        if (e.plain_loops)
+            return i + 1;
+        if (i && sets[i]->lanes == sets[i - 1]->lanes && sets[i]->rate == sets[i - 1]->rate)
+            list[i].cost = share_of_the_earlier * list[i - 1].cost;
     }
     return count;
 }
 
-void snni_host_move_estimate(const algorithm *self, const snn_device *device, const problem *p,
-                             const instruction_set *isa, candidate *c) {
-    (void)self, (void)device;
-    c->cost = stream_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]), 1);
-    c->config[CONFIG_SCALAR] = 1;
-}
-
-const instruction_set *snni_host_isa(const table_plan *p) {
-    return instruction_sets[p->choice.config[CONFIG_F64]][p->choice.config[CONFIG_ISA]];
+estimate snni_host_move_estimate(snn_algorithm id, const snn_device *device, const problem *p,
+                                 const instruction_set *isa) {
+    (void)id, (void)device;
+    return (estimate){.cycles = stream_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]), 1),
+                      .plain_loops = true};
 }
 
 snn_status snni_host_describe_plan(table_plan *p) {
-    const int seats = p->choice.config[CONFIG_SEATS];
-    snprintf(p->base.description, sizeof p->base.description, "%.40s, %d thread%s", p->choice.name, seats,
-             seats == 1 ? "" : "s");
+    const int threads = config_of(p).threads;
+    snprintf(p->base.description, sizeof p->base.description, "%.40s, %d thread%s", p->choice.name, threads,
+             threads == 1 ? "" : "s");
     return SNN_OK;
 }
 

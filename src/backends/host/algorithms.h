@@ -8,22 +8,28 @@
 #include "backends/host/device.h"
 #include "backends/host/kernels.h"
 
-/* The entries of a candidate's `config`. */
-enum {
-    CONFIG_ISA,    /* a place in the list of instruction sets */
-    CONFIG_F64,    /* set if it is the list of those in f64 */
-    CONFIG_SEATS,  /* the threads that are worth using */
-    CONFIG_SCALAR, /* set if it has no use for vector kernels, and so only one variant */
-};
+/* What a candidate's `config` holds. */
+typedef struct host_config {
+    const instruction_set *isa;
+    int threads;
+    bool plain_loops;
+} host_config;
 
-/* Fills in a candidate's cost and sizes. The seats are set afterwards, unless it sets them. */
-typedef void estimator(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                       candidate *c);
+/* What an algorithm needs with one instruction set. */
+typedef struct estimate {
+    double cycles;
+    int threads;      /* that are worth using; 0 leaves it to the cycles */
+    bool plain_loops; /* it has no use for microkernels, and so only one variant */
+    uint64_t scratch_size, packed_filter_size;
+    bool packing_rounds; /* the packed filter is computed, and not only converted and moved */
+} estimate;
+
+typedef estimate estimator(snn_algorithm id, const snn_device *device, const problem *p, const instruction_set *isa);
 
 typedef struct host_algorithm {
     algorithm base;
     estimator *estimate;
-    bool (*needs_f64)(const problem *p); /* even where the problem is not wide; may be NULL */
+    bool (*needs_f64)(const problem *p); /* even where the problem sums in f32; may be NULL */
 } host_algorithm;
 
 /* An entry's `base`, with the usual candidates. */
@@ -42,11 +48,17 @@ extern const host_algorithm snni_host_pool, snni_host_pool_gradient, snni_host_m
     snni_host_rows, snni_host_lrn, snni_host_copy, snni_host_pad, snni_host_gather, snni_host_scatter, snni_host_resize,
     snni_host_roi_align;
 
-/* An algorithm's `candidates`: one for each instruction set that this processor has, the baseline first. */
+/* An algorithm's `candidates`: one for each instruction set that dispatch.h lists. */
 size_t snni_host_candidates(const algorithm *self, const snn_device *device, const problem *p, candidate *list);
 
-int snni_host_seats(const snn_device *device, double cycles);
-const instruction_set *snni_host_isa(const table_plan *p);
+void snni_host_set_candidate(candidate *c, const snn_device *device, const instruction_set *isa, estimate e);
+
+/* The threads that are worth waking for so much work. */
+int snni_host_threads_for(const snn_device *device, double cycles);
+
+static inline host_config config_of(const table_plan *p) {
+    return CONFIG_OF(host_config, &p->choice);
+}
 
 /* An algorithm's `build`: there is nothing to ready but the description. */
 snn_status snni_host_describe_plan(table_plan *p);
@@ -69,17 +81,19 @@ static inline cursor cursor_of(const problem *p, const binding args[SLOT_COUNT],
 
 /* Cycles for elements that each come from memory and take a few vector operations. */
 static inline double stream_cost(const instruction_set *isa, double elements, double operations) {
-    return elements * (0.3 + operations / isa->rate);
+    const double cycles_per_load = 0.3;
+    return elements * (cycles_per_load + operations / isa->rate);
 }
 
 static inline void run_tasks(const table_plan *p, int64_t tasks, task_function *function, const void *context) {
-    snni_threads_run(threads_of(p->device), p->choice.config[CONFIG_SEATS], tasks, function, context);
+    snni_threads_run(pool_of(p->device), config_of(p).threads, tasks, function, context);
 }
 
 /* Packing is bound by memory, whatever the run is bound by. */
 static inline void run_pack_tasks(const table_plan *p, int64_t tasks, task_function *function, const void *context) {
-    const int seats = snni_host_seats(p->device, (double)p->base.packed_filter_size / 4);
-    snni_threads_run(threads_of(p->device), seats, tasks, function, context);
+    const double bytes_per_cycle = 4;
+    const int seats = snni_host_threads_for(p->device, (double)p->base.packed_filter_size / bytes_per_cycle);
+    snni_threads_run(pool_of(p->device), seats, tasks, function, context);
 }
 
 static inline uint64_t real_bytes(const instruction_set *isa, int64_t count) {

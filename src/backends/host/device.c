@@ -42,7 +42,12 @@ void snni_host_identify(const snn_device *device, char identity[DEVICE_IDENTITY_
             sscanf(line, "CPU part : %127[^\n]", model);
     if (file)
         fclose(file);
-    snprintf(identity, DEVICE_IDENTITY_SIZE, "host, %s, threads %" PRIu32, model, device->info.compute_units);
+    /* What wins among fewer candidates must not be stored as the whole processor's best. */
+    char without[32] = "";
+    if (features_of(device).disabled)
+        snprintf(without, sizeof without, ", without features %#x", features_of(device).disabled);
+    snprintf(identity, DEVICE_IDENTITY_SIZE, "host, %s, threads %" PRIu32 "%s", model, device->info.compute_units,
+             without);
 }
 
 snn_status snni_host_open(uint32_t threads, snn_device **device) {
@@ -50,15 +55,18 @@ snn_status snni_host_open(uint32_t threads, snn_device **device) {
     if (!wanted)
         TRY(snni_number_setting("SNN_HOST_THREADS", MAX_HOST_THREADS, "or 0 for one per usable core", &wanted));
     threads = (uint32_t)wanted;
+    cpu_features features;
+    TRY(snni_cpu_features(&features));
     host_device *made = calloc(1, sizeof *made);
     if (!made)
         return NO_HOST_MEMORY();
     made->base.backend = &snni_host_backend;
+    made->features = features;
     snni_host_describe(&made->base.info);
     if (threads)
         made->base.info.compute_units = threads;
-    made->threads = snni_threads_create((int)made->base.info.compute_units);
-    if (!made->threads) {
+    made->pool = snni_threads_create((int)made->base.info.compute_units);
+    if (!made->pool) {
         free(made);
         return NO_HOST_MEMORY();
     }
@@ -67,6 +75,6 @@ snn_status snni_host_open(uint32_t threads, snn_device **device) {
 }
 
 void snni_host_close(snn_device *device) {
-    snni_threads_release(threads_of(device));
+    snni_threads_release(pool_of(device));
     free(device);
 }

@@ -3,17 +3,23 @@
 #define SNN_BACKENDS_HOST_DEVICE_H
 
 #include "backends/backend.h"
+#include "backends/host/cpu.h"
 #include "backends/host/threads.h"
 
 typedef struct host_device {
     snn_device base;
-    thread_pool *threads;
+    thread_pool *pool;
+    cpu_features features;
 } host_device;
 
 extern const backend snni_host_backend;
 
-static inline thread_pool *threads_of(const snn_device *device) {
-    return ((const host_device *)device)->threads;
+static inline thread_pool *pool_of(const snn_device *device) {
+    return ((const host_device *)device)->pool;
+}
+
+static inline cpu_features features_of(const snn_device *device) {
+    return ((const host_device *)device)->features;
 }
 
 /* NULL for an unused slot. */

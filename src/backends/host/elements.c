@@ -75,6 +75,7 @@ static void transpose(plane to, plane from, int64_t rows, int64_t columns) {
 
 void snni_host_move(const plane *to, const plane *from, int64_t rows, int64_t columns) {
     const size_t size = (size_t)to->first.size;
+    assert(from->first.size == to->first.size && (size == 1 || size == 2 || size == 4 || size == 8));
     if (is_dense(*to, rows, columns) && is_dense(*from, rows, columns))
         memcpy(pointer_to(to->first, 0), pointer_to(from->first, 0), (size_t)(rows * columns) * size);
     else if (to->step == 1 && from->step == 1 && columns >= SHORT_ROW)

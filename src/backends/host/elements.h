@@ -2,6 +2,8 @@
 #ifndef SNN_BACKENDS_HOST_ELEMENTS_H
 #define SNN_BACKENDS_HOST_ELEMENTS_H
 
+#include <assert.h>
+
 #include "backends/problem.h"
 
 /* Where an element lies. That of an unused slot is all zeros, however far it is moved. */
@@ -50,8 +52,8 @@ static inline plane zeros_like(cursor like) {
     return (plane){{(uintptr_t)&zero, like.type, like.size}, 0, 0};
 }
 
-/* Of a tensor of i32 or i64. */
 static inline int64_t index_at(cursor indices, int64_t offset) {
+    assert(indices.type == SNN_I32 || indices.type == SNN_I64);
     const void *at = pointer_to(indices, offset);
     return indices.type == SNN_I32 ? *(const int32_t *)at : *(const int64_t *)at;
 }

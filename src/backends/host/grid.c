@@ -60,7 +60,7 @@ block snni_host_block(const grid *g, int64_t number) {
 }
 
 grid_job snni_host_grid_job(const table_plan *p, const binding args[SLOT_COUNT], grid g) {
-    grid_job j = {.p = p->problem, .isa = snni_host_isa(p), .grid = g};
+    grid_job j = {.p = p->problem, .isa = config_of(p).isa, .grid = g};
     for (int i = 0; i < TENSOR_SLOTS; i++)
         j.tensors[i] = cursor_of(p->problem, args, (slot)i);
     return j;

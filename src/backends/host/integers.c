@@ -9,22 +9,27 @@ enum { STRETCH = 256 };
 
 static void read_line(int64_t *to, plane from, int64_t count) {
     const void *at = pointer_to(from.first, 0);
-    if (from.first.type == SNN_U8)
+    if (from.first.type == SNN_U8) {
         EACH(to[i] = ((const uint8_t *)at)[i * from.step]);
-    else if (from.first.type == SNN_I32)
+    } else if (from.first.type == SNN_I32) {
         EACH(to[i] = ((const int32_t *)at)[i * from.step]);
-    else
+    } else {
+        assert(from.first.type == SNN_I64);
         EACH(to[i] = ((const int64_t *)at)[i * from.step]);
+    }
 }
 
+/* The low bits are the same whether or not the type has a sign. */
 static void write_line(plane to, const int64_t *from, int64_t count) {
     void *at = pointer_to(to.first, 0);
-    if (to.first.type == SNN_U8)
+    if (to.first.size == 1) {
         EACH(((uint8_t *)at)[i * to.step] = (uint8_t)from[i]);
-    else if (to.first.type == SNN_I32)
+    } else if (to.first.size == 4) {
         EACH(((uint32_t *)at)[i * to.step] = (uint32_t)from[i]);
-    else
+    } else {
+        assert(to.first.size == 8);
         EACH(((int64_t *)at)[i * to.step] = from[i]);
+    }
 }
 
 static int64_t times(int64_t x, int64_t y) {
@@ -64,6 +69,7 @@ static void combine(map_formula formula, int64_t *restrict x, const int64_t *res
         EACH(x[i] = max64(x[i], y[i]));
         break;
     default:
+        assert(formula == MAP_PRELU);
         EACH(x[i] = x[i] < 0 ? times(x[i], y[i]) : x[i]);
     }
 }
@@ -88,11 +94,8 @@ typedef struct reduction {
 } reduction;
 
 static int64_t start_of(reduce_formula formula, snn_type type) {
-    if (formula == REDUCE_LARGEST)
-        return type == SNN_U8 ? 0 : type == SNN_I32 ? INT32_MIN : INT64_MIN;
-    if (formula == REDUCE_SMALLEST)
-        return type == SNN_U8 ? UINT8_MAX : type == SNN_I32 ? INT32_MAX : INT64_MAX;
-    return 0;
+    const type_traits *traits = snni_type_traits(type);
+    return formula == REDUCE_LARGEST ? traits->min : formula == REDUCE_SMALLEST ? traits->max : 0;
 }
 
 static plane line_of_terms(const grid_job *j, const block *outputs, const block *terms, slot i) {
@@ -108,6 +111,7 @@ static void reduce_outputs(const void *context, int64_t task, int seat) {
     const map_formula join = formula == REDUCE_LARGEST ? MAP_MAX : formula == REDUCE_SMALLEST ? MAP_MIN : MAP_ADD;
     const block outputs = snni_host_block(&j->grid, task);
     const int64_t width = outputs.columns * r->terms.columns;
+    assert(width <= STRETCH);
     int64_t totals[STRETCH] = {0}, x[STRETCH], y[STRETCH];
     for (int64_t i = 0; i < width; i++)
         totals[i] = start_of(formula, j->tensors[SLOT_INPUT].type);

@@ -8,6 +8,11 @@
 #include "backends/xclbin/jobs.h"
 #include "backends/xclbin/tiling.h"
 
+/* What a candidate's `config` holds. */
+typedef struct card_config {
+    bool packed; /* the filter is first rearranged into panels */
+} card_config;
+
 typedef struct schedule {
     kernel_role role;
     task main, packing[2];
@@ -69,7 +74,8 @@ static size_t list_candidates(const algorithm *self, const snn_device *device, c
         const job *j = &s.main.j;
         const int64_t panels = ceil_div(j->features, j->tile_features) * (j->filter.group ? j->groups : 1);
         candidate *c = &list[count++];
-        c->config[0] = packed;
+        const card_config config = {.packed = packed};
+        SET_CONFIG(c, config);
         c->cost = s.cycles + (p->request.constant_filter ? 0 : s.packing_cycles);
         c->packed_filter_size = packed ? (uint64_t)(panels * j->filter.panel) * sizeof(float) : 0;
         c->packed_layout = (uint64_t)j->tile_features;
@@ -83,7 +89,7 @@ static snn_status build(table_plan *p) {
     schedule *s = p->state = malloc(sizeof *s);
     if (!s)
         return NO_HOST_MEMORY();
-    if (!make_schedule(card_of(p->device), p->entry, p->problem, p->choice.config[0], s))
+    if (!make_schedule(card_of(p->device), p->entry, p->problem, CONFIG_OF(card_config, &p->choice).packed, s))
         return UNSUPPORTED("the card cannot run this configuration");
     const job *j = &s->main.j;
     snprintf(p->base.description, sizeof p->base.description, "%s kernel, %dx%dx%d by %d, %.0f cycles",

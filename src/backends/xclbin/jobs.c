@@ -58,8 +58,8 @@ snn_status snni_check_problem(const problem *p) {
     for (slot i = 0; i < SLOT_COUNT; i++)
         if (p->tensors[i].type != SNN_TYPE_NONE)
             TRY(check_view(&p->tensors[i]));
-    if (snni_sums_in_f64(p))
-        return UNSUPPORTED("the FPGA's kernels take f32 alone, not f64");
+    if (p->types.sum != SNN_F32)
+        return UNSUPPORTED("the FPGA's kernels take f32 alone, not %s", snn_type_name(p->types.sum));
     if (p->kind != PROBLEM_CONV && p->kind != PROBLEM_POOL)
         return SNN_OK;
     TRY(check_window(p, &p->rows, AXIS_H));

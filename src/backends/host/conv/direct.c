@@ -73,7 +73,7 @@ static void convolve(const void *context, int64_t task, int seat) {
 }
 
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
-    if (!p->choice.config[CONFIG_SCALAR])
+    if (!config_of(p).plain_loops)
         return snni_host_implicit_launch(p, s, args);
     const job j = {p->problem, cursor_of(p->problem, args, SLOT_INPUT), cursor_of(p->problem, args, SLOT_FILTER),
                    snni_host_epilogue(p->problem, args)};
@@ -84,15 +84,18 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
 
 static size_t candidates(const algorithm *self, const snn_device *device, const problem *p,
                          candidate list[MAX_CANDIDATES]) {
+    /* For one task: itself, each tap, each input channel of a tap, and each pixel that is read or written. */
+    static const struct {
+        double task, tap, channel, pixel;
+    } cycles = {.task = 150, .tap = 25, .channel = 40, .pixel = 2};
     const view *output = &p->tensors[SLOT_OUTPUT];
     const int64_t channels = p->tensors[SLOT_FILTER].sizes[FILTER_C];
     const double taps = (double)p->rows.taps * (double)p->columns.taps;
     const double length = (double)min64(output->sizes[AXIS_W], STRETCH);
-    const double per_stretch = 150 + 2 * length + taps * (25 + (double)channels * (40 + 2 * length));
-    list[0].cost = (double)snni_view_elements(output) / length * per_stretch;
-    list[0].config[CONFIG_SEATS] = snni_host_seats(device, list[0].cost);
-    list[0].config[CONFIG_SCALAR] = 1;
-    snni_name_candidate(&list[0], "plain loops");
+    const double per_tap = cycles.tap + (double)channels * (cycles.channel + cycles.pixel * length);
+    const double per_task = cycles.task + cycles.pixel * length + taps * per_tap;
+    const estimate plain = {.cycles = (double)snni_view_elements(output) / length * per_task, .plain_loops = true};
+    snni_host_set_candidate(&list[0], device, &snni_host_baseline_f64, plain);
     /* Where TILED applies too it has the same costs, and wins by coming first in the table. */
     return 1 + (channels ? snni_host_candidates(self, device, p, list + 1) : 0);
 }

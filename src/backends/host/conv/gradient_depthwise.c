@@ -98,7 +98,7 @@ static void finish_vector(const void *context, int64_t task, int seat) {
 
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
-    job j = job_of(p->problem, snni_host_isa(p), p->choice.config[CONFIG_SEATS]);
+    job j = job_of(p->problem, config_of(p).isa, config_of(p).threads);
     j.input = cursor_of(j.p, args, SLOT_INPUT);
     j.gradient = cursor_of(j.p, args, SLOT_OTHER);
     j.sums = address_of(args[SLOT_WORKSPACE]);
@@ -110,18 +110,20 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double cycles_per_pixel = 3, operations_per_term = 2, cycles_per_strided_term = 1;
+    (void)id;
     const int64_t *filter = p->tensors[SLOT_OUTPUT].sizes;
-    const double groups = (double)filter[FILTER_G];
-    const double per_pixel = 3 + groups * (2 / isa->rate + (filter[FILTER_F] > 1));
+    const double per_term = operations_per_term / isa->rate + (filter[FILTER_F] > 1 ? cycles_per_strided_term : 0);
+    const double per_pixel = cycles_per_pixel + (double)filter[FILTER_G] * per_term;
     job j = job_of(p, isa, 1);
-    c->cost = (double)j.vectors * (double)pixel_count(&p->tensors[SLOT_OTHER]) * per_pixel;
-    c->config[CONFIG_SEATS] = snni_host_seats(device, c->cost);
-    j = job_of(p, isa, c->config[CONFIG_SEATS]);
-    c->scratch_size = real_bytes(&snni_host_baseline_f64, size_mul(size_mul(j.parts, j.vectors), j.padded_groups));
+    estimate e = {.cycles = (double)j.vectors * (double)pixel_count(&p->tensors[SLOT_OTHER]) * per_pixel};
+    e.threads = snni_host_threads_for(device, e.cycles);
+    j = job_of(p, isa, e.threads);
+    e.scratch_size = real_bytes(&snni_host_baseline_f64, size_mul(size_mul(j.parts, j.vectors), j.padded_groups));
+    return e;
 }
 
 const host_algorithm snni_host_gradient_depthwise = {
-    HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_DEPTHWISE, NULL, launch), estimate, NULL};
+    HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_DEPTHWISE, NULL, launch), estimate_cost, NULL};

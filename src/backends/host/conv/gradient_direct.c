@@ -66,14 +66,17 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self;
-    const view *gradient = &p->tensors[SLOT_OTHER];
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double operations_per_term = 8, cycles_per_weight = 20;
+    (void)id;
     const double weights = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]);
-    c->cost = stream_cost(isa, weights * (double)pixel_count(gradient), 8) + 20 * weights;
-    c->config[CONFIG_SEATS] = snni_host_seats(device, c->cost / (double)(p->rows.taps * p->columns.taps));
+    const double terms = weights * (double)pixel_count(&p->tensors[SLOT_OTHER]);
+    const double cycles = stream_cost(isa, terms, operations_per_term) + cycles_per_weight * weights;
+    /* The threads are woken for each tap. */
+    return (estimate){.cycles = cycles,
+                      .threads = snni_host_threads_for(device, cycles / (double)(p->rows.taps * p->columns.taps))};
 }
 
 const host_algorithm snni_host_gradient_direct = {
-    HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_DIRECT, NULL, launch), estimate, NULL};
+    HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_DIRECT, NULL, launch), estimate_cost, NULL};

@@ -160,7 +160,7 @@ static void finish_rows(const void *context, int64_t task, int seat) {
 
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
-    job j = job_of(p->problem, snni_host_isa(p), p->choice.config[CONFIG_SEATS]);
+    job j = job_of(p->problem, config_of(p).isa, config_of(p).threads);
     j.input = cursor_of(j.p, args, SLOT_INPUT);
     j.gradient = cursor_of(j.p, args, SLOT_OTHER);
     j.workspace = reals_at(j.isa, address_of(args[SLOT_WORKSPACE]));
@@ -170,21 +170,24 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double cycles_to_copy_an_element = 0.3, cycles_to_find_a_tap = 4;
+    (void)id;
     job j = job_of(p, isa, 1);
     const double rows = (double)j.rows, features = (double)j.panels.padded_features;
-    const double copying =
-        0.3 * rows * (double)j.bands + 0.3 * features * (double)j.blocks + 4 * rows / (double)j.channels;
-    c->cost = (double)j.groups * ((double)j.pixels * (rows * features / isa->rate + copying) + rows * features);
-    const int seats = snni_host_seats(device, c->cost);
-    j = job_of(p, isa, seats);
-    c->config[CONFIG_SEATS] = seats;
-    c->scratch_size = real_bytes(isa, size_add(size_mul(j.parts, j.part_reals), seats * j.seat_reals));
+    const double copying = cycles_to_copy_an_element * rows * (double)j.bands +
+                           cycles_to_copy_an_element * features * (double)j.blocks +
+                           cycles_to_find_a_tap * rows / (double)j.channels;
+    estimate e = {.cycles = (double)j.groups *
+                            ((double)j.pixels * (rows * features / isa->rate + copying) + rows * features)};
+    e.threads = snni_host_threads_for(device, e.cycles);
+    j = job_of(p, isa, e.threads);
+    e.scratch_size = real_bytes(isa, size_add(size_mul(j.parts, j.part_reals), e.threads * j.seat_reals));
+    return e;
 }
 
 const host_algorithm snni_host_gradient_tiled = {HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_TILED, NULL, launch),
-                                                 estimate, NULL};
+                                                 estimate_cost, NULL};
 const host_algorithm snni_host_gradient_matmul = {
-    HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_MATMUL, NULL, launch), estimate, NULL};
+    HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_MATMUL, NULL, launch), estimate_cost, NULL};

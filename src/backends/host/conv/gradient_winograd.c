@@ -135,7 +135,7 @@ static void finish_channels(const void *context, int64_t task, int seat) {
 
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
-    job j = job_of(p->base.algorithm, p->problem, snni_host_isa(p));
+    job j = job_of(p->base.algorithm, p->problem, config_of(p).isa);
     j.input = cursor_of(j.p, args, SLOT_INPUT);
     j.gradient = cursor_of(j.p, args, SLOT_OTHER);
     j.left = reals_at(j.grid.isa, address_of(args[SLOT_WORKSPACE]));
@@ -151,20 +151,23 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    const job j = job_of(self->id, p, isa);
-    const double channels = (double)j.channels, features = (double)j.panels.padded_features;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
     /* For each point of a patch: the transforms, whose results pass through memory, and the pointers around them. */
-    const double overhead = (0.5 + 8.0 / isa->lanes) * (channels + features) + 12;
-    c->cost =
-        j.grid.points * ((double)j.grid.patches * (channels * features / isa->rate + overhead) + channels * features);
-    c->config[CONFIG_SEATS] = snni_host_seats(device, c->cost / (double)j.rounds);
+    static const struct { double element, vector, point; } cycles = {.element = 0.5, .vector = 8, .point = 12};
+    const job j = job_of(id, p, isa);
+    const double channels = (double)j.channels, features = (double)j.panels.padded_features;
+    const double overhead = (cycles.element + cycles.vector / isa->lanes) * (channels + features) + cycles.point;
+    const double per_point =
+        (double)j.grid.patches * (channels * features / isa->rate + overhead) + channels * features;
+    estimate e = {.cycles = j.grid.points * per_point};
+    e.threads = snni_host_threads_for(device, e.cycles / (double)j.rounds);
     const int64_t sums = size_mul(j.sum_step, j.rounds > MOST_SLICES ? 2 : 1);
-    c->scratch_size = real_bytes(isa, size_mul(j.grid.points, size_add(size_add(j.left_step, j.right_step), sums)));
+    e.scratch_size = real_bytes(isa, size_mul(j.grid.points, size_add(size_add(j.left_step, j.right_step), sums)));
+    return e;
 }
 
 const host_algorithm snni_host_gradient_winograd_2x2 = {
-    HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_WINOGRAD_2X2, NULL, launch), estimate, NULL};
+    HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_WINOGRAD_2X2, NULL, launch), estimate_cost, NULL};
 const host_algorithm snni_host_gradient_winograd_4x4 = {
-    HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_WINOGRAD_4X4, NULL, launch), estimate, NULL};
+    HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_WINOGRAD_4X4, NULL, launch), estimate_cost, NULL};

@@ -195,10 +195,10 @@ static void find_interior(job *j) {
 snn_status snni_host_implicit_launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
     job j = {.p = p->problem,
-             .isa = snni_host_isa(p),
-             .shape = snni_host_implicit_shape(p->problem, snni_host_isa(p)),
+             .isa = config_of(p).isa,
+             .shape = snni_host_implicit_shape(p->problem, config_of(p).isa),
              .input = cursor_of(p->problem, args, SLOT_INPUT),
-             .weights = reals_at(snni_host_isa(p), address_of(args[SLOT_FILTER])),
+             .weights = reals_at(config_of(p).isa, address_of(args[SLOT_FILTER])),
              .epilogue = snni_host_epilogue(p->problem, args),
              .matmul = p->base.algorithm == SNN_ALGORITHM_MATMUL};
     find_interior(&j);
@@ -206,7 +206,7 @@ snn_status snni_host_implicit_launch(table_plan *p, submission *s, const binding
     /* A shallow product takes several panels at once, to spread the cost of listing its pixels. */
     j.band_panels = max64(1, SHORT_SUM / all->depth);
     j.bands = ceil_div(all->panels.count, j.band_panels);
-    const int64_t columns = all->groups * j.bands, seats = p->choice.config[CONFIG_SEATS];
+    const int64_t columns = all->groups * j.bands, seats = config_of(p).threads;
     const int64_t to_share = seats > 1 ? ceil_div(seats * TASKS_PER_SEAT, columns) : 1;
     j.blocks = max64(ceil_div(all->pixels, BLOCK_ROWS), min64(to_share, ceil_div(all->pixels, TILE_ROWS)));
     /* Whichever operand is larger is the one to read only once. */

@@ -109,12 +109,12 @@ static void multiply_block(const void *context, int64_t task, int seat) {
 
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
-    job j = job_of(p->problem, snni_host_isa(p));
+    job j = job_of(p->problem, config_of(p).isa);
     j.left = cursor_of(j.p, args, SLOT_INPUT);
     j.right = cursor_of(j.p, args, SLOT_FILTER);
     j.weights = reals_at(j.isa, address_of(args[j.packs_slices ? SLOT_WORKSPACE : SLOT_FILTER]));
     j.epilogue = snni_host_epilogue(j.p, args);
-    const int64_t *sizes = j.p->tensors[SLOT_OUTPUT].sizes, seats = p->choice.config[CONFIG_SEATS];
+    const int64_t *sizes = j.p->tensors[SLOT_OUTPUT].sizes, seats = config_of(p).threads;
     const int64_t columns = sizes[MATRIX_BATCH] * j.panels.count;
     const int64_t to_share = seats > 1 ? ceil_div(seats * (j.packs_slices ? 1 : TASKS_PER_SEAT), columns) : 1;
     j.blocks = max64(ceil_div(sizes[MATRIX_ROW], BLOCK_ROWS), min64(to_share, ceil_div(sizes[MATRIX_ROW], TILE_ROWS)));
@@ -134,28 +134,32 @@ static void pack_part(const void *context, int64_t task, int seat) {
 
 static snn_status pack(table_plan *p, submission *s, binding packed, binding filter) {
     (void)s;
-    job j = job_of(p->problem, snni_host_isa(p));
+    job j = job_of(p->problem, config_of(p).isa);
     j.right = cursor_at(&j.p->tensors[SLOT_FILTER], filter);
     j.weights = reals_at(j.isa, address_of(packed));
     run_pack_tasks(p, j.matrices * j.panels.count * ceil_div(j.depth, PACK_DEPTH), pack_part, &j);
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double cycles_per_row_of_panel = 20, cycles_to_pack_a_weight = 0.5;
+    (void)id;
     const job j = job_of(p, isa);
     const int64_t *sizes = p->tensors[SLOT_OUTPUT].sizes;
     const int64_t packed = size_mul(size_mul(j.matrices, j.panels.padded_features), j.depth);
     const double rows = (double)sizes[MATRIX_ROW];
-    c->cost = (double)sizes[MATRIX_BATCH] *
-              (snni_host_product_cost(isa, rows, (double)j.depth, j.panels) + 20 * rows * (double)j.panels.count);
-    c->cost += p->request.constant_filter ? 0 : 0.5 * (double)packed;
+    const double per_matrix = snni_host_product_cost(isa, rows, (double)j.depth, j.panels) +
+                              cycles_per_row_of_panel * rows * (double)j.panels.count;
+    estimate e = {.cycles = (double)sizes[MATRIX_BATCH] * per_matrix};
+    e.cycles += p->request.constant_filter ? 0 : cycles_to_pack_a_weight * (double)packed;
+    e.threads = snni_host_threads_for(device, e.cycles);
     if (j.packs_slices)
-        c->scratch_size = real_bytes(isa, snni_host_seats(device, c->cost) * slice_reals(&j));
+        e.scratch_size = real_bytes(isa, e.threads * slice_reals(&j));
     else
-        c->packed_filter_size = real_bytes(isa, packed);
+        e.packed_filter_size = real_bytes(isa, packed);
+    return e;
 }
 
 const host_algorithm snni_host_product_matmul = {HOST_ENTRY(PROBLEM_MATMUL, SNN_ALGORITHM_MATMUL, pack, launch),
-                                                 estimate, NULL};
+                                                 estimate_cost, NULL};

@@ -44,14 +44,15 @@ static snn_status launch(table_plan *chosen, submission *s, const binding args[S
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self, (void)device;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    (void)id, (void)device;
     const double outputs = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]);
-    c->cost = stream_cost(isa, outputs * (double)p->tensors[SLOT_FILTER].sizes[MATRIX_ROW], 1) + 10 * outputs;
+    return (estimate){.cycles =
+                          reduction_cost(isa, outputs * (double)p->tensors[SLOT_FILTER].sizes[MATRIX_ROW], outputs)};
 }
 
 const host_algorithm snni_host_product_direct = {HOST_ENTRY(PROBLEM_MATMUL, SNN_ALGORITHM_DIRECT, NULL, launch),
-                                                 estimate, NULL};
+                                                 estimate_cost, NULL};
 const host_algorithm snni_host_product_matvec = {HOST_ENTRY(PROBLEM_MATMUL, SNN_ALGORITHM_MATVEC, NULL, launch),
-                                                 estimate, NULL};
+                                                 estimate_cost, NULL};

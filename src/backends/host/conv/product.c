@@ -121,7 +121,8 @@ void snni_host_pack_rows(const instruction_set *isa, void *to, plane from, int64
 
 double snni_host_product_cost(const instruction_set *isa, double rows, double depth, panel_set panels) {
     const double cycles_per_weight = 0.4;
-    /* With a single vector in a row of the tile, loads and latency set the pace. */
-    const double width = panels.features > isa->lanes ? (double)panels.padded_features : 1.25 * isa->lanes;
+    const double single_vector_factor = 1.25; /* with one vector in a row of the tile, loads and latency set the pace */
+    const double width =
+        panels.features > isa->lanes ? (double)panels.padded_features : single_vector_factor * isa->lanes;
     return depth * width * (rows / isa->rate + cycles_per_weight);
 }

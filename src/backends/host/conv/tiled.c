@@ -52,7 +52,7 @@ static void pack_part(const void *context, int64_t task, int seat) {
 
 snn_status snni_host_implicit_pack(table_plan *p, submission *s, binding packed, binding filter) {
     (void)s;
-    const instruction_set *isa = snni_host_isa(p);
+    const instruction_set *isa = config_of(p).isa;
     const view *v = &p->problem->tensors[SLOT_FILTER];
     const pack_job j = {isa, v, snni_host_implicit_shape(p->problem, isa), cursor_at(v, filter),
                         reals_at(isa, address_of(packed))};
@@ -60,18 +60,25 @@ snn_status snni_host_implicit_pack(table_plan *p, submission *s, binding packed,
     return SNN_OK;
 }
 
-void snni_host_implicit_estimate(const algorithm *self, const snn_device *device, const problem *p,
-                                 const instruction_set *isa, candidate *c) {
+estimate snni_host_implicit_estimate(snn_algorithm id, const snn_device *device, const problem *p,
+                                     const instruction_set *isa) {
+    static const struct {
+        double pointwise_run, run; /* finding a run of K: in MATMUL, and in the others */
+        double gathered_run;       /* copying one that is not contiguous reals, besides its elements */
+        double epilogue;
+    } cycles = {.pointwise_run = 3, .run = 8, .gathered_run = 30, .epilogue = 16}; /* for each pixel of a panel */
     (void)device;
     const implicit_shape s = snni_host_implicit_shape(p, isa);
     const double pixels = (double)s.pixels, depth = (double)s.depth;
     const double runs = depth / (double)(s.run_taps * s.channels);
-    /* For each pixel of a panel: finding its runs, gathering those that are not contiguous, and the epilogue. */
-    const double gathering = s.in_place ? 0 : 30 * runs + (s.channel_step == 1 ? depth / isa->lanes : depth);
-    const double overhead = (self->id == SNN_ALGORITHM_MATMUL ? 3 : 8) * runs + gathering + 16;
-    c->cost = (double)s.groups *
-              (snni_host_product_cost(isa, pixels, depth, s.panels) + pixels * (double)s.panels.count * overhead);
-    c->packed_filter_size = real_bytes(isa, size_mul(size_mul(s.groups, s.panels.padded_features), s.depth));
+    const double gathering =
+        s.in_place ? 0 : cycles.gathered_run * runs + (s.channel_step == 1 ? depth / isa->lanes : depth);
+    const double overhead =
+        (id == SNN_ALGORITHM_MATMUL ? cycles.pointwise_run : cycles.run) * runs + gathering + cycles.epilogue;
+    const double per_group =
+        snni_host_product_cost(isa, pixels, depth, s.panels) + pixels * (double)s.panels.count * overhead;
+    const int64_t packed = size_mul(size_mul(s.groups, s.panels.padded_features), s.depth);
+    return (estimate){.cycles = (double)s.groups * per_group, .packed_filter_size = real_bytes(isa, packed)};
 }
 
 const host_algorithm snni_host_tiled = {

@@ -169,10 +169,10 @@ static void convolve(const void *context, int64_t task, int seat) {
 }
 
 static job job_of(const table_plan *p, cursor from, binding weights) {
-    const instruction_set *isa = snni_host_isa(p);
+    const instruction_set *isa = config_of(p).isa;
     return (job){.p = p->problem,
                  .isa = isa,
-                 .shape = shape_of(p->base.algorithm, p->problem, isa, p->choice.config[CONFIG_SEATS]),
+                 .shape = shape_of(p->base.algorithm, p->problem, isa, config_of(p).threads),
                  .from = from,
                  .weights = reals_at(isa, address_of(weights))};
 }
@@ -220,27 +220,30 @@ static snn_status pack(table_plan *p, submission *s, binding packed, binding fil
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    shape s = shape_of(self->id, p, isa, 1);
-    /* For each point of a patch: the two transforms, a vector at a time, and the pointers around them. */
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    static const struct {
+        double vector, panel, point; /* for each point of a patch: the two transforms, and the pointers around them */
+        double uncached_weight;      /* one that outgrows the last cache, and so comes from memory at each run */
+    } cycles = {.vector = 14, .panel = 8, .point = 20, .uncached_weight = 0.3};
+    shape s = shape_of(id, p, isa, 1);
     const double vectors = ((double)s.padded_channels + (double)s.panels.padded_features) / isa->lanes;
-    const double overhead = 14 * vectors + 8 * (double)s.panels.count + 20;
-    c->cost = s.grid.points * (snni_host_product_cost(isa, (double)s.grid.patches, (double)s.channels, s.panels) +
-                               (double)s.grid.patches * overhead);
-    /* Transformed weights that outgrow the last cache come from memory at each run. */
+    const double overhead = cycles.vector * vectors + cycles.panel * (double)s.panels.count + cycles.point;
+    const double per_point = snni_host_product_cost(isa, (double)s.grid.patches, (double)s.channels, s.panels) +
+                             (double)s.grid.patches * overhead;
     const double weights = s.grid.points * (double)s.channels * (double)s.panels.padded_features;
-    c->cost += 0.3 * fmax(weights - (double)SHARED_CACHE_BYTES / isa->size, 0);
+    estimate e = {.cycles = s.grid.points * per_point, .packing_rounds = true};
+    e.cycles += cycles.uncached_weight * fmax(weights - (double)SHARED_CACHE_BYTES / isa->size, 0);
 
-    const int seats = snni_host_seats(device, c->cost);
-    s = shape_of(self->id, p, isa, seats);
-    c->config[CONFIG_SEATS] = seats;
-    c->scratch_size = real_bytes(isa, size_mul(min64(seats, s.blocks * s.bands), s.seat_reals));
-    c->packed_filter_size =
+    e.threads = snni_host_threads_for(device, e.cycles);
+    s = shape_of(id, p, isa, e.threads);
+    e.scratch_size = real_bytes(isa, size_mul(min64(e.threads, s.blocks * s.bands), s.seat_reals));
+    e.packed_filter_size =
         real_bytes(isa, size_mul(size_mul(s.grid.points + TAPS, s.channels), s.panels.padded_features));
+    return e;
 }
 
 const host_algorithm snni_host_winograd_2x2 = {HOST_ENTRY(PROBLEM_CONV, SNN_ALGORITHM_WINOGRAD_2X2, pack, launch),
-                                               estimate, NULL};
+                                               estimate_cost, NULL};
 const host_algorithm snni_host_winograd_4x4 = {HOST_ENTRY(PROBLEM_CONV, SNN_ALGORITHM_WINOGRAD_4X4, pack, launch),
-                                               estimate, NULL};
+                                               estimate_cost, NULL};

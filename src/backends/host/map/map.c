@@ -175,13 +175,15 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     return snni_host_run_grid(p, args, snni_host_element_grid(p->problem), map_task);
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self, (void)device;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double cheap_operations = 2, transcendental_operations = 20;
+    (void)id, (void)device;
     const bool cheap =
         p->activation.kind <= SNN_ACTIVATION_LEAKY_RELU && (p->kind != PROBLEM_MAP || p->map.formula != MAP_POW);
-    c->cost = stream_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]), cheap ? 2 : 20);
-    c->config[CONFIG_SCALAR] = snni_is_integral(p);
+    const double elements = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]);
+    return (estimate){.cycles = stream_cost(isa, elements, cheap ? cheap_operations : transcendental_operations),
+                      .plain_loops = snni_is_integral(p)};
 }
 
 /* f64 holds every integer that does not saturate another integer type. */
@@ -191,6 +193,6 @@ static bool between_integers(const problem *p) {
            tensors[SLOT_SCALE].type == SNN_TYPE_NONE && tensors[SLOT_BIAS].type == SNN_TYPE_NONE;
 }
 
-const host_algorithm snni_host_map = {HOST_ENTRY(PROBLEM_MAP, SNN_ALGORITHM_DIRECT, NULL, launch), estimate, NULL};
-const host_algorithm snni_host_convert = {HOST_ENTRY(PROBLEM_CONVERT, SNN_ALGORITHM_DIRECT, NULL, launch), estimate,
-                                          between_integers};
+const host_algorithm snni_host_map = {HOST_ENTRY(PROBLEM_MAP, SNN_ALGORITHM_DIRECT, NULL, launch), estimate_cost, NULL};
+const host_algorithm snni_host_convert = {HOST_ENTRY(PROBLEM_CONVERT, SNN_ALGORITHM_DIRECT, NULL, launch),
+                                          estimate_cost, between_integers};

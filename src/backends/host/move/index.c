@@ -94,11 +94,13 @@ static snn_status launch_scatter(table_plan *p, submission *s, const binding arg
     return snni_host_run_grid(p, args, snni_host_row_grid(&slice, SCATTER_ELEMENTS, SCATTER_ELEMENTS), scatter_block);
 }
 
-static void estimate_scatter(const algorithm *self, const snn_device *device, const problem *p,
-                             const instruction_set *isa, candidate *c) {
-    (void)self, (void)device;
-    c->cost = stream_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]), 2);
-    c->config[CONFIG_SCALAR] = p->indexed.scatter == SNN_SCATTER_ASSIGN || snni_is_integral(p);
+static estimate estimate_scatter(snn_algorithm id, const snn_device *device, const problem *p,
+                                 const instruction_set *isa) {
+    const double operations_per_element = 2;
+    (void)id, (void)device;
+    return (estimate){
+        .cycles = stream_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]), operations_per_element),
+        .plain_loops = p->indexed.scatter == SNN_SCATTER_ASSIGN || snni_is_integral(p)};
 }
 
 const host_algorithm snni_host_gather = {HOST_ENTRY(PROBLEM_GATHER, SNN_ALGORITHM_DIRECT, NULL, launch_gather),

@@ -138,7 +138,7 @@ static snn_status launch(table_plan *chosen, submission *s, const binding args[S
     const problem *p = chosen->problem;
     const int64_t *sizes = p->tensors[SLOT_OUTPUT].sizes;
     const job j = {.p = p,
-                   .isa = snni_host_isa(chosen),
+                   .isa = config_of(chosen).isa,
                    .input = cursor_of(p, args, SLOT_INPUT),
                    .gradient = cursor_of(p, args, SLOT_OTHER),
                    .epilogue = snni_host_epilogue(p, args),
@@ -160,12 +160,14 @@ static bool needs_f64(const problem *p) {
     return terms > SHORT_SUM || taps_at_most(p) > UINT32_MAX;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self, (void)device;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double operations_per_element = 4;
+    (void)id, (void)device;
     const double taps = (double)snni_view_elements(&p->tensors[SLOT_OTHER]) * taps_at_most(p);
-    c->cost = stream_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) + taps, 4);
+    const double elements = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) + taps;
+    return (estimate){.cycles = stream_cost(isa, elements, operations_per_element)};
 }
 
 const host_algorithm snni_host_pool_gradient = {HOST_ENTRY(PROBLEM_POOL_GRADIENT, SNN_ALGORITHM_DIRECT, NULL, launch),
-                                                estimate, needs_f64};
+                                                estimate_cost, needs_f64};

@@ -103,11 +103,11 @@ static snn_status launch(table_plan *chosen, submission *s, const binding args[S
     const window_axis *across = &p->columns;
     const slide_kind kind = p->kind == PROBLEM_CONV ? SLIDE_WEIGHTED : p->pool.average ? SLIDE_MEAN : SLIDE_MAX;
     job j = {.p = p,
-             .isa = snni_host_isa(chosen),
-             .slide = snni_host_isa(chosen)->slide[kind],
+             .isa = config_of(chosen).isa,
+             .slide = config_of(chosen).isa->slide[kind],
              .input = cursor_of(p, args, SLOT_INPUT),
              .weights =
-                 kind == SLIDE_WEIGHTED ? reals_at(snni_host_isa(chosen), address_of(args[SLOT_FILTER])) : (cursor){0},
+                 kind == SLIDE_WEIGHTED ? reals_at(config_of(chosen).isa, address_of(args[SLOT_FILTER])) : (cursor){0},
              .epilogue = snni_host_epilogue(p, args),
              .common = {.pixel_step = step_along(image, AXIS_W, across->stride),
                         .row_step = step_along(image, AXIS_H, p->rows.dilation),
@@ -122,7 +122,7 @@ static snn_status launch(table_plan *chosen, submission *s, const binding args[S
     /* With few output pixels, as in global pooling, the threads share out the channels. */
     const int64_t parts = output->sizes[AXIS_N] * output->sizes[AXIS_H] * ceil_div(output->sizes[AXIS_W], TASK_PIXELS);
     const int64_t bands =
-        max64(ceil_div(chosen->choice.config[CONFIG_SEATS], parts), ceil_div(output->sizes[AXIS_C], TASK_CHANNELS));
+        max64(ceil_div(config_of(chosen).threads, parts), ceil_div(output->sizes[AXIS_C], TASK_CHANNELS));
     j.task_channels = round_up(ceil_div(output->sizes[AXIS_C], bands), MAX_LANES);
     run_tasks(chosen, parts * ceil_div(output->sizes[AXIS_C], j.task_channels), slide_part, &j);
     return SNN_OK;
@@ -131,7 +131,7 @@ static snn_status launch(table_plan *chosen, submission *s, const binding args[S
 static snn_status pack(table_plan *chosen, submission *s, binding packed, binding filter) {
     (void)s;
     const view *v = &chosen->problem->tensors[SLOT_FILTER];
-    const instruction_set *isa = snni_host_isa(chosen);
+    const instruction_set *isa = config_of(chosen).isa;
     const int64_t multiplier = v->sizes[FILTER_F];
     const cursor from = cursor_at(v, filter);
     cursor to = reals_at(isa, address_of(packed));
@@ -146,22 +146,31 @@ static snn_status pack(table_plan *chosen, submission *s, binding packed, bindin
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self, (void)device;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    static const struct {
+        double cycles_per_lane;   /* of a vector, which costs one cycle besides */
+        double shuffle_factor;    /* with a multiplier, each load is followed by a shuffle */
+        double cycles_per_gather; /* of a channel, where they are not contiguous */
+        double epilogue_taps;     /* the taps that cost as much as the epilogue */
+    } fit = {.cycles_per_lane = 1.0 / 32, .shuffle_factor = 3, .cycles_per_gather = 2, .epilogue_taps = 4};
+    (void)id, (void)device;
     const view *image = &p->tensors[SLOT_INPUT], *output = &p->tensors[SLOT_OUTPUT];
     const int64_t channels = output->sizes[AXIS_C];
     const double taps =
         (double)min64(p->rows.taps, image->sizes[AXIS_H]) * (double)min64(p->columns.taps, image->sizes[AXIS_W]);
     const double vectors = (double)ceil_div(channels, isa->lanes);
-    /* With a multiplier, each load is followed by a shuffle. */
-    const double per_vector = (1 + isa->lanes / 32.0) * (channels > image->sizes[AXIS_C] ? 3 : 1);
-    const double per_tap = vectors * per_vector + (last_step(image) == 1 ? 0 : 2 * (double)channels);
-    c->cost = (double)pixel_count(output) * (taps + 4) * per_tap;
+    const double per_vector =
+        (1 + isa->lanes * fit.cycles_per_lane) * (channels > image->sizes[AXIS_C] ? fit.shuffle_factor : 1);
+    const double per_tap =
+        vectors * per_vector + (last_step(image) == 1 ? 0 : fit.cycles_per_gather * (double)channels);
+    estimate e = {.cycles = (double)pixel_count(output) * (taps + fit.epilogue_taps) * per_tap};
     if (p->kind == PROBLEM_CONV)
-        c->packed_filter_size = real_bytes(isa, size_mul(p->rows.taps * p->columns.taps, padded_channels(p)));
+        e.packed_filter_size = real_bytes(isa, size_mul(p->rows.taps * p->columns.taps, padded_channels(p)));
+    return e;
 }
 
-const host_algorithm snni_host_depthwise = {HOST_ENTRY(PROBLEM_CONV, SNN_ALGORITHM_DEPTHWISE, pack, launch), estimate,
-                                            NULL};
-const host_algorithm snni_host_pool = {HOST_ENTRY(PROBLEM_POOL, SNN_ALGORITHM_DIRECT, NULL, launch), estimate, NULL};
+const host_algorithm snni_host_depthwise = {HOST_ENTRY(PROBLEM_CONV, SNN_ALGORITHM_DEPTHWISE, pack, launch),
+                                            estimate_cost, NULL};
+const host_algorithm snni_host_pool = {HOST_ENTRY(PROBLEM_POOL, SNN_ALGORITHM_DIRECT, NULL, launch), estimate_cost,
+                                       NULL};

@@ -51,11 +51,13 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
                               normalise);
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self, (void)device, (void)isa;
-    c->cost = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) * (30 + (double)(p->lrn.before + p->lrn.after));
-    c->config[CONFIG_SCALAR] = 1;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double cycles_per_power = 30;
+    (void)id, (void)device, (void)isa;
+    const double per_element = cycles_per_power + (double)(p->lrn.before + p->lrn.after);
+    return (estimate){.cycles = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) * per_element,
+                      .plain_loops = true};
 }
 
-const host_algorithm snni_host_lrn = {HOST_ENTRY(PROBLEM_LRN, SNN_ALGORITHM_DIRECT, NULL, launch), estimate, NULL};
+const host_algorithm snni_host_lrn = {HOST_ENTRY(PROBLEM_LRN, SNN_ALGORITHM_DIRECT, NULL, launch), estimate_cost, NULL};

@@ -141,8 +141,8 @@ static void cut_into_blocks(job *j, int seats) {
 
 void snni_host_reduce_with(const table_plan *chosen, const problem *p, const cursor tensors[TENSOR_SLOTS]) {
     double partials[MOST_PARTIALS];
-    job j = {.p = p, .isa = snni_host_isa(chosen), .tensors = tensors, .partials = partials};
-    cut_into_blocks(&j, chosen->choice.config[CONFIG_SEATS]);
+    job j = {.p = p, .isa = config_of(chosen).isa, .tensors = tensors, .partials = partials};
+    cut_into_blocks(&j, config_of(chosen).threads);
     const int64_t blocks = j.outputs.count, room = MOST_PARTIALS / blocks / j.outputs.columns;
     j.parts = max64(min64(min64(ceil_div(WANTED_TASKS, blocks), j.terms.count / LEAST_BLOCKS), room), 1);
     run_tasks(chosen, blocks * j.parts, reduce_part, &j);
@@ -159,13 +159,13 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self, (void)device;
-    c->cost = stream_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_INPUT]), 1) +
-              10 * (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]);
-    c->config[CONFIG_SCALAR] = snni_is_integral(p);
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    (void)id, (void)device;
+    return (estimate){.cycles = reduction_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_INPUT]),
+                                               (double)snni_view_elements(&p->tensors[SLOT_OUTPUT])),
+                      .plain_loops = snni_is_integral(p)};
 }
 
-const host_algorithm snni_host_reduce = {HOST_ENTRY(PROBLEM_REDUCE, SNN_ALGORITHM_DIRECT, NULL, launch), estimate,
+const host_algorithm snni_host_reduce = {HOST_ENTRY(PROBLEM_REDUCE, SNN_ALGORITHM_DIRECT, NULL, launch), estimate_cost,
                                          NULL};

@@ -11,4 +11,9 @@ enum { FOLD_BYTES = 16384 }; /* of the reals in one block of terms */
  * one along which the input is contiguous. */
 void snni_host_reduce_with(const table_plan *chosen, const problem *p, const cursor tensors[TENSOR_SLOTS]);
 
+static inline double reduction_cost(const instruction_set *isa, double terms, double outputs) {
+    const double cycles_per_output = 10;
+    return stream_cost(isa, terms, 1) + cycles_per_output * outputs;
+}
+
 #endif

@@ -19,10 +19,13 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
                               rows_task);
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self, (void)device;
-    c->cost = stream_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]), 16);
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double operations_per_element = 16;
+    (void)id, (void)device;
+    const double elements = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]);
+    return (estimate){.cycles = stream_cost(isa, elements, operations_per_element)};
 }
 
-const host_algorithm snni_host_rows = {HOST_ENTRY(PROBLEM_ROWS, SNN_ALGORITHM_DIRECT, NULL, launch), estimate, NULL};
+const host_algorithm snni_host_rows = {HOST_ENTRY(PROBLEM_ROWS, SNN_ALGORITHM_DIRECT, NULL, launch), estimate_cost,
+                                       NULL};

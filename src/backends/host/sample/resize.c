@@ -44,7 +44,7 @@ static void resize_part(const void *context, int64_t task, int seat) {
 
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
-    const job j = {p->problem, snni_host_isa(p), cursor_of(p->problem, args, SLOT_INPUT),
+    const job j = {p->problem, config_of(p).isa, cursor_of(p->problem, args, SLOT_INPUT),
                    cursor_of(p->problem, args, SLOT_OUTPUT)};
     const int64_t *sizes = j.p->tensors[SLOT_OUTPUT].sizes;
     run_tasks(p, sizes[AXIS_N] * ceil_div(sizes[AXIS_H], TASK_ROWS) * ceil_div(sizes[AXIS_W], TASK_COLUMNS),
@@ -52,12 +52,14 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self, (void)device;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double operations_per_element = 8, cycles_per_pixel = 40;
+    (void)id, (void)device;
     const view *output = &p->tensors[SLOT_OUTPUT];
-    c->cost = stream_cost(isa, (double)snni_view_elements(output), 8) + 40 * (double)pixel_count(output);
+    return (estimate){.cycles = stream_cost(isa, (double)snni_view_elements(output), operations_per_element) +
+                                cycles_per_pixel * (double)pixel_count(output)};
 }
 
-const host_algorithm snni_host_resize = {HOST_ENTRY(PROBLEM_RESIZE, SNN_ALGORITHM_DIRECT, NULL, launch), estimate,
+const host_algorithm snni_host_resize = {HOST_ENTRY(PROBLEM_RESIZE, SNN_ALGORITHM_DIRECT, NULL, launch), estimate_cost,
                                          NULL};

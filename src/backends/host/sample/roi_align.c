@@ -118,13 +118,14 @@ static snn_status launch(table_plan *chosen, submission *s, const binding args[S
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self, (void)device, (void)isa;
-    const double side = p->roi.samples ? p->roi.samples : 2;
-    c->cost = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) * side * side * 10;
-    c->config[CONFIG_SCALAR] = 1;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double usual_samples = 2, cycles_per_sample = 10;
+    (void)id, (void)device, (void)isa;
+    const double side = p->roi.samples ? p->roi.samples : usual_samples;
+    return (estimate){.cycles = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) * side * side * cycles_per_sample,
+                      .plain_loops = true};
 }
 
-const host_algorithm snni_host_roi_align = {HOST_ENTRY(PROBLEM_ROI_ALIGN, SNN_ALGORITHM_DIRECT, NULL, launch), estimate,
-                                            NULL};
+const host_algorithm snni_host_roi_align = {HOST_ENTRY(PROBLEM_ROI_ALIGN, SNN_ALGORITHM_DIRECT, NULL, launch),
+                                            estimate_cost, NULL};

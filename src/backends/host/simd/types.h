@@ -71,6 +71,7 @@ INLINE int64_t saturate(real x, int64_t low, int64_t high) {
     return isnan(x) ? 0 : x <= (real)low ? low : x >= (real)high ? high : (int64_t)x;
 }
 
+/* These two switches have no default, so that the compiler points here when a type is added. */
 INLINE vec load_typed(const void *from, snn_type type) {
     switch (type) {
     case SNN_F32:
@@ -85,36 +86,44 @@ INLINE vec load_typed(const void *from, snn_type type) {
         return CONVERT(CONVERT(CONVERT(*(const bytes *)from, halves), ints), vec);
     case SNN_I32:
         return CONVERT(*(const ints *)from, vec);
-    default:
-        return CONVERT(*(const longs *)from, vec);
+    case SNN_I64:
+    case SNN_TYPE_NONE:
+    case SNN_TYPE_MAX_ENUM:
+        break;
     }
+    assert(type == SNN_I64);
+    return CONVERT(*(const longs *)from, vec);
 }
 
 INLINE void store_typed(void *to, snn_type type, vec v) {
     switch (type) {
     case SNN_F32:
         *(singles *)to = CONVERT(v, singles);
-        break;
+        return;
     case SNN_F64:
         *(wide_vec *)to = CONVERT(v, wide_vec);
-        break;
+        return;
     case SNN_F16:
         to_f16(to, on_the_way_to_16_bits(v));
-        break;
+        return;
     case SNN_BF16:
         to_bf16(to, on_the_way_to_16_bits(v));
-        break;
+        return;
     case SNN_U8:
         *(bytes *)to = CONVERT(CONVERT(CONVERT(choose(v > 0, at_most(v, splat(255)), splat(0)), ints), halves), bytes);
-        break;
+        return;
     case SNN_I32:
         for (int i = 0; i < LANES; i++)
             (*(ints *)to)[i] = (int32_t)saturate(v[i], INT32_MIN, INT32_MAX);
+        return;
+    case SNN_I64:
+    case SNN_TYPE_NONE:
+    case SNN_TYPE_MAX_ENUM:
         break;
-    default:
-        for (int i = 0; i < LANES; i++)
-            (*(longs *)to)[i] = saturate(v[i], INT64_MIN, INT64_MAX);
     }
+    assert(type == SNN_I64);
+    for (int i = 0; i < LANES; i++)
+        (*(longs *)to)[i] = saturate(v[i], INT64_MIN, INT64_MAX);
 }
 
 INLINE void copy_lanes(char *to, int64_t to_step, const char *from, int64_t from_step, int count, int size) {

@@ -1,0 +1,46 @@
+#include "backends/host/dispatch.h"
+
+#include "backends/host/cpu.h"
+#include "base/arith.h"
+
+/* Sets of factors' types. A float is converted to the type of the sum before it is multiplied. */
+enum {
+    FLOATS = TYPE_BIT(SNN_F32) | TYPE_BIT(SNN_F16) | TYPE_BIT(SNN_BF16) | TYPE_BIT(SNN_F64),
+    NO_FACTOR = TYPE_BIT(SNN_TYPE_NONE),
+    FLOATS_OR_NONE = FLOATS | NO_FACTOR,
+};
+
+/* Each row that matches a problem gives it one candidate. Their order is that of the variants, so a new row goes after
+ * those that match the same problems. */
+static const struct {
+    unsigned a, b;
+    snn_type sum;
+    unsigned features; /* all of these are needed */
+    const instruction_set *isa;
+} table[] = {
+    {FLOATS_OR_NONE, FLOATS_OR_NONE, SNN_F32, 0, &snni_host_baseline},
+    {FLOATS_OR_NONE, FLOATS_OR_NONE, SNN_F64, 0, &snni_host_baseline_f64},
+    /* Integers take the plain loops of integers.c, which are costed as the baseline. */
+    {NO_FACTOR, NO_FACTOR, SNN_I64, 0, &snni_host_baseline},
+#ifdef __x86_64__
+    {FLOATS_OR_NONE, FLOATS_OR_NONE, SNN_F32, CPU_AVX2 | CPU_FMA, &snni_host_avx2},
+    {FLOATS_OR_NONE, FLOATS_OR_NONE, SNN_F64, CPU_AVX2 | CPU_FMA, &snni_host_avx2_f64},
+    {FLOATS_OR_NONE, FLOATS_OR_NONE, SNN_F32, CPU_AVX2 | CPU_FMA | CPU_AVX512F, &snni_host_avx512},
+#elif defined(__ARM_PCS_VFP)
+    /* This NEON takes subnormal numbers for 0, so only products use it: they gain most, and are never exact. */
+    {FLOATS, FLOATS, SNN_F32, CPU_NEON, &snni_host_neon},
+    {FLOATS, FLOATS, SNN_F32, CPU_NEON | CPU_VFPV4, &snni_host_neon_fma},
+#endif
+};
+
+_Static_assert(COUNT_OF(table) <= MAX_INSTRUCTION_SETS, "a list has room for every row");
+
+size_t snni_host_instruction_sets(compute_types types, unsigned features,
+                                  const instruction_set *list[MAX_INSTRUCTION_SETS]) {
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (table[i].a & TYPE_BIT(types.a) && table[i].b & TYPE_BIT(types.b) && table[i].sum == types.sum &&
+            !(table[i].features & ~features))
+            list[count++] = table[i].isa;
+    return count;
+}
