@@ -24,7 +24,22 @@ typedef enum slot {
     SLOT_VARIANCE,
     SLOT_INDICES,
     SLOT_WORKSPACE,
-    SLOT_COUNT
+    SLOT_COUNT,
+
+    /* The kinds share those slots, under names of their own. Each kind's comment lists the ones that it uses. */
+    SLOT_A = SLOT_INPUT, /* the factors of a matrix product */
+    SLOT_B = SLOT_FILTER,
+    SLOT_OUTPUT_GRADIENT = SLOT_OTHER, /* what the gradient of a convolution or a pooling reads */
+    SLOT_FILTER_GRADIENT = SLOT_OUTPUT,
+    SLOT_INPUT_GRADIENT = SLOT_OUTPUT,
+    SLOT_X = SLOT_INPUT, /* the operands of a formula */
+    SLOT_Y = SLOT_OTHER,
+    SLOT_PIVOT = SLOT_OTHER,
+    SLOT_SUM_OF_Y = SLOT_BIAS, /* the two sums that MAP_NORM_GRADIENT reads */
+    SLOT_SUM_OF_PRODUCTS = SLOT_FILTER,
+    SLOT_INVERSE_DEVIATION = SLOT_VARIANCE, /* what ROW_LAYER_NORM writes */
+    SLOT_UPDATES = SLOT_OTHER,
+    SLOT_BOXES = SLOT_OTHER,
 } slot;
 
 #define SLOT_BIT(slot) (1U << (slot))
@@ -62,25 +77,26 @@ typedef enum problem_kind {
     /* Image input, filter, image output, [bias of one axis], [residual]; window.
      * output = activation(alpha * sum + bias + beta * residual). */
     PROBLEM_CONV,
-    /* Image input, other (the gradient of a convolution's output), output (a filter view), [residual]; window.
-     * Blended, with no activation, and a residual is exactly the output. The images may be empty. */
+    /* Image input, image output gradient, filter gradient (a filter view), [residual]; window. Blended, with no
+     * activation, and a residual is exactly the filter gradient. The images may be empty. */
     PROBLEM_FILTER_GRADIENT,
-    /* Input [B, M, K], filter [B, K, N], output [B, M, N], [bias [N]], [residual]. As a convolution. K may be 0. */
+    /* A [batch, M, K], B [batch, K, N], output [batch, M, N], [bias [N]], [residual]. As a convolution, whose filter
+     * is B. K may be 0. */
     PROBLEM_MATMUL,
     /* Image input, image output; window; pool. */
     PROBLEM_POOL,
-    /* Other (the gradient of a pooling's output), output (that of its input), [residual], and for a maximum the input;
-     * window; pool. Blended, with no activation. `other` may be empty. */
+    /* Image output gradient, image input gradient, [residual], and for a maximum the input; window; pool. Blended,
+     * with no activation. The output gradient may be empty. */
     PROBLEM_POOL_GRADIENT,
     /* A map_formula of merged views, in falling order of the output's strides; blended. The output may be exactly any
      * of them. */
     PROBLEM_MAP,
-    /* A reduce_formula. Merged input, [other] and [mean], in falling order of the input's strides, and perhaps empty.
+    /* A reduce_formula. Merged x, [y or pivot] and [mean], in falling order of the strides of x, and perhaps empty.
      * The output and the [residual] have size 1 on the axes that are reduced, and the mean has stride 0 on them.
      * Blended, with no activation. */
     PROBLEM_REDUCE,
     /* A row_formula of merged views, whose last axis is the row, whatever its stride; blended, with no activation. The
-     * output may be exactly the input or `other`. */
+     * output may be exactly x or y. */
     PROBLEM_ROWS,
     /* Merged input and output, whose last axis is the channels; lrn. */
     PROBLEM_LRN,
@@ -93,16 +109,16 @@ typedef enum problem_kind {
     /* Merged input, indices and output, in falling order of the output's strides; indexed, with a count of 1. Each
      * output is the element that lies index * steps[0] from its place in the input. */
     PROBLEM_GATHER,
-    /* Indices [U, count]; other and output [U, the slice's merged axes...]; indexed; scatter. The output has stride 0
+    /* Indices [U, count]; updates and output [U, the slice's merged axes...]; indexed; scatter. The output has stride 0
      * on axis 0: update u changes the slice that lies the sum of index * step from there. The count may be 0. */
     PROBLEM_SCATTER,
     /* Image input and image output; resize. */
     PROBLEM_RESIZE,
-    /* Image input, which may be empty; other (the boxes); indices; image output; roi. See snn/resize.h. */
+    /* Image input, which may be empty; boxes; indices; image output; roi. See snn/resize.h. */
     PROBLEM_ROI_ALIGN,
 } problem_kind;
 
-/* With x the input and y `other`. Where r appears, it is 1 / sqrt(variance + epsilon). */
+/* The names are those of slots. Where r appears, it is 1 / sqrt(variance + epsilon). */
 typedef enum map_formula {
     MAP_ADD, /* to MAP_PRELU: the functions of snn/binary.h, of x and y */
     MAP_SUB,
@@ -116,17 +132,17 @@ typedef enum map_formula {
     MAP_IDENTITY,        /* x */
     MAP_SLOPE,           /* y times the slope of `activation` at x; the activation is not applied to the result */
     MAP_SLOPE_AT_OUTPUT, /* likewise, where x is the activation's value */
-    MAP_NORMALISE,       /* ([x, else 1] - [y] - [mean]) * r * [scale] + [bias] */
-    MAP_NORM_GRADIENT,   /* (y - share * (bias + (x - mean) * r * r * filter)) * r * [scale] */
+    MAP_NORMALISE,       /* ([x, else 1] - [pivot] - [mean]) * r * [scale] + [bias] */
+    MAP_NORM_GRADIENT,   /* (y - share * (sum_of_y + (x - mean) * r * r * sum_of_products)) * r * [scale] */
     MAP_PIVOT,           /* whichever of x and y is nearer to 0; 0 if that is not finite */
 } map_formula;
 
-/* A y that is subtracted is a pivot: it is constant along the reduced axes, like the mean. */
+/* The pivot is constant along the reduced axes, like the mean. */
 typedef enum reduce_formula {
-    REDUCE_SUM, /* of x - [y] */
+    REDUCE_SUM, /* of x - [pivot] */
     REDUCE_LARGEST,
     REDUCE_SMALLEST,
-    REDUCE_SQUARES,  /* the sum of (x - [y] - mean)^2 */
+    REDUCE_SQUARES,  /* the sum of (x - [pivot] - mean)^2 */
     REDUCE_PRODUCTS, /* the sum of (x - [mean]) * y */
 } reduce_formula;
 
@@ -135,8 +151,8 @@ typedef enum row_formula {
     ROW_LOG_SOFTMAX,
     ROW_SOFTMAX_GRADIENT,     /* x * (y - sum(x * y)) */
     ROW_LOG_SOFTMAX_GRADIENT, /* y - exp(x) * sum(y) */
-    /* (x - mean) * r * [scale] + [bias]. It writes the row's [mean], and r to [variance]; these have size 1 on the last
-     * axis. The sums are about a pivot, as in ops/moments.h. */
+    /* (x - mean) * r * [scale] + [bias]. It writes the row's [mean], and r to [inverse deviation]; these have size 1 on
+     * the last axis. The sums are about a pivot, as in ops/moments.h. */
     ROW_LAYER_NORM,
 } row_formula;
 
@@ -250,7 +266,7 @@ static inline bool snni_is_integral(const problem *p) {
 }
 
 static inline bool snni_has_pivot(const problem *p) {
-    return p->kind == PROBLEM_REDUCE && p->reduce != REDUCE_PRODUCTS && p->tensors[SLOT_OTHER].type != SNN_TYPE_NONE;
+    return p->kind == PROBLEM_REDUCE && p->reduce != REDUCE_PRODUCTS && p->tensors[SLOT_PIVOT].type != SNN_TYPE_NONE;
 }
 
 #endif

@@ -34,10 +34,10 @@ static const char *window_refusal(snn_algorithm id, const problem *p, const view
 }
 
 static const char *matmul_refusal(snn_algorithm id, const problem *p) {
-    const int64_t *sizes = p->tensors[SLOT_INPUT].sizes;
+    const int64_t *sizes = p->tensors[SLOT_A].sizes;
     if (sizes[MATRIX_COLUMN] == 0)
         return "it needs matrices that are not empty";
-    if (!contiguous(p, SLOT_INPUT) || !sinks_contiguous(p))
+    if (!contiguous(p, SLOT_A) || !sinks_contiguous(p))
         return "it needs rows that are contiguous in memory";
     return id == SNN_ALGORITHM_MATVEC && sizes[MATRIX_ROW] > 1 ? "it needs a single row" : NULL;
 }
@@ -60,12 +60,12 @@ const char *snni_refusal(snn_algorithm id, const problem *p) {
     if (p->kind == PROBLEM_MATMUL)
         return matmul_refusal(id, p);
     const bool gradient = p->kind == PROBLEM_FILTER_GRADIENT;
-    const view *filter = &p->tensors[gradient ? SLOT_OUTPUT : SLOT_FILTER];
+    const view *filter = &p->tensors[gradient ? SLOT_FILTER_GRADIENT : SLOT_FILTER];
     if (filter->sizes[FILTER_C] == 0)
         return "it needs at least one input channel";
-    if (gradient && snni_view_elements(&p->tensors[SLOT_OTHER]) == 0)
+    if (gradient && snni_view_elements(&p->tensors[SLOT_OUTPUT_GRADIENT]) == 0)
         return "it needs at least one pixel";
-    if (!contiguous(p, SLOT_INPUT) || !(gradient ? contiguous(p, SLOT_OTHER) : sinks_contiguous(p)))
+    if (!contiguous(p, SLOT_INPUT) || !(gradient ? contiguous(p, SLOT_OUTPUT_GRADIENT) : sinks_contiguous(p)))
         return "it needs channels that are contiguous in memory, as in NHWC";
     return window_refusal(id, p, filter);
 }

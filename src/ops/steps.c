@@ -69,13 +69,13 @@ static compute_types types_of(const lowered_op *op, const problem *p) {
     compute_types types = {.sum = !computes(p) ? SNN_F32 : snni_is_integral(p) ? SNN_I64 : snni_real_type(op)};
     if (p->kind == PROBLEM_CONV || p->kind == PROBLEM_MATMUL || p->kind == PROBLEM_FILTER_GRADIENT) {
         types.a = p->tensors[SLOT_INPUT].type;
-        types.b = p->tensors[p->kind == PROBLEM_FILTER_GRADIENT ? SLOT_OTHER : SLOT_FILTER].type;
+        types.b = p->tensors[p->kind == PROBLEM_FILTER_GRADIENT ? SLOT_OUTPUT_GRADIENT : SLOT_FILTER].type;
     }
     return types;
 }
 
 static bool writes(const problem *p, slot i) {
-    return i == SLOT_OUTPUT || (p->kind == PROBLEM_ROWS && (i == SLOT_MEAN || i == SLOT_VARIANCE));
+    return i == SLOT_OUTPUT || (p->kind == PROBLEM_ROWS && (i == SLOT_MEAN || i == SLOT_INVERSE_DEVIATION));
 }
 
 snn_status snni_add_step(lowered_op *op, const draft *d) {

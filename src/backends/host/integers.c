@@ -79,8 +79,8 @@ void snni_host_map_integers(map_formula formula, const plane planes[TENSOR_SLOTS
     for (int64_t row = 0; row < rows; row++)
         for (int64_t column = 0; column < columns; column += STRETCH) {
             const int64_t count = min64(STRETCH, columns - column);
-            read_line(x, plane_at(planes[SLOT_INPUT], row, column), count);
-            read_line(y, plane_at(planes[SLOT_OTHER], row, column), count);
+            read_line(x, plane_at(planes[SLOT_X], row, column), count);
+            read_line(y, plane_at(planes[SLOT_Y], row, column), count);
             combine(formula, x, y, count);
             write_line(plane_at(planes[SLOT_OUTPUT], row, column), x, count);
         }
@@ -114,13 +114,13 @@ static void reduce_outputs(const void *context, int64_t task, int seat) {
     assert(width <= STRETCH);
     int64_t totals[STRETCH] = {0}, x[STRETCH], y[STRETCH];
     for (int64_t i = 0; i < width; i++)
-        totals[i] = start_of(formula, j->tensors[SLOT_INPUT].type);
+        totals[i] = start_of(formula, j->tensors[SLOT_X].type);
     for (int64_t n = 0; n < r->terms.count; n++) {
         const block terms = snni_host_block(&r->terms, n);
         const int64_t count = outputs.columns * terms.columns;
-        read_line(x, line_of_terms(j, &outputs, &terms, SLOT_INPUT), count);
+        read_line(x, line_of_terms(j, &outputs, &terms, SLOT_X), count);
         if (formula == REDUCE_PRODUCTS) {
-            read_line(y, line_of_terms(j, &outputs, &terms, SLOT_OTHER), count);
+            read_line(y, line_of_terms(j, &outputs, &terms, SLOT_Y), count);
             combine(MAP_MUL, x, y, count);
         }
         combine(join, totals, x, count);
@@ -132,7 +132,7 @@ static void reduce_outputs(const void *context, int64_t task, int seat) {
 
 snn_status snni_host_reduce_integers(const table_plan *p, const binding args[SLOT_COUNT]) {
     const view *output = &p->problem->tensors[SLOT_OUTPUT];
-    view reduced = p->problem->tensors[SLOT_INPUT];
+    view reduced = p->problem->tensors[SLOT_X];
     for (int axis = 0; axis < output->rank; axis++)
         if (output->sizes[axis] > 1)
             reduced.sizes[axis] = 1;

@@ -150,13 +150,13 @@ static job_image matrix_of(const view *v) {
 
 static job matrix_job(const problem *p) {
     const int64_t *sizes = p->tensors[SLOT_OUTPUT].sizes;
-    const job_image b = matrix_of(&p->tensors[SLOT_FILTER]);
+    const job_image b = matrix_of(&p->tensors[SLOT_B]);
     job j = blended_job(p);
     j.groups = (int)sizes[MATRIX_BATCH];
     j.columns.outputs = j.columns.inputs = (int)sizes[MATRIX_ROW];
     j.features = (int)sizes[MATRIX_COLUMN];
-    j.channels = (int)p->tensors[SLOT_INPUT].sizes[MATRIX_COLUMN];
-    j.input = matrix_of(&p->tensors[SLOT_INPUT]);
+    j.channels = (int)p->tensors[SLOT_A].sizes[MATRIX_COLUMN];
+    j.input = matrix_of(&p->tensors[SLOT_A]);
     j.output = matrix_of(&p->tensors[SLOT_OUTPUT]);
     j.residual = matrix_of(&p->tensors[SLOT_RESIDUAL]);
     j.bias.channel = (int)p->tensors[SLOT_BIAS].strides[0];
@@ -205,7 +205,7 @@ static task elementwise_task(const problem *p) {
     while (t.outer_rank < OUTER_RANK && order[JOB_RANK + t.outer_rank] >= 0)
         t.outer_rank++;
     job_image *const images[SLOT_COUNT] = {
-        [SLOT_INPUT] = &j->input, [SLOT_OUTPUT] = &j->output, [SLOT_RESIDUAL] = &j->residual, [SLOT_OTHER] = &j->other};
+        [SLOT_INPUT] = &j->input, [SLOT_OUTPUT] = &j->output, [SLOT_RESIDUAL] = &j->residual, [SLOT_Y] = &j->other};
     for (slot i = 0; i < SLOT_COUNT; i++) {
         const view *v = &p->tensors[i];
         if (images[i])

@@ -12,7 +12,7 @@ enum {
 
 /* Where an input channel's weights of one tap begin. */
 static inline place filter_place(const problem *p, int64_t group, int64_t row, int64_t column, int64_t channel) {
-    const view *output = &p->tensors[SLOT_OUTPUT], *residual = &p->tensors[SLOT_RESIDUAL];
+    const view *output = &p->tensors[SLOT_FILTER_GRADIENT], *residual = &p->tensors[SLOT_RESIDUAL];
     return (place){tap_offset(output, group, row, column) + channel * output->strides[FILTER_C],
                    tap_offset(residual, group, row, column) + channel * residual->strides[FILTER_C]};
 }

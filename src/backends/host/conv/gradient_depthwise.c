@@ -18,7 +18,7 @@ typedef struct job {
 } job;
 
 static job job_of(const problem *p, const instruction_set *isa, int seats) {
-    const int64_t *filter = p->tensors[SLOT_OUTPUT].sizes, *pixels = p->tensors[SLOT_OTHER].sizes;
+    const int64_t *filter = p->tensors[SLOT_FILTER_GRADIENT].sizes, *pixels = p->tensors[SLOT_OUTPUT_GRADIENT].sizes;
     job j = {.p = p,
              .isa = isa,
              .lines = pixels[AXIS_N] * pixels[AXIS_H],
@@ -45,8 +45,8 @@ static void add_products(const job *j, plane x, plane y, int64_t pixels, int64_t
 
 static void add_line(const job *j, int64_t line, int64_t group, int64_t groups, double *sums) {
     const problem *p = j->p;
-    const view *image = &p->tensors[SLOT_INPUT], *gradient = &p->tensors[SLOT_OTHER];
-    const int64_t multiplier = p->tensors[SLOT_OUTPUT].sizes[FILTER_F];
+    const view *image = &p->tensors[SLOT_INPUT], *gradient = &p->tensors[SLOT_OUTPUT_GRADIENT];
+    const int64_t multiplier = p->tensors[SLOT_FILTER_GRADIENT].sizes[FILTER_F];
     const int64_t y = take_digit(&line, gradient->sizes[AXIS_H]), n = line;
     const range rows = taps_on_image(&p->rows, y, image->sizes[AXIS_H]);
     for (int64_t column = 0; column < p->columns.taps; column++) {
@@ -70,7 +70,7 @@ static void sum_part(const void *context, int64_t task, int seat) {
     (void)seat;
     const job *j = context;
     const int64_t group = take_digit(&task, j->bands) * BAND_GROUPS, part = task;
-    const int64_t groups = min64(BAND_GROUPS, j->p->tensors[SLOT_OUTPUT].sizes[FILTER_G] - group);
+    const int64_t groups = min64(BAND_GROUPS, j->p->tensors[SLOT_FILTER_GRADIENT].sizes[FILTER_G] - group);
     double *sums = j->sums + (part * j->vectors * j->padded_groups + group);
     for (int64_t v = 0; v < j->vectors; v++)
         memset(sums + v * j->padded_groups, 0, (size_t)round_up(groups, MAX_LANES) * sizeof *sums);
@@ -82,7 +82,7 @@ static void sum_part(const void *context, int64_t task, int seat) {
 static void finish_vector(const void *context, int64_t task, int seat) {
     (void)seat;
     const job *j = context;
-    const view *output = &j->p->tensors[SLOT_OUTPUT], *residual = &j->p->tensors[SLOT_RESIDUAL];
+    const view *output = &j->p->tensors[SLOT_FILTER_GRADIENT], *residual = &j->p->tensors[SLOT_RESIDUAL];
     const int64_t group = take_digit(&task, j->bands) * BAND_GROUPS,
                   groups = min64(BAND_GROUPS, output->sizes[FILTER_G] - group);
     double *sums = j->sums + (task * j->padded_groups + group);
@@ -100,10 +100,10 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     (void)s;
     job j = job_of(p->problem, config_of(p).isa, config_of(p).threads);
     j.input = cursor_of(j.p, args, SLOT_INPUT);
-    j.gradient = cursor_of(j.p, args, SLOT_OTHER);
+    j.gradient = cursor_of(j.p, args, SLOT_OUTPUT_GRADIENT);
     j.sums = address_of(args[SLOT_WORKSPACE]);
     j.epilogue = snni_host_epilogue(j.p, args);
-    j.epilogue.output_step = j.p->tensors[SLOT_OUTPUT].strides[FILTER_G];
+    j.epilogue.output_step = j.p->tensors[SLOT_FILTER_GRADIENT].strides[FILTER_G];
     j.epilogue.residual_step = j.p->tensors[SLOT_RESIDUAL].strides[FILTER_G];
     run_tasks(p, j.parts * j.bands, sum_part, &j);
     run_tasks(p, j.vectors * j.bands, finish_vector, &j);
@@ -114,11 +114,11 @@ static estimate estimate_cost(snn_algorithm id, const snn_device *device, const 
                               const instruction_set *isa) {
     const double cycles_per_pixel = 3, operations_per_term = 2, cycles_per_strided_term = 1;
     (void)id;
-    const int64_t *filter = p->tensors[SLOT_OUTPUT].sizes;
+    const int64_t *filter = p->tensors[SLOT_FILTER_GRADIENT].sizes;
     const double per_term = operations_per_term / isa->rate + (filter[FILTER_F] > 1 ? cycles_per_strided_term : 0);
     const double per_pixel = cycles_per_pixel + (double)filter[FILTER_G] * per_term;
     job j = job_of(p, isa, 1);
-    estimate e = {.cycles = (double)j.vectors * (double)pixel_count(&p->tensors[SLOT_OTHER]) * per_pixel};
+    estimate e = {.cycles = (double)j.vectors * (double)pixel_count(&p->tensors[SLOT_OUTPUT_GRADIENT]) * per_pixel};
     e.threads = snni_host_threads_for(device, e.cycles);
     j = job_of(p, isa, e.threads);
     e.scratch_size = real_bytes(&snni_host_baseline_f64, size_mul(size_mul(j.parts, j.vectors), j.padded_groups));

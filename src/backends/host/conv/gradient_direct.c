@@ -19,8 +19,8 @@ static view rotated(const int64_t sizes[AXES], const int64_t strides[AXES], int 
 
 static void reduce_tap(const table_plan *chosen, const binding args[SLOT_COUNT], int64_t row, int64_t column) {
     const problem *p = chosen->problem;
-    const view *x = &p->tensors[SLOT_INPUT], *y = &p->tensors[SLOT_OTHER];
-    const int64_t *filter = p->tensors[SLOT_OUTPUT].sizes;
+    const view *x = &p->tensors[SLOT_INPUT], *y = &p->tensors[SLOT_OUTPUT_GRADIENT];
+    const int64_t *filter = p->tensors[SLOT_FILTER_GRADIENT].sizes;
     const range rows = outputs_seeing(&p->rows, row, y->sizes[AXIS_H], x->sizes[AXIS_H]);
     const range columns = outputs_seeing(&p->columns, column, y->sizes[AXIS_W], x->sizes[AXIS_W]);
     const int64_t terms[AXES] = {y->sizes[AXIS_N], range_size(rows), range_size(columns),
@@ -39,16 +39,17 @@ static void reduce_tap(const table_plan *chosen, const binding args[SLOT_COUNT],
 
     problem sum = *p;
     sum.reduce = REDUCE_PRODUCTS;
-    sum.tensors[SLOT_OTHER] = rotated(terms, of_x, shift);
-    sum.tensors[SLOT_INPUT] = rotated(terms, of_y, shift);
+    sum.tensors[SLOT_Y] = rotated(terms, of_x, shift);
+    sum.tensors[SLOT_X] = rotated(terms, of_y, shift);
     cursor tensors[TENSOR_SLOTS] = {{0}};
     if (terms[ROWS] && terms[COLUMNS]) {
         const int64_t first = pixel_offset(x, 0, tap_position(&p->rows, rows.begin, row),
                                            tap_position(&p->columns, columns.begin, column));
-        tensors[SLOT_OTHER] = advance(cursor_of(p, args, SLOT_INPUT), first);
-        tensors[SLOT_INPUT] = advance(cursor_of(p, args, SLOT_OTHER), pixel_offset(y, 0, rows.begin, columns.begin));
+        tensors[SLOT_Y] = advance(cursor_of(p, args, SLOT_INPUT), first);
+        tensors[SLOT_X] =
+            advance(cursor_of(p, args, SLOT_OUTPUT_GRADIENT), pixel_offset(y, 0, rows.begin, columns.begin));
     }
-    static const slot sinks[] = {SLOT_OUTPUT, SLOT_RESIDUAL};
+    static const slot sinks[] = {SLOT_FILTER_GRADIENT, SLOT_RESIDUAL};
     for (size_t i = 0; i < COUNT_OF(sinks); i++) {
         const view *v = &p->tensors[sinks[i]];
         const int64_t strides[AXES] = {0, 0, 0, v->strides[FILTER_G], v->strides[FILTER_C], v->strides[FILTER_F]};
@@ -70,8 +71,8 @@ static estimate estimate_cost(snn_algorithm id, const snn_device *device, const 
                               const instruction_set *isa) {
     const double operations_per_term = 8, cycles_per_weight = 20;
     (void)id;
-    const double weights = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]);
-    const double terms = weights * (double)pixel_count(&p->tensors[SLOT_OTHER]);
+    const double weights = (double)snni_view_elements(&p->tensors[SLOT_FILTER_GRADIENT]);
+    const double terms = weights * (double)pixel_count(&p->tensors[SLOT_OUTPUT_GRADIENT]);
     const double cycles = stream_cost(isa, terms, operations_per_term) + cycles_per_weight * weights;
     /* The threads are woken for each tap. */
     return (estimate){.cycles = cycles,

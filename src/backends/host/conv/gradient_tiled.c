@@ -32,14 +32,14 @@ typedef struct tap_view {
 } tap_view;
 
 static job job_of(const problem *p, const instruction_set *isa, int seats) {
-    const int64_t *filter = p->tensors[SLOT_OUTPUT].sizes;
+    const int64_t *filter = p->tensors[SLOT_FILTER_GRADIENT].sizes;
     job j = {.p = p,
              .isa = isa,
              .panels = panels_of(filter[FILTER_F], isa),
              .groups = filter[FILTER_G],
              .channels = filter[FILTER_C],
              .rows = filter[FILTER_H] * filter[FILTER_W] * filter[FILTER_C],
-             .pixels = pixel_count(&p->tensors[SLOT_OTHER]),
+             .pixels = pixel_count(&p->tensors[SLOT_OUTPUT_GRADIENT]),
              .band_panels = BAND_BYTES / PANEL / isa->size};
     j.block_rows = min64(round_up(ceil_div(j.rows, ceil_div(j.rows, MOST_ROWS)), MAX_LANES), j.rows);
     j.blocks = ceil_div(j.rows, j.block_rows);
@@ -63,7 +63,7 @@ static void clear_rows(cursor to, int64_t step, int64_t begin, int64_t end, int6
 
 /* Fills a row of `to` for each of a range of the output's pixels. */
 static void copy_pixels(const job *j, const tap_view *t, range pixels, cursor to, int64_t step) {
-    const int64_t *sizes = j->p->tensors[SLOT_OTHER].sizes;
+    const int64_t *sizes = j->p->tensors[SLOT_OUTPUT_GRADIENT].sizes;
     const range seen = outputs_seeing(t->columns, t->column, sizes[AXIS_W], t->image->sizes[AXIS_W]);
     int64_t n = pixels.begin, x = take_digit(&n, sizes[AXIS_W]), y = take_digit(&n, sizes[AXIS_H]);
     for (int64_t left = range_size(pixels), count; left > 0; left -= count, x = 0) {
@@ -103,7 +103,8 @@ static void copy_gradient(const job *j, int64_t group, int64_t panel, range pixe
     const cursor first = advance(j->gradient, group * j->panels.features + panel * PANEL);
     if (features < width)
         clear_rows(to, 0, 0, 1, range_size(pixels) * width);
-    copy_pixels(j, &(tap_view){&j->p->tensors[SLOT_OTHER], first, &same, &same, 0, 0, features}, pixels, to, width);
+    copy_pixels(j, &(tap_view){&j->p->tensors[SLOT_OUTPUT_GRADIENT], first, &same, &same, 0, 0, features}, pixels, to,
+                width);
 }
 
 static void sum_part(const void *context, int64_t task, int seat) {
@@ -162,7 +163,7 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     (void)s;
     job j = job_of(p->problem, config_of(p).isa, config_of(p).threads);
     j.input = cursor_of(j.p, args, SLOT_INPUT);
-    j.gradient = cursor_of(j.p, args, SLOT_OTHER);
+    j.gradient = cursor_of(j.p, args, SLOT_OUTPUT_GRADIENT);
     j.workspace = reals_at(j.isa, address_of(args[SLOT_WORKSPACE]));
     j.epilogue = snni_host_epilogue(j.p, args);
     run_tasks(p, j.parts * j.groups * j.blocks * j.bands, sum_part, &j);

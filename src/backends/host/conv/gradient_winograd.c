@@ -27,9 +27,9 @@ typedef struct job {
 } job;
 
 static job job_of(snn_algorithm id, const problem *p, const instruction_set *isa) {
-    const int64_t *filter = p->tensors[SLOT_OUTPUT].sizes;
+    const int64_t *filter = p->tensors[SLOT_FILTER_GRADIENT].sizes;
     job j = {.p = p,
-             .grid = snni_host_patch_grid(id, isa, &p->tensors[SLOT_OTHER]),
+             .grid = snni_host_patch_grid(id, isa, &p->tensors[SLOT_OUTPUT_GRADIENT]),
              .panels = panels_of(filter[FILTER_F], isa),
              .channels = filter[FILTER_C],
              .blocks = ceil_div(filter[FILTER_C], TASK_ROWS),
@@ -85,7 +85,7 @@ static void correlate_directly(const job *j, int64_t channel, int64_t panel, int
     static const double zeros[PANEL];
     const problem *p = j->p;
     const instruction_set *isa = j->grid.isa;
-    const view *x = &p->tensors[SLOT_INPUT], *y = &p->tensors[SLOT_OTHER];
+    const view *x = &p->tensors[SLOT_INPUT], *y = &p->tensors[SLOT_OUTPUT_GRADIENT];
     const range rows = outputs_seeing(&p->rows, tap / 3, y->sizes[AXIS_H], x->sizes[AXIS_H]);
     const range columns = outputs_seeing(&p->columns, tap % 3, y->sizes[AXIS_W], x->sizes[AXIS_W]);
     REAL_ROOM(gradient_room, DIRECT_PIXELS * PANEL);
@@ -137,7 +137,7 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     (void)s;
     job j = job_of(p->base.algorithm, p->problem, config_of(p).isa);
     j.input = cursor_of(j.p, args, SLOT_INPUT);
-    j.gradient = cursor_of(j.p, args, SLOT_OTHER);
+    j.gradient = cursor_of(j.p, args, SLOT_OUTPUT_GRADIENT);
     j.left = reals_at(j.grid.isa, address_of(args[SLOT_WORKSPACE]));
     j.right = advance(j.left, j.grid.points * j.left_step);
     j.sums = advance(j.right, j.grid.points * j.right_step);

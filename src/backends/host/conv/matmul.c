@@ -27,7 +27,7 @@ typedef struct block {
 } block;
 
 static job job_of(const problem *p, const instruction_set *isa) {
-    const view *right = &p->tensors[SLOT_FILTER];
+    const view *right = &p->tensors[SLOT_B];
     return (job){.p = p,
                  .isa = isa,
                  .panels = panels_of(right->sizes[MATRIX_COLUMN], isa),
@@ -87,8 +87,8 @@ static void multiply_block(const void *context, int64_t task, int seat) {
     const int64_t index = blocks_first ? inner : outer, first = part_start(height, j->blocks, index);
     const int rows = (int)(part_start(height, j->blocks, index + 1) - first);
     b.panel = blocks_first ? outer : inner;
-    b.left = plane_at(matrix_in(&tensors[SLOT_INPUT], j->left, batch), first, 0);
-    b.right = matrix_in(&tensors[SLOT_FILTER], j->right, batch);
+    b.left = plane_at(matrix_in(&tensors[SLOT_A], j->left, batch), first, 0);
+    b.right = matrix_in(&tensors[SLOT_B], j->right, batch);
     b.scratch = pointer_to(j->weights, seat * slice_reals(j));
     for (int r = 0; r < rows; r++)
         b.places[r] = (place){row_offset(&tensors[SLOT_OUTPUT], batch, first + r),
@@ -110,9 +110,9 @@ static void multiply_block(const void *context, int64_t task, int seat) {
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
     job j = job_of(p->problem, config_of(p).isa);
-    j.left = cursor_of(j.p, args, SLOT_INPUT);
-    j.right = cursor_of(j.p, args, SLOT_FILTER);
-    j.weights = reals_at(j.isa, address_of(args[j.packs_slices ? SLOT_WORKSPACE : SLOT_FILTER]));
+    j.left = cursor_of(j.p, args, SLOT_A);
+    j.right = cursor_of(j.p, args, SLOT_B);
+    j.weights = reals_at(j.isa, address_of(args[j.packs_slices ? SLOT_WORKSPACE : SLOT_B]));
     j.epilogue = snni_host_epilogue(j.p, args);
     const int64_t *sizes = j.p->tensors[SLOT_OUTPUT].sizes, seats = config_of(p).threads;
     const int64_t columns = sizes[MATRIX_BATCH] * j.panels.count;
@@ -128,14 +128,14 @@ static void pack_part(const void *context, int64_t task, int seat) {
     const int64_t panel = take_digit(&task, j->panels.count);
     const int64_t first = take_digit(&task, ceil_div(j->depth, PACK_DEPTH)) * PACK_DEPTH, batch = task;
     snni_host_pack_rows(j->isa, pointer_to(panel_weights(j, batch, panel), first * panel_width(j->panels, panel)),
-                        plane_at(matrix_in(&j->p->tensors[SLOT_FILTER], j->right, batch), first, 0),
+                        plane_at(matrix_in(&j->p->tensors[SLOT_B], j->right, batch), first, 0),
                         min64(PACK_DEPTH, j->depth - first), j->panels, panel);
 }
 
 static snn_status pack(table_plan *p, submission *s, binding packed, binding filter) {
     (void)s;
     job j = job_of(p->problem, config_of(p).isa);
-    j.right = cursor_at(&j.p->tensors[SLOT_FILTER], filter);
+    j.right = cursor_at(&j.p->tensors[SLOT_B], filter);
     j.weights = reals_at(j.isa, address_of(packed));
     run_pack_tasks(p, j.matrices * j.panels.count * ceil_div(j.depth, PACK_DEPTH), pack_part, &j);
     return SNN_OK;

@@ -12,15 +12,15 @@ static snn_status launch(table_plan *chosen, submission *s, const binding args[S
         slot to, from;
         int axes[4];
     } sources[] = {
-        {SLOT_INPUT, SLOT_FILTER, {MATRIX_BATCH, ABSENT, MATRIX_COLUMN, MATRIX_ROW}},
-        {SLOT_OTHER, SLOT_INPUT, {MATRIX_BATCH, MATRIX_ROW, ABSENT, MATRIX_COLUMN}},
+        {SLOT_X, SLOT_B, {MATRIX_BATCH, ABSENT, MATRIX_COLUMN, MATRIX_ROW}},
+        {SLOT_Y, SLOT_A, {MATRIX_BATCH, MATRIX_ROW, ABSENT, MATRIX_COLUMN}},
         {SLOT_OUTPUT, SLOT_OUTPUT, {MATRIX_BATCH, MATRIX_ROW, MATRIX_COLUMN, ABSENT}},
         {SLOT_RESIDUAL, SLOT_RESIDUAL, {MATRIX_BATCH, MATRIX_ROW, MATRIX_COLUMN, ABSENT}},
         {SLOT_BIAS, SLOT_BIAS, {ABSENT, ABSENT, 0, ABSENT}},
     };
     (void)s;
     const problem *p = chosen->problem;
-    const view *right = &p->tensors[SLOT_FILTER];
+    const view *right = &p->tensors[SLOT_B];
     const bool depth_last = llabs(right->strides[MATRIX_ROW]) < llabs(right->strides[MATRIX_COLUMN]);
     const int order[4] = {MATRIX_BATCH, MATRIX_ROW, depth_last ? MATRIX_COLUMN : DEPTH,
                           depth_last ? DEPTH : MATRIX_COLUMN};
@@ -48,8 +48,7 @@ static estimate estimate_cost(snn_algorithm id, const snn_device *device, const 
                               const instruction_set *isa) {
     (void)id, (void)device;
     const double outputs = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]);
-    return (estimate){.cycles =
-                          reduction_cost(isa, outputs * (double)p->tensors[SLOT_FILTER].sizes[MATRIX_ROW], outputs)};
+    return (estimate){.cycles = reduction_cost(isa, outputs * (double)p->tensors[SLOT_B].sizes[MATRIX_ROW], outputs)};
 }
 
 const host_algorithm snni_host_product_direct = {HOST_ENTRY(PROBLEM_MATMUL, SNN_ALGORITHM_DIRECT, NULL, launch),

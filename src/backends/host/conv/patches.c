@@ -62,6 +62,6 @@ void snni_host_transform_input(const patch_grid *g, const problem *p, cursor inp
 
 void snni_host_transform_gradient(const patch_grid *g, const problem *p, cursor gradient, int channels, corner at,
                                   cursor points, int64_t point_step) {
-    transform(g->isa, g->kernels->gradient, &(square){&p->tensors[SLOT_OTHER], gradient, at, g->side, channels}, points,
-              point_step);
+    transform(g->isa, g->kernels->gradient,
+              &(square){&p->tensors[SLOT_OUTPUT_GRADIENT], gradient, at, g->side, channels}, points, point_step);
 }

@@ -65,7 +65,7 @@ static void map_chunk(work *w, chunk c) {
     const plane output = plane_at(w->planes[SLOT_OUTPUT], c.row, c.column);
     const bool direct = lies_ready(w, output, &c);
     void *room = w->rooms[SLOT_OUTPUT], *last = direct ? pointer_to(output.first, 0) : room;
-    const void *result = operands[SLOT_INPUT];
+    const void *result = operands[SLOT_X];
     if (w->computes) {
         void *to = w->blends ? room : last;
         w->isa->map(w->p, &w->function, to, operands, c.padded_count);
@@ -102,8 +102,8 @@ static void place_corners(work *w) {
         a->alpha = kind == SNN_ACTIVATION_RELU ? 0 : NAN;
         a->beta = NAN;
     } else if (kind == SNN_ACTIVATION_CLIP && w->p->map.formula == MAP_SLOPE_AT_OUTPUT) {
-        a->alpha = as_stored(w->planes[SLOT_INPUT].first, a->alpha);
-        a->beta = as_stored(w->planes[SLOT_INPUT].first, a->beta);
+        a->alpha = as_stored(w->planes[SLOT_X].first, a->alpha);
+        a->beta = as_stored(w->planes[SLOT_X].first, a->beta);
     }
 }
 
@@ -122,7 +122,7 @@ static void prepare(work *w) {
     w->computes = formula != MAP_IDENTITY || is_used(w->planes[SLOT_SCALE].first) ||
                   is_used(w->planes[SLOT_BIAS].first) || !snni_type_is_float(w->planes[SLOT_OUTPUT].first.type);
     if (formula == MAP_NORMALISE || formula == MAP_NORM_GRADIENT) {
-        stand_in(w, SLOT_INPUT, &one);
+        stand_in(w, SLOT_X, &one);
         stand_in(w, SLOT_MEAN, &zero);
     } else if (!converts || !w->computes) {
         return;

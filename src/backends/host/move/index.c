@@ -68,20 +68,20 @@ static void scatter_block(const void *context, int64_t task, int seat) {
         [SNN_SCATTER_DIV] = MAP_DIV, [SNN_SCATTER_MIN] = MAP_MIN, [SNN_SCATTER_MAX] = MAP_MAX};
     (void)seat;
     const grid_job *j = context;
-    const view *updates = &j->p->tensors[SLOT_OTHER];
+    const view *updates = &j->p->tensors[SLOT_UPDATES];
     const block b = snni_host_block(&j->grid, task);
-    const plane slice = plane_in(j, &b, SLOT_OUTPUT), first_update = plane_in(j, &b, SLOT_OTHER);
+    const plane slice = plane_in(j, &b, SLOT_OUTPUT), first_update = plane_in(j, &b, SLOT_UPDATES);
     const problem map = {.kind = PROBLEM_MAP, .alpha = 1, .map.formula = formulas[j->p->indexed.scatter]};
-    plane planes[TENSOR_SLOTS] = {[SLOT_OUTPUT] = slice, [SLOT_OTHER] = first_update};
+    plane planes[TENSOR_SLOTS] = {[SLOT_OUTPUT] = slice, [SLOT_Y] = first_update};
     for (int64_t update = 0; update < updates->sizes[0]; update++) {
         int64_t offset = 0;
         if (!find_slice(j, update, &offset))
             continue;
         planes[SLOT_OUTPUT].first = advance(slice.first, offset);
-        planes[SLOT_OTHER].first = advance(first_update.first, update * updates->strides[0]);
-        planes[SLOT_INPUT] = planes[SLOT_OUTPUT];
+        planes[SLOT_Y].first = advance(first_update.first, update * updates->strides[0]);
+        planes[SLOT_X] = planes[SLOT_OUTPUT];
         if (j->p->indexed.scatter == SNN_SCATTER_ASSIGN)
-            snni_host_move(&planes[SLOT_OUTPUT], &planes[SLOT_OTHER], b.rows, b.columns);
+            snni_host_move(&planes[SLOT_OUTPUT], &planes[SLOT_Y], b.rows, b.columns);
         else
             snni_host_map_block(j->isa, &map, planes, b.rows, b.columns);
     }

@@ -39,7 +39,7 @@ static range windows_over(const window_axis *w, int64_t count, range pixels) {
 
 static reach reach_of(const problem *p, int axis, int64_t output, range pixels) {
     const window_axis *w = axis == AXIS_H ? &p->rows : &p->columns;
-    const int64_t size = p->tensors[SLOT_OUTPUT].sizes[axis], start = tap_position(w, output, 0) - pixels.begin;
+    const int64_t size = p->tensors[SLOT_INPUT_GRADIENT].sizes[axis], start = tap_position(w, output, 0) - pixels.begin;
     reach r = {output, taps_on_image(w, output, size), steps_inside(start, w->dilation, w->taps, range_size(pixels)),
                0,      min64(w->dilation, SIDE),       1};
     r.first = start + r.on_square.begin * w->dilation;
@@ -50,7 +50,7 @@ static reach reach_of(const problem *p, int axis, int64_t output, range pixels) 
 static void search_window(const job *j, square *s, const reach *down, const reach *across) {
     const problem *p = j->p;
     const view *image = &p->tensors[SLOT_INPUT];
-    const int64_t window = down->output * p->tensors[SLOT_OTHER].sizes[AXIS_W] + across->output;
+    const int64_t window = down->output * p->tensors[SLOT_OUTPUT_GRADIENT].sizes[AXIS_W] + across->output;
     if (window == s->searched)
         return;
     s->searched = window;
@@ -66,7 +66,7 @@ static void search_window(const job *j, square *s, const reach *down, const reac
 }
 
 static void add_window(const job *j, square *s, const reach *down, const reach *across) {
-    const view *gradient = &j->p->tensors[SLOT_OTHER];
+    const view *gradient = &j->p->tensors[SLOT_OUTPUT_GRADIENT];
     const int64_t width = range_size(s->columns), window_columns = range_size(across->on_image);
     if (!j->p->pool.average)
         search_window(j, s, down, across);
@@ -89,7 +89,7 @@ static void add_window(const job *j, square *s, const reach *down, const reach *
 
 static void make_square(const job *j, square *s) {
     const problem *p = j->p;
-    const int64_t *outputs = p->tensors[SLOT_OTHER].sizes;
+    const int64_t *outputs = p->tensors[SLOT_OUTPUT_GRADIENT].sizes;
     place places[SIDE * SIDE];
     int pixels = 0;
     for (int64_t y = s->rows.begin; y < s->rows.end; y++)
@@ -117,7 +117,7 @@ static void make_square(const job *j, square *s) {
 static void make_band(const void *context, int64_t task, int seat) {
     (void)seat;
     const job *j = context;
-    const int64_t *sizes = j->p->tensors[SLOT_OUTPUT].sizes;
+    const int64_t *sizes = j->p->tensors[SLOT_INPUT_GRADIENT].sizes;
     square s;
     s.searched = -1;
     s.channel = take_digit(&task, j->panels) * PANEL;
@@ -136,26 +136,27 @@ static void make_band(const void *context, int64_t task, int seat) {
 static snn_status launch(table_plan *chosen, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
     const problem *p = chosen->problem;
-    const int64_t *sizes = p->tensors[SLOT_OUTPUT].sizes;
+    const int64_t *sizes = p->tensors[SLOT_INPUT_GRADIENT].sizes;
     const job j = {.p = p,
                    .isa = config_of(chosen).isa,
                    .input = cursor_of(p, args, SLOT_INPUT),
-                   .gradient = cursor_of(p, args, SLOT_OTHER),
+                   .gradient = cursor_of(p, args, SLOT_OUTPUT_GRADIENT),
                    .epilogue = snni_host_epilogue(p, args),
                    .panels = ceil_div(sizes[AXIS_C], PANEL),
-                   .bands = min64(ceil_div(sizes[AXIS_H], SIDE), max64(p->tensors[SLOT_OTHER].sizes[AXIS_H], 1))};
+                   .bands =
+                       min64(ceil_div(sizes[AXIS_H], SIDE), max64(p->tensors[SLOT_OUTPUT_GRADIENT].sizes[AXIS_H], 1))};
     run_tasks(chosen, sizes[AXIS_N] * j.bands * j.panels, make_band, &j);
     return SNN_OK;
 }
 
 static double taps_at_most(const problem *p) {
-    const int64_t *sizes = p->tensors[SLOT_OUTPUT].sizes;
+    const int64_t *sizes = p->tensors[SLOT_INPUT_GRADIENT].sizes;
     return (double)min64(p->rows.taps, sizes[AXIS_H]) * (double)min64(p->columns.taps, sizes[AXIS_W]);
 }
 
 /* Where a pixel's sum is too long for f32, or a window has more taps than 32 bits can number. */
 static bool needs_f64(const problem *p) {
-    const int64_t *outputs = p->tensors[SLOT_OTHER].sizes;
+    const int64_t *outputs = p->tensors[SLOT_OUTPUT_GRADIENT].sizes;
     const int64_t terms = size_mul(min64(p->rows.taps, outputs[AXIS_H]), min64(p->columns.taps, outputs[AXIS_W]));
     return terms > SHORT_SUM || taps_at_most(p) > UINT32_MAX;
 }
@@ -164,8 +165,8 @@ static estimate estimate_cost(snn_algorithm id, const snn_device *device, const 
                               const instruction_set *isa) {
     const double operations_per_element = 4;
     (void)id, (void)device;
-    const double taps = (double)snni_view_elements(&p->tensors[SLOT_OTHER]) * taps_at_most(p);
-    const double elements = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) + taps;
+    const double taps = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT_GRADIENT]) * taps_at_most(p);
+    const double elements = (double)snni_view_elements(&p->tensors[SLOT_INPUT_GRADIENT]) + taps;
     return (estimate){.cycles = stream_cost(isa, elements, operations_per_element)};
 }
 

@@ -20,7 +20,7 @@ typedef struct job {
     const cursor *tensors;
     grid outputs, terms; /* each has its one axis as its columns */
     bool along_rows;     /* the inner axis of the two is the reduced one */
-    bool one_y;          /* it is the kept one, and `other` is the same all along it */
+    bool one_y;          /* it is the kept one, and y is the same all along it */
     int64_t parts;
     double *partials; /* [block of outputs][part][output] */
 } job;
@@ -50,7 +50,7 @@ static matrix read_terms(const job *j, const block *outputs, const block *terms,
     if (j->along_rows)
         return as_reals(j->isa, (plane){first, kept.step, step}, outputs->columns, terms->columns, room);
     return as_reals(j->isa, (plane){first, step, kept.step}, terms->columns,
-                    i == SLOT_OTHER && j->one_y ? 1 : outputs->columns, room);
+                    i == SLOT_Y && j->one_y ? 1 : outputs->columns, room);
 }
 
 static void deliver(const job *j, const block *outputs, const double *totals) {
@@ -80,7 +80,7 @@ static void reduce_part(const void *context, int64_t task, int seat) {
     for (int64_t i = 0; i < round_up(outputs.columns, MAX_LANES); i++)
         totals[i] = start_of(j->p->reduce);
     folding f = {.formula = j->p->reduce,
-                 .pivots = read_centres(j, &outputs, SLOT_OTHER, snni_has_pivot(j->p), pivots),
+                 .pivots = read_centres(j, &outputs, SLOT_PIVOT, snni_has_pivot(j->p), pivots),
                  .means = read_centres(j, &outputs, SLOT_MEAN, is_used(j->tensors[SLOT_MEAN]), means),
                  .totals = totals,
                  .one_y = j->one_y};
@@ -88,9 +88,9 @@ static void reduce_part(const void *context, int64_t task, int seat) {
     const int64_t end = part_start(j->terms.count, j->parts, part + 1);
     for (int64_t n = part_start(j->terms.count, j->parts, part); n < end; n++) {
         const block terms = snni_host_block(&j->terms, n);
-        f.x = read_terms(j, &outputs, &terms, SLOT_INPUT, rooms[0]);
+        f.x = read_terms(j, &outputs, &terms, SLOT_X, rooms[0]);
         if (f.formula == REDUCE_PRODUCTS)
-            f.y = read_terms(j, &outputs, &terms, SLOT_OTHER, rooms[1]);
+            f.y = read_terms(j, &outputs, &terms, SLOT_Y, rooms[1]);
         f.rows = (int)(j->along_rows ? outputs.columns : terms.columns);
         f.columns = (int)(j->along_rows ? terms.columns : outputs.columns);
         (j->along_rows ? j->isa->fold_rows : j->isa->fold_columns)(&f);
@@ -114,7 +114,7 @@ static void join_parts(const job *j, int64_t number) {
 
 static void cut_into_blocks(job *j, int seats) {
     const view *output = &j->p->tensors[SLOT_OUTPUT];
-    view reduced = j->p->tensors[SLOT_INPUT];
+    view reduced = j->p->tensors[SLOT_X];
     int kept_axis = NO_AXIS, reduced_axis = NO_AXIS;
     for (int axis = 0; axis < output->rank; axis++) {
         if (output->sizes[axis] > 1) {
@@ -126,7 +126,7 @@ static void cut_into_blocks(job *j, int seats) {
             j->along_rows = true;
         }
     }
-    j->one_y = !j->along_rows && stride_along(&j->p->tensors[SLOT_OTHER], kept_axis) == 0;
+    j->one_y = !j->along_rows && stride_along(&j->p->tensors[SLOT_Y], kept_axis) == 0;
     const int64_t capacity = FOLD_BYTES / j->isa->size;
     if (j->along_rows) {
         j->terms = snni_host_grid(&reduced, NO_AXIS, 1, reduced_axis, capacity);
@@ -162,7 +162,7 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
 static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
                               const instruction_set *isa) {
     (void)id, (void)device;
-    return (estimate){.cycles = reduction_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_INPUT]),
+    return (estimate){.cycles = reduction_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_X]),
                                                (double)snni_view_elements(&p->tensors[SLOT_OUTPUT])),
                       .plain_loops = snni_is_integral(p)};
 }

@@ -90,7 +90,7 @@ static void align_bin(const void *context, int64_t task, int seat) {
     (void)seat;
     const job *j = context;
     const problem *p = j->p;
-    const view *image = &p->tensors[SLOT_INPUT], *output = &p->tensors[SLOT_OUTPUT], *boxes = &p->tensors[SLOT_OTHER];
+    const view *image = &p->tensors[SLOT_INPUT], *output = &p->tensors[SLOT_OUTPUT], *boxes = &p->tensors[SLOT_BOXES];
     const int64_t channel = take_digit(&task, ceil_div(output->sizes[AXIS_C], STRETCH)) * STRETCH;
     const int64_t x = take_digit(&task, output->sizes[AXIS_W]), y = take_digit(&task, output->sizes[AXIS_H]),
                   box = task;
@@ -111,7 +111,7 @@ static void align_bin(const void *context, int64_t task, int seat) {
 static snn_status launch(table_plan *chosen, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
     const problem *p = chosen->problem;
-    const job j = {p, cursor_of(p, args, SLOT_INPUT), cursor_of(p, args, SLOT_OTHER), cursor_of(p, args, SLOT_INDICES),
+    const job j = {p, cursor_of(p, args, SLOT_INPUT), cursor_of(p, args, SLOT_BOXES), cursor_of(p, args, SLOT_INDICES),
                    cursor_of(p, args, SLOT_OUTPUT)};
     const view *output = &p->tensors[SLOT_OUTPUT];
     run_tasks(chosen, pixel_count(output) * ceil_div(output->sizes[AXIS_C], STRETCH), align_bin, &j);

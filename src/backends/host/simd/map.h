@@ -55,9 +55,9 @@ static void map(const problem *p, const activator *function, void *to, const voi
         convert(p, to, operands, count);
         return;
     }
-    const void *x = operands[SLOT_INPUT], *y = operands[SLOT_OTHER], *mean = operands[SLOT_MEAN];
+    const void *x = operands[SLOT_X], *y = operands[SLOT_Y], *pivot = operands[SLOT_PIVOT], *mean = operands[SLOT_MEAN];
     const void *r = operands[SLOT_VARIANCE], *scale = operands[SLOT_SCALE], *bias = operands[SLOT_BIAS];
-    const void *filter = operands[SLOT_FILTER];
+    const void *sum_of_y = operands[SLOT_SUM_OF_Y], *sum_of_products = operands[SLOT_SUM_OF_PRODUCTS];
     const curve a = curve_of(function);
     const real share = (real)p->map.share;
     switch (p->map.formula) {
@@ -101,10 +101,11 @@ static void map(const problem *p, const activator *function, void *to, const voi
             STORE_EACH(through_slope(AT(x), slope_at_output(a, AT(x)), AT(y)));
         break;
     case MAP_NORMALISE:
-        STORE_EACH(((y ? AT(x) - AT(y) : AT(x)) - AT(mean)) * AT(r) * AT(scale) + AT(bias));
+        STORE_EACH(((pivot ? AT(x) - AT(pivot) : AT(x)) - AT(mean)) * AT(r) * AT(scale) + AT(bias));
         break;
     case MAP_NORM_GRADIENT:
-        STORE_EACH((AT(y) - share * (AT(bias) + (AT(x) - AT(mean)) * AT(r) * AT(r) * AT(filter))) * AT(r) * AT(scale));
+        STORE_EACH((AT(y) - share * (AT(sum_of_y) + (AT(x) - AT(mean)) * AT(r) * AT(r) * AT(sum_of_products))) * AT(r) *
+                   AT(scale));
         break;
     case MAP_PIVOT:
         STORE_EACH(pivot_of(AT(x), AT(y)));

@@ -16,7 +16,7 @@ typedef struct copied_piece {
 } copied_piece;
 
 typedef struct row_work {
-    copied_piece copies[3]; /* of the input, of the scale or `other`, and of the bias or the residual */
+    copied_piece copies[3]; /* of x, of the scale or y, and of the bias or the residual */
     _Alignas(CACHE_LINE) real results[PIECE];
     const problem *p;
     const plane *tensors;
@@ -32,7 +32,7 @@ static const real *read_piece(row_work *w, slot i, int64_t first) {
     const plane from = plane_at(w->tensors[i], w->row, first);
     if (!is_used(from.first) || holds_reals(from.first, from.step))
         return reals_of(from.first);
-    copied_piece *copy = &w->copies[i == SLOT_INPUT ? 0 : i == SLOT_SCALE || i == SLOT_OTHER ? 1 : 2];
+    copied_piece *copy = &w->copies[i == SLOT_X ? 0 : i == SLOT_SCALE || i == SLOT_Y ? 1 : 2];
     if (copy->source != from.first.address || copy->count != piece_size(w, first)) {
         copy->source = from.first.address;
         copy->count = piece_size(w, first);
@@ -44,7 +44,7 @@ static const real *read_piece(row_work *w, slot i, int64_t first) {
 static double fold_row(row_work *w, reduce_formula formula, slot of, real pivot, real mean) {
     double total = formula == REDUCE_LARGEST ? -INFINITY : 0;
     for (int64_t first = 0; first < w->columns; first += PIECE) {
-        const real *y = formula == REDUCE_PRODUCTS ? read_piece(w, SLOT_OTHER, first) : NULL;
+        const real *y = formula == REDUCE_PRODUCTS ? read_piece(w, SLOT_Y, first) : NULL;
         fold_rows(&(folding){
             formula, {read_piece(w, of, first), 0}, {y, 0}, &pivot, &mean, &total, 1, piece_size(w, first), false});
     }
@@ -61,7 +61,7 @@ static double fold_row(row_work *w, reduce_formula formula, slot of, real pivot,
 static double sum_exponentials(row_work *w, real largest) {
     double total = 0;
     for (int64_t first = 0; first < w->columns; first += PIECE) {
-        const real *x = read_piece(w, SLOT_INPUT, first);
+        const real *x = read_piece(w, SLOT_X, first);
         const int count = piece_size(w, first);
         vec sum = {0};
         for (int i = 0; i < count; i += LANES) {
@@ -86,33 +86,33 @@ static void write_statistic(const row_work *w, slot i, real value) {
 }
 
 INLINE vec read_term(const row_work *w, int64_t column) {
-    const cursor at = plane_at(w->tensors[SLOT_INPUT], w->row, column).first;
+    const cursor at = plane_at(w->tensors[SLOT_X], w->row, column).first;
     return at.type == REAL_TYPE ? splat(*reals_of(at)) : load_any(at, 1, 1);
 }
 
 static statistics measure_row(row_work *w) {
     const row_formula formula = w->p->row;
     if (formula == ROW_SOFTMAX_GRADIENT)
-        return (statistics){.amount = (real)fold_row(w, REDUCE_PRODUCTS, SLOT_INPUT, 0, 0)};
+        return (statistics){.amount = (real)fold_row(w, REDUCE_PRODUCTS, SLOT_X, 0, 0)};
     if (formula == ROW_LOG_SOFTMAX_GRADIENT)
-        return (statistics){.amount = (real)fold_row(w, REDUCE_SUM, SLOT_OTHER, 0, 0)};
+        return (statistics){.amount = (real)fold_row(w, REDUCE_SUM, SLOT_Y, 0, 0)};
     if (formula != ROW_LAYER_NORM) {
-        const real largest = (real)fold_row(w, REDUCE_LARGEST, SLOT_INPUT, 0, 0);
+        const real largest = (real)fold_row(w, REDUCE_LARGEST, SLOT_X, 0, 0);
         const double sum = sum_exponentials(w, largest);
         return (statistics){largest, (real)(formula == ROW_SOFTMAX ? 1 / sum : log(sum)), 0};
     }
     const real pivot = pivot_of(read_term(w, 0), read_term(w, w->columns / 2))[0];
-    const real shift = (real)(fold_row(w, REDUCE_SUM, SLOT_INPUT, pivot, 0) / (double)w->columns);
-    const double variance = fold_row(w, REDUCE_SQUARES, SLOT_INPUT, pivot, shift) / (double)w->columns;
+    const real shift = (real)(fold_row(w, REDUCE_SUM, SLOT_X, pivot, 0) / (double)w->columns);
+    const double variance = fold_row(w, REDUCE_SQUARES, SLOT_X, pivot, shift) / (double)w->columns;
     const real r = (real)(1 / sqrt(variance + w->p->epsilon));
     write_statistic(w, SLOT_MEAN, pivot + shift);
-    write_statistic(w, SLOT_VARIANCE, r);
+    write_statistic(w, SLOT_INVERSE_DEVIATION, r);
     return (statistics){shift, r, pivot};
 }
 
 static void compute_piece(row_work *w, statistics s, int64_t first, real *to) {
     const int count = piece_size(w, first);
-    const real *x = read_piece(w, SLOT_INPUT, first), *y = read_piece(w, SLOT_OTHER, first);
+    const real *x = read_piece(w, SLOT_X, first), *y = read_piece(w, SLOT_Y, first);
     const real *scale = read_piece(w, SLOT_SCALE, first), *bias = read_piece(w, SLOT_BIAS, first);
     switch (w->p->row) {
     case ROW_SOFTMAX:
