@@ -5,7 +5,7 @@ static bool contiguous(const problem *p, slot i) {
     return snni_view_elements(&p->tensors[i]) == 0 || snni_view_last_contiguous(&p->tensors[i]);
 }
 
-static bool sinks_contiguous(const problem *p) {
+static bool outputs_contiguous(const problem *p) {
     return contiguous(p, SLOT_OUTPUT) && contiguous(p, SLOT_RESIDUAL);
 }
 
@@ -37,7 +37,7 @@ static const char *matmul_refusal(snn_algorithm id, const problem *p) {
     const int64_t *sizes = p->tensors[SLOT_A].sizes;
     if (sizes[MATRIX_COLUMN] == 0)
         return "it needs matrices that are not empty";
-    if (!contiguous(p, SLOT_A) || !sinks_contiguous(p))
+    if (!contiguous(p, SLOT_A) || !outputs_contiguous(p))
         return "it needs rows that are contiguous in memory";
     return id == SNN_ALGORITHM_MATVEC && sizes[MATRIX_ROW] > 1 ? "it needs a single row" : NULL;
 }
@@ -65,7 +65,7 @@ const char *snni_refusal(snn_algorithm id, const problem *p) {
         return "it needs at least one input channel";
     if (gradient && snni_view_elements(&p->tensors[SLOT_OUTPUT_GRADIENT]) == 0)
         return "it needs at least one pixel";
-    if (!contiguous(p, SLOT_INPUT) || !(gradient ? contiguous(p, SLOT_OUTPUT_GRADIENT) : sinks_contiguous(p)))
+    if (!contiguous(p, SLOT_INPUT) || !(gradient ? contiguous(p, SLOT_OUTPUT_GRADIENT) : outputs_contiguous(p)))
         return "it needs channels that are contiguous in memory, as in NHWC";
     return window_refusal(id, p, filter);
 }

@@ -142,16 +142,16 @@ static snn_status make_contiguous(lowered_op *op, region *r) {
     return SNN_OK;
 }
 
-snn_status snni_add_staged(lowered_op *op, draft d, unsigned reads, bool sinks,
+snn_status snni_add_staged(lowered_op *op, draft d, unsigned reads, bool stage_output,
                            snn_status (*add)(lowered_op *op, const draft *d)) {
     const region output = d.slots[SLOT_OUTPUT];
     if (is_empty(&output))
         return SNN_OK;
-    reads |= sinks ? SLOT_BIT(SLOT_RESIDUAL) : 0;
+    reads |= stage_output ? SLOT_BIT(SLOT_RESIDUAL) : 0;
     for (slot i = 0; i < SLOT_COUNT; i++)
         if (reads & SLOT_BIT(i) && needs_staging(op, &d.slots[i]))
             TRY(make_contiguous(op, &d.slots[i]));
-    const bool staged = sinks && needs_staging(op, &output);
+    const bool staged = stage_output && needs_staging(op, &output);
     if (staged)
         TRY(snni_temporary(op, output.view.type, &output.view, &d.slots[SLOT_OUTPUT]));
     d.main = true;

@@ -65,20 +65,20 @@ snn_status snni_host_describe_plan(table_plan *p) {
     return SNN_OK;
 }
 
-activator snni_host_activator(const problem *p) {
+kernel_activation snni_host_activation(const problem *p) {
     const activation *a = &p->activation;
     switch (a->kind) {
     case SNN_ACTIVATION_NONE:
-        return (activator){SNN_ACTIVATION_CLIP, -INFINITY, INFINITY};
+        return (kernel_activation){SNN_ACTIVATION_CLIP, -INFINITY, INFINITY};
     case SNN_ACTIVATION_RELU:
-        return (activator){SNN_ACTIVATION_CLIP, 0, INFINITY};
+        return (kernel_activation){SNN_ACTIVATION_CLIP, 0, INFINITY};
     case SNN_ACTIVATION_CLIP:
         return *a;
     default:
         if (snni_sums_in_f64(p) || a->alpha == 0)
             return *a;
         /* A slope that rounded to 0 or to infinity would make NaN of an infinite or a zero input. */
-        return (activator){a->kind, copysign(fmin(fmax(fabs(a->alpha), FLT_MIN), FLT_MAX), a->alpha), a->beta};
+        return (kernel_activation){a->kind, copysign(fmin(fmax(fabs(a->alpha), FLT_MIN), FLT_MAX), a->alpha), a->beta};
     }
 }
 
@@ -91,5 +91,5 @@ epilogue snni_host_epilogue(const problem *p, const binding args[SLOT_COUNT]) {
                       .residual_step = last_step(&p->tensors[SLOT_RESIDUAL]),
                       .alpha = p->alpha,
                       .beta = p->beta,
-                      .activation = snni_host_activator(p)};
+                      .activation = snni_host_activation(p)};
 }

@@ -66,7 +66,7 @@ snn_status snni_host_describe_plan(table_plan *p);
 /* The estimate of an algorithm that only moves its output's elements. */
 estimator snni_host_move_estimate;
 
-activator snni_host_activator(const problem *p);
+kernel_activation snni_host_activation(const problem *p);
 epilogue snni_host_epilogue(const problem *p, const binding args[SLOT_COUNT]);
 
 static inline cursor cursor_at(const view *v, binding at) {
@@ -92,8 +92,8 @@ static inline void run_tasks(const table_plan *p, int64_t tasks, task_function *
 /* Packing is bound by memory, whatever the run is bound by. */
 static inline void run_pack_tasks(const table_plan *p, int64_t tasks, task_function *function, const void *context) {
     const double bytes_per_cycle = 4;
-    const int seats = snni_host_threads_for(p->device, (double)p->base.packed_filter_size / bytes_per_cycle);
-    snni_threads_run(pool_of(p->device), seats, tasks, function, context);
+    const int threads = snni_host_threads_for(p->device, (double)p->base.packed_filter_size / bytes_per_cycle);
+    snni_threads_run(pool_of(p->device), threads, tasks, function, context);
 }
 
 static inline uint64_t real_bytes(const instruction_set *isa, int64_t count) {

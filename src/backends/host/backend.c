@@ -48,7 +48,7 @@ static snn_status buffer_create(snn_device *device, void *memory, uint64_t size,
         return NO_HOST_MEMORY();
     if (!memory && posix_memalign(&made->allocation, SNN_DEFAULT_ALIGNMENT, size ? (size_t)size : 1) != 0) {
         free(made);
-        return FAIL(SNN_ERROR_OUT_OF_MEMORY, "the host has no room for a buffer of %" PRIu64 " bytes", size);
+        return FAIL(SNN_ERROR_OUT_OF_MEMORY, "the host has no buffer for a buffer of %" PRIu64 " bytes", size);
     }
     made->base.address = (uintptr_t)(memory ? memory : made->allocation);
     *buffer = &made->base;
@@ -179,8 +179,8 @@ static snn_status plan_create(snn_device *device, const problem *p, plan **resul
     return snni_table_plan(&table, device, p, result);
 }
 
-static snn_status plan_list(const snn_device *device, const problem *p, listed_plan **offers, size_t *count) {
-    return snni_table_list(&table, device, p, offers, count);
+static snn_status plan_list(const snn_device *device, const problem *p, listed_plan **plans, size_t *count) {
+    return snni_table_list(&table, device, p, plans, count);
 }
 
 static snn_status pack(plan *p, submission *s, binding packed, binding filter) {

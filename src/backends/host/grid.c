@@ -4,11 +4,11 @@
 
 enum {
     TASK_ELEMENTS = 32768,
-    FEW_ELEMENTS = 256, /* in a block that is not worth finding */
+    FEW_ELEMENTS = 256, /* in a cell that is not worth finding */
     TRANSPOSED_SIDE = 64,
 };
 
-static int64_t block_side(const grid *g, int axis) {
+static int64_t cell_side(const grid *g, int axis) {
     return axis == g->column_axis ? g->columns : axis == g->row_axis ? g->rows : 1;
 }
 
@@ -19,7 +19,7 @@ grid snni_host_grid(const view *shape, int row_axis, int64_t rows, int column_ax
     g.rows = max64(min64(rows, g.sizes[row_axis]), 1);
     g.columns = max64(min64(columns, g.sizes[column_axis]), 1);
     for (int axis = 0; axis < g.rank; axis++)
-        g.count = size_mul(g.count, ceil_div(g.sizes[axis], block_side(&g, axis)));
+        g.count = size_mul(g.count, ceil_div(g.sizes[axis], cell_side(&g, axis)));
     return g;
 }
 
@@ -47,16 +47,16 @@ grid snni_host_element_grid(const problem *p) {
     return snni_host_grid(output, closest, area / columns, last, columns);
 }
 
-block snni_host_block(const grid *g, int64_t number) {
-    block b = {0};
+cell snni_host_cell(const grid *g, int64_t number) {
+    cell c = {0};
     for (int axis = g->rank - 1; axis >= 0 && number > 0; axis--) {
-        const int64_t side = block_side(g, axis);
+        const int64_t side = cell_side(g, axis);
         if (side < g->sizes[axis])
-            b.index[axis] = take_digit(&number, ceil_div(g->sizes[axis], side)) * side;
+            c.index[axis] = take_digit(&number, ceil_div(g->sizes[axis], side)) * side;
     }
-    b.rows = min64(g->rows, g->sizes[g->row_axis] - b.index[g->row_axis]);
-    b.columns = min64(g->columns, g->sizes[g->column_axis] - b.index[g->column_axis]);
-    return b;
+    c.rows = min64(g->rows, g->sizes[g->row_axis] - c.index[g->row_axis]);
+    c.columns = min64(g->columns, g->sizes[g->column_axis] - c.index[g->column_axis]);
+    return c;
 }
 
 grid_job snni_host_grid_job(const table_plan *p, const binding args[SLOT_COUNT], grid g) {

@@ -98,25 +98,25 @@ static int64_t start_of(reduce_formula formula, snn_type type) {
     return formula == REDUCE_LARGEST ? traits->min : formula == REDUCE_SMALLEST ? traits->max : 0;
 }
 
-static plane line_of_terms(const grid_job *j, const block *outputs, const block *terms, slot i) {
+static plane line_of_terms(const grid_job *j, const cell *outputs, const cell *terms, slot i) {
     const plane first = plane_in(j, outputs, i);
     return line_of(advance(first.first, offset_at(&j->p->tensors[i], terms->index)), first.step);
 }
 
-static void reduce_outputs(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void reduce_outputs(const void *context, int64_t task, int thread) {
+    (void)thread;
     const reduction *r = context;
     const grid_job *j = &r->outputs;
     const reduce_formula formula = j->p->reduce;
     const map_formula join = formula == REDUCE_LARGEST ? MAP_MAX : formula == REDUCE_SMALLEST ? MAP_MIN : MAP_ADD;
-    const block outputs = snni_host_block(&j->grid, task);
+    const cell outputs = snni_host_cell(&j->grid, task);
     const int64_t width = outputs.columns * r->terms.columns;
     assert(width <= STRETCH);
     int64_t totals[STRETCH] = {0}, x[STRETCH], y[STRETCH];
     for (int64_t i = 0; i < width; i++)
         totals[i] = start_of(formula, j->tensors[SLOT_X].type);
     for (int64_t n = 0; n < r->terms.count; n++) {
-        const block terms = snni_host_block(&r->terms, n);
+        const cell terms = snni_host_cell(&r->terms, n);
         const int64_t count = outputs.columns * terms.columns;
         read_line(x, line_of_terms(j, &outputs, &terms, SLOT_X), count);
         if (formula == REDUCE_PRODUCTS) {

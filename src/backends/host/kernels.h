@@ -1,8 +1,16 @@
-/* The inner loops, which simd/ compiles once for each instruction set and precision. What calls them is plain C, and
+/* The microkernels, which simd/ compiles once for each instruction set and precision. What calls them is plain C, and
  * is compiled once.
  *
  * A "real" is the set's own type, f32 or f64. A `void *` here points at reals, and a cursor at elements of any type.
- * Memory of ours is padded to whole vectors; that of a caller is not. */
+ * Memory of ours is padded to whole vectors; that of a caller is not.
+ *
+ * A matrix product is A[M][K] times B[K][N], where B holds the weights and N is the output channels. It is cut into
+ *
+ *   panels  PANEL columns of N, which are packed together
+ *   blocks  rows of M that pass over one part of a panel while it is in the cache
+ *   tiles   TILE_ROWS rows of a block, whose sums stay in registers
+ *   slices  at most SHORT_SUM of K, which one call of the microkernel sums
+ */
 #ifndef SNN_BACKENDS_HOST_KERNELS_H
 #define SNN_BACKENDS_HOST_KERNELS_H
 
@@ -11,7 +19,7 @@
 #include "backends/host/elements.h"
 
 enum {
-    TILE_ROWS = 6, /* rows of a matrix product that stay in registers */
+    TILE_ROWS = 6, /* MR: rows of a matrix product that stay in registers */
     PANEL = 64,    /* output channels that are packed, and summed, together */
     MAX_LANES = 16,
     CACHE_LINE = 64,
@@ -20,19 +28,19 @@ enum {
     MAX_PATCH = 6, /* the side of Winograd's largest input patch */
 };
 
-/* Declares room for `count` reals of either precision. */
+/* Declares an array of `count` reals of either precision. */
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is a name to declare
-#define REAL_ROOM(name, count) _Alignas(CACHE_LINE) char name[sizeof(double) * (count)]
+#define REAL_BUFFER(name, count) _Alignas(CACHE_LINE) char name[sizeof(double) * (count)]
 
 /* An activation whose coefficients suit the precision. The identity and ReLU are given as clips. */
-typedef activation activator;
+typedef activation kernel_activation;
 
 /* What turns a sum into an output. Steps are from one channel to the next. */
 typedef struct epilogue {
     cursor output, bias, residual;
     int64_t output_step, bias_step, residual_step;
     double alpha, beta;
-    activator activation;
+    kernel_activation activation;
 } epilogue;
 
 /* The offsets of a pixel's first channel. */
@@ -40,29 +48,30 @@ typedef struct place {
     int64_t output, residual;
 } place;
 
-/* An epilogue that an inner loop can apply from its registers: to whole vectors of contiguous reals, with a clip. */
-typedef struct outlet {
+/* An epilogue that a microkernel can apply in its registers: to whole vectors of contiguous reals, with a clip. */
+typedef struct fused_epilogue {
     void *output;
     const void *bias, *residual; /* NULL if there is none */
     double alpha, beta, low, high;
-} outlet;
+} fused_epilogue;
 
-/* A stretch of the depth of a matrix product, over which each row of the left matrix has one step. */
+/* A part of K over which each row of A has one step. The rows are pointers, so a convolution need not build A. */
 typedef struct segment {
     const void *rows[TILE_ROWS];
     int length;
 } segment;
 
-/* sums[rows][PANEL] = (or +=) the segments, end to end, times weights[depth][width]. */
+/* One call of the product's microkernel: sums[rows][PANEL] = (or +=) A[rows][K] * weights[K][width], where A is the
+ * segments, end to end. */
 typedef struct tile {
     const segment *segments;
     const void *weights;
     void *sums;
-    uintptr_t ahead; /* memory to fetch meanwhile, a cache line for each unit of depth; need not be valid */
-    intptr_t step;   /* along a row of the left matrix; positive */
+    uintptr_t ahead; /* memory to fetch meanwhile, a cache line for each step along K; need not be valid */
+    intptr_t step;   /* along a row of A; positive */
     int segment_count, rows, width;
     bool add;
-    const outlet *outlet; /* if set, the result goes there, to the rows' `places`, and not to `sums` */
+    const fused_epilogue *epilogue; /* if set, it writes the result to the rows' `places`, and not to `sums` */
     const place *places;
 } tile;
 
@@ -74,8 +83,8 @@ typedef struct scan {
     intptr_t tap_step;
     intptr_t left, columns; /* the column of the first window's first tap, and how many the image has */
     intptr_t output_step, residual_step;
-    int pixels, vectors; /* at most SCAN_PIXELS pixels */
-    outlet outlet;       /* at the first pixel */
+    int pixels, vectors;     /* at most SCAN_PIXELS pixels */
+    fused_epilogue epilogue; /* at the first pixel */
 } scan;
 
 typedef enum slide_kind { SLIDE_MAX, SLIDE_MEAN, SLIDE_WEIGHTED } slide_kind;
@@ -94,15 +103,15 @@ typedef struct strip {
 } strip;
 
 /* For each channel of a panel, the tap that a window's maximum comes from. Only the kernels can read it. */
-typedef struct winners {
-    REAL_ROOM(taps, PANEL);
-} winners;
+typedef struct argmax {
+    REAL_BUFFER(taps, PANEL);
+} argmax;
 
 /* Adds the gradient of one output pixel of a pooling to the sums of some of its window's taps. */
 typedef struct spreading {
     cursor gradient;
     int64_t gradient_step;
-    const winners *winners; /* NULL for an average */
+    const argmax *argmax; /* NULL for an average */
     double divisor;
     void *sums; /* of the first of those taps */
     int64_t row_step, column_step;
@@ -131,7 +140,7 @@ typedef struct matrix {
     int64_t row_step;
 } matrix;
 
-/* A block of a reduction's terms. There is a pivot, a mean, and a total to update, for each row or for each column. */
+/* A matrix of a reduction's terms. There is a pivot, a mean, and a total to update, for each row or for each column. */
 typedef struct folding {
     reduce_formula formula;
     matrix x, y;
@@ -161,10 +170,10 @@ typedef struct instruction_set {
     /* These four work on whole vectors, and may work in place. */
     void (*invert_deviation)(void *to, const void *variance, double epsilon, int count);
     /* The formula of a map or a conversion. The operands are by slot, with r in place of the variance. */
-    void (*map)(const problem *p, const activator *a, void *to, const void *const operands[], int count);
+    void (*map)(const problem *p, const kernel_activation *a, void *to, const void *const operands[], int count);
     /* to = a(alpha * from + beta * [residual]) */
-    void (*blend)(void *to, const void *from, const void *residual, double alpha, double beta, const activator *a,
-                  int count);
+    void (*blend)(void *to, const void *from, const void *residual, double alpha, double beta,
+                  const kernel_activation *a, int count);
     void (*accumulate)(void *to, const void *from, int count);
 
     void (*fold_rows)(const folding *f);
@@ -178,7 +187,7 @@ typedef struct instruction_set {
     void (*finish)(const epilogue *e, const void *sums, const place *places, int pixels, int64_t channel, int channels);
     void (*slide[3])(const strip *s, const epilogue *e); /* by slide_kind */
     void (*scan[2])(const scan *s);                      /* by stride, less 1 */
-    void (*find_winners)(winners *result, const strip *window, int channels);
+    void (*find_argmax)(argmax *result, const strip *window, int channels);
     void (*spread)(const spreading *s);
     winograd_kernels winograd_2x2, winograd_4x4;
 } instruction_set;
@@ -194,29 +203,29 @@ static inline cursor reals_at(const instruction_set *isa, const void *memory) {
     return (cursor){(uintptr_t)memory, isa->type, isa->size};
 }
 
-/* Whether an outlet can stand for the epilogue. */
-static inline bool has_outlet(const instruction_set *isa, const epilogue *e) {
+/* Whether the microkernels can apply the epilogue themselves. */
+static inline bool can_fuse_epilogue(const instruction_set *isa, const epilogue *e) {
     return e->activation.kind == SNN_ACTIVATION_CLIP && e->output.type == isa->type && e->output_step == 1 &&
            (!is_used(e->bias) || (e->bias.type == isa->type && e->bias_step == 1)) &&
            (!is_used(e->residual) || (e->residual.type == isa->type && e->residual_step == 1));
 }
 
-static inline outlet outlet_at(const epilogue *e, place at, int64_t channel) {
-    return (outlet){pointer_to(e->output, at.output + channel),
-                    is_used(e->bias) ? pointer_to(e->bias, channel) : NULL,
-                    is_used(e->residual) ? pointer_to(e->residual, at.residual + channel) : NULL,
-                    e->alpha,
-                    e->beta,
-                    e->activation.alpha,
-                    e->activation.beta};
+static inline fused_epilogue fused_epilogue_at(const epilogue *e, place at, int64_t channel) {
+    return (fused_epilogue){pointer_to(e->output, at.output + channel),
+                            is_used(e->bias) ? pointer_to(e->bias, channel) : NULL,
+                            is_used(e->residual) ? pointer_to(e->residual, at.residual + channel) : NULL,
+                            e->alpha,
+                            e->beta,
+                            e->activation.alpha,
+                            e->activation.beta};
 }
 
-/* A plane where it lies, if the kernels can read it there, and else a copy in `room`. */
-static inline matrix as_reals(const instruction_set *isa, plane from, int64_t rows, int64_t columns, void *room) {
+/* A plane where it lies, if the kernels can read it there, and else a copy in `buffer`. */
+static inline matrix as_reals(const instruction_set *isa, plane from, int64_t rows, int64_t columns, void *buffer) {
     if (from.first.type == isa->type && (from.step == 1 || columns == 1))
         return (matrix){pointer_to(from.first, 0), from.row_step};
-    isa->widen(room, columns, &from, from.row_step ? rows : 1, columns);
-    return (matrix){room, from.row_step ? columns : 0};
+    isa->widen(buffer, columns, &from, from.row_step ? rows : 1, columns);
+    return (matrix){buffer, from.row_step ? columns : 0};
 }
 
 /* For plain loops, which compute in f64 whatever the tensors hold. */

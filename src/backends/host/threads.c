@@ -30,7 +30,7 @@ typedef struct loop {
     const void *context;
     struct loop *next;
     fenv_t environment; /* the caller's rounding and flushing, so that no result depends on who computed it */
-    int share_count, seats, seats_taken;
+    int share_count, threads, joined;
     atomic_uint workers; /* those inside it */
     atomic_bool drained;
 } loop;
@@ -65,24 +65,24 @@ static bool spin_while(const atomic_uint *word, unsigned value) {
     return true;
 }
 
-static void work_through(loop *l, int seat) {
+static void work_through(loop *l, int thread) {
     for (int i = 0; i < l->share_count; i++) {
-        share *s = &l->shares[(seat + i) % l->share_count];
+        share *s = &l->shares[(thread + i) % l->share_count];
         for (int64_t task; (task = atomic_fetch_add_explicit(&s->next, 1, memory_order_relaxed)) < s->end;)
-            l->function(l->context, task, seat);
+            l->function(l->context, task, thread);
     }
     atomic_store(&l->drained, true);
 }
 
 static loop *find_open_loop(const thread_pool *pool) {
     loop *l = pool->loops;
-    while (l && (l->seats_taken == l->seats || atomic_load(&l->drained)))
+    while (l && (l->joined == l->threads || atomic_load(&l->drained)))
         l = l->next;
     return l;
 }
 
-/* Takes a seat in a loop. NULL once the pool closes. */
-static loop *join_loop(thread_pool *pool, int *seat) {
+/* Joins a loop that wants another thread. NULL once the pool closes. */
+static loop *join_loop(thread_pool *pool, int *thread) {
     loop *l;
     pthread_mutex_lock(&pool->lock);
     for (bool patient = true; !(l = find_open_loop(pool)) && !pool->closing;) {
@@ -97,7 +97,7 @@ static loop *join_loop(thread_pool *pool, int *seat) {
         }
     }
     if (l) {
-        *seat = l->seats_taken++;
+        *thread = l->joined++;
         atomic_fetch_add(&l->workers, 1);
     }
     pthread_mutex_unlock(&pool->lock);
@@ -106,10 +106,10 @@ static loop *join_loop(thread_pool *pool, int *seat) {
 
 static void *serve(void *argument) {
     thread_pool *pool = argument;
-    int seat;
-    for (loop *l; (l = join_loop(pool, &seat));) {
+    int thread;
+    for (loop *l; (l = join_loop(pool, &thread));) {
         fesetenv(&l->environment);
-        work_through(l, seat);
+        work_through(l, thread);
         /* The loop may be gone as soon as its count drops. */
         if (atomic_fetch_sub(&l->workers, 1) == 1 && atomic_load(&pool->sleepers)) {
             pthread_mutex_lock(&pool->lock);
@@ -131,7 +131,7 @@ static void start_workers(thread_pool *pool, int wanted) {
 }
 
 static void post(thread_pool *pool, loop *l) {
-    const int wanted = l->seats - 1;
+    const int wanted = l->threads - 1;
     pthread_mutex_lock(&pool->lock);
     if (pool->started < wanted)
         start_workers(pool, wanted);
@@ -169,15 +169,15 @@ static void await_workers(thread_pool *pool, const loop *l) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-void snni_threads_run(thread_pool *pool, int seats, int64_t tasks, task_function *function, const void *context) {
-    seats = (int)min64(min64(seats, pool->capacity + 1), tasks);
-    if (seats <= 1) {
+void snni_threads_run(thread_pool *pool, int threads, int64_t tasks, task_function *function, const void *context) {
+    threads = (int)min64(min64(threads, pool->capacity + 1), tasks);
+    if (threads <= 1) {
         for (int64_t task = 0; task < tasks; task++)
             function(context, task, 0);
         return;
     }
-    const int shares = (int)min64(seats, MAX_SHARES);
-    loop l = {.function = function, .context = context, .share_count = shares, .seats = seats, .seats_taken = 1};
+    const int shares = (int)min64(threads, MAX_SHARES);
+    loop l = {.function = function, .context = context, .share_count = shares, .threads = threads, .joined = 1};
     fegetenv(&l.environment);
     for (int i = 0; i < shares; i++) {
         atomic_init(&l.shares[i].next, i ? l.shares[i - 1].end : 0);

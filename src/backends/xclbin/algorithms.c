@@ -159,9 +159,9 @@ snn_status snni_card_plan(snn_device *device, const problem *p, plan **result) {
     return explain(device, p, snni_table_plan(&table, device, p, result));
 }
 
-snn_status snni_card_list(const snn_device *device, const problem *p, listed_plan **offers, size_t *count) {
+snn_status snni_card_list(const snn_device *device, const problem *p, listed_plan **plans, size_t *count) {
     TRY(snni_check_problem(p));
-    return explain(device, p, snni_table_list(&table, device, p, offers, count));
+    return explain(device, p, snni_table_list(&table, device, p, plans, count));
 }
 
 snn_status snni_card_pack(plan *p, submission *s, binding packed, binding filter) {

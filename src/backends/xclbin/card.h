@@ -63,7 +63,7 @@ snn_status snni_card_map(snn_queue *queue, binding from, uint64_t size, snn_map_
 snn_status snni_card_unmap(submission *s, snn_buffer *buffer, void *memory);
 
 snn_status snni_card_plan(snn_device *device, const problem *p, plan **result);
-snn_status snni_card_list(const snn_device *device, const problem *p, listed_plan **offers, size_t *count);
+snn_status snni_card_list(const snn_device *device, const problem *p, listed_plan **plans, size_t *count);
 snn_status snni_card_pack(plan *p, submission *s, binding packed, binding filter);
 snn_status snni_card_run(plan *p, submission *s, const binding args[SLOT_COUNT]);
 void snni_card_release_plan(plan *p);

@@ -122,21 +122,21 @@ static job window_job(const problem *p, kernel_role role) {
     job j = blended_job(p);
     j.batch = (int)tensors[SLOT_OUTPUT].sizes[AXIS_N];
     j.average = pool && p->pool.average;
-    /* A depthwise filter's groups are the job's features, and the other way round. */
-    const int group_axis = apart ? FILTER_F : FILTER_G, feature_axis = apart ? FILTER_G : FILTER_F;
+    /* A depthwise filter's groups are the job's output channels (its `features`), and the other way round. */
+    const int group_axis = apart ? FILTER_F : FILTER_G, output_axis = apart ? FILTER_G : FILTER_F;
     j.groups = pool ? 1 : (int)sizes[group_axis];
-    j.features = (int)(pool ? tensors[SLOT_OUTPUT].sizes[AXIS_C] : sizes[feature_axis]);
+    j.features = (int)(pool ? tensors[SLOT_OUTPUT].sizes[AXIS_C] : sizes[output_axis]);
     j.channels = apart ? 1 : (int)sizes[FILTER_C];
     j.filter = (job_filter){.group = (int)strides[group_axis],
                             .row = (int)strides[FILTER_H],
                             .column = (int)strides[FILTER_W],
                             .channel = (int)strides[FILTER_C],
-                            .feature = (int)strides[feature_axis]};
+                            .feature = (int)strides[output_axis]};
     j.input = image_of(&tensors[SLOT_INPUT], &j, apart ? 0 : j.channels, 1, apart ? j.features : j.channels);
-    const int per_group = apart ? 1 : j.features, per_feature = apart ? j.groups : 1;
-    j.output = image_of(&tensors[SLOT_OUTPUT], &j, per_group, per_feature, j.features);
-    j.residual = image_of(&tensors[SLOT_RESIDUAL], &j, per_group, per_feature, j.features);
-    j.bias = image_of(&tensors[SLOT_BIAS], &j, per_group, per_feature, j.features);
+    const int per_group = apart ? 1 : j.features, per_output = apart ? j.groups : 1;
+    j.output = image_of(&tensors[SLOT_OUTPUT], &j, per_group, per_output, j.features);
+    j.residual = image_of(&tensors[SLOT_RESIDUAL], &j, per_group, per_output, j.features);
+    j.bias = image_of(&tensors[SLOT_BIAS], &j, per_group, per_output, j.features);
     j.rows = axis_of(p, &p->rows, AXIS_H, &j.input.row);
     j.columns = axis_of(p, &p->columns, AXIS_W, &j.input.column);
     return j;

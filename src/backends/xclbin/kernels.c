@@ -19,9 +19,9 @@ KERNEL_ROLES(DEFINE_ARGUMENTS)
 const kernel_type snni_kernel_types[KERNEL_ROLE_COUNT] = {KERNEL_ROLES(TYPE_ENTRY)};
 
 /* Within these the smallest tile always fits, and a step's cycles fit in an int. */
-enum { LEAST_WORDS = 64, LEAST_BLOCKS = 16, MOST_ROOM = 32768 };
+enum { LEAST_WORDS = 64, LEAST_BLOCKS = 16, MOST_CAPACITY = 32768 };
 
-/* Reads `prefix` and then a number from `least` to MOST_ROOM. Gives 0 if they are not there. */
+/* Reads `prefix` and then a number from `least` to MOST_CAPACITY. Gives 0 if they are not there. */
 static int take_number(const char **text, const char *prefix, int least) {
     const size_t length = strlen(prefix);
     if (strncmp(*text, prefix, length) != 0 || !isdigit((unsigned char)(*text)[length]))
@@ -29,7 +29,7 @@ static int take_number(const char **text, const char *prefix, int least) {
     char *end;
     const long number = strtol(*text + length, &end, 10);
     *text = end;
-    return number >= least && number <= MOST_ROOM ? (int)number : 0;
+    return number >= least && number <= MOST_CAPACITY ? (int)number : 0;
 }
 
 /* KERNEL_ROLE_COUNT for a role, or a version of it, that this release does not know. */

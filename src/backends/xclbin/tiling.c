@@ -1,4 +1,4 @@
-/* The rooms are those of kernels/hls/signature.h. docs/fpga.md gives the estimate as a formula. */
+/* The capacities are those of kernels/hls/signature.h. docs/fpga.md gives the estimate as a formula. */
 #include "backends/xclbin/tiling.h"
 
 #include <math.h>
@@ -29,32 +29,34 @@ static bool has_array(const tiler *t) {
 
 /* The sizes of one step. They stick at INT64_MAX. */
 typedef struct step_sizes {
-    int64_t pixels, taps, tile_words, patch_words, blocks;
+    int64_t pixels, taps, tile_words, patch_words, filter_blocks;
 } step_sizes;
 
 static step_sizes sizes_of(const tiler *t) {
     const job *j = &t->j;
-    const int64_t features = words(t, j->tile_features), channels = words(t, j->tile_channels);
+    const int64_t n_words = words(t, j->tile_features), k_words = words(t, j->tile_channels);
     step_sizes s = {.pixels = (int64_t)j->rows.tile * j->columns.tile,
                     .taps = t->role == ROLE_winograd ? POINTS : (int64_t)j->rows.tile_taps * j->columns.tile_taps};
-    s.tile_words = size_mul(s.pixels, features);
-    s.patch_words = size_mul(size_mul(extent(&j->rows), extent(&j->columns)), has_array(t) ? channels : features);
-    s.blocks = size_mul(s.taps, channels * features);
+    s.tile_words = size_mul(s.pixels, n_words);
+    s.patch_words = size_mul(size_mul(extent(&j->rows), extent(&j->columns)), has_array(t) ? k_words : n_words);
+    s.filter_blocks = size_mul(s.taps, k_words * n_words);
     return s;
 }
 
 static bool fits(const tiler *t) {
     const job *j = &t->j;
-    const kernel_profile *room = t->profile;
+    const kernel_profile *capacity = t->profile;
     const step_sizes s = sizes_of(t);
-    if (s.tile_words > room->tile_words)
+    if (s.tile_words > capacity->tile_words)
         return false;
     if (t->role == ROLE_map || t->role == ROLE_copy)
-        return !j->turned || (int64_t)j->rows.tile * j->tile_features * words(t, j->columns.tile) <= room->tile_words;
+        return !j->turned ||
+               (int64_t)j->rows.tile * j->tile_features * words(t, j->columns.tile) <= capacity->tile_words;
     if (t->role == ROLE_winograd &&
-        (2 * s.tile_words > room->tile_words || 2 * s.pixels * words(t, j->tile_channels) > room->patch_words))
+        (2 * s.tile_words > capacity->tile_words || 2 * s.pixels * words(t, j->tile_channels) > capacity->patch_words))
         return false;
-    return s.patch_words <= room->patch_words && (t->role == ROLE_pool || s.blocks <= room->filter_blocks);
+    return s.patch_words <= capacity->patch_words &&
+           (t->role == ROLE_pool || s.filter_blocks <= capacity->filter_blocks);
 }
 
 /* The cycles of runs.h's runs. */
@@ -75,24 +77,24 @@ static int64_t load_cycles(const tiler *t) {
         return j->rows.tile * transfer(t, j->tile_features, j->input.channel, j->columns.tile, j->input.column);
     if (t->role == ROLE_map || t->role == ROLE_copy)
         return tile_transfer(t, &j->input) + (j->formula < JOB_ZERO ? tile_transfer(t, &j->other) : 0);
-    const int features = j->tile_features, step = t->packed ? 1 : j->filter.feature;
+    const int tile_n = j->tile_features, step = t->packed ? 1 : j->filter.feature;
     const int64_t row =
-        transfer(t, extent(&j->columns), j->input.column, has_array(t) ? j->tile_channels : features, j->input.channel);
+        transfer(t, extent(&j->columns), j->input.column, has_array(t) ? j->tile_channels : tile_n, j->input.channel);
     if (has_array(t))
         return extent(&j->rows) * row +
                (int64_t)j->rows.tile_taps * j->columns.tile_taps *
-                   transfer(t, j->tile_channels, t->packed ? features : j->filter.channel, features, step);
+                   transfer(t, j->tile_channels, t->packed ? tile_n : j->filter.channel, tile_n, step);
     const int64_t fresh = j->rows.tile < j->rows.outputs ? (int64_t)j->rows.tile * j->rows.stride : INT64_MAX;
-    const int64_t weights = transfer(t, j->columns.tile_taps, t->packed ? features : j->filter.column, features, step);
+    const int64_t weights = transfer(t, j->columns.tile_taps, t->packed ? tile_n : j->filter.column, tile_n, step);
     return min64(fresh, extent(&j->rows)) * row + (t->role == ROLE_pool ? 0 : j->rows.tile_taps * weights);
 }
 
 static int64_t compute_cycles(const tiler *t) {
     const step_sizes s = sizes_of(t);
-    const int64_t depth = words(t, t->j.tile_channels);
+    const int64_t k_words = words(t, t->j.tile_channels);
     if (t->role == ROLE_winograd)
-        return max64(4 * s.tile_words * depth, s.blocks * t->profile->lanes);
-    return t->j.turned ? s.pixels * t->j.tile_features : s.taps * depth * max64(s.tile_words, SUM_PERIOD);
+        return max64(4 * s.tile_words * k_words, s.filter_blocks * t->profile->lanes);
+    return t->j.turned ? s.pixels * t->j.tile_features : s.taps * k_words * max64(s.tile_words, SUM_PERIOD);
 }
 
 static double count_of(int size, int tile) {
@@ -104,14 +106,14 @@ static double estimate(const tiler *t, double *steps) {
     const job *j = &t->j;
     const double tiles = (double)j->batch * j->groups * count_of(j->features, j->tile_features) *
                          count_of(j->rows.outputs, j->rows.tile) * count_of(j->columns.outputs, j->columns.tile);
-    const double depth = count_of(j->channels, j->tile_channels) * count_of(j->rows.taps, j->rows.tile_taps) *
-                         count_of(j->columns.taps, j->columns.tile_taps);
+    const double k_steps = count_of(j->channels, j->tile_channels) * count_of(j->rows.taps, j->rows.tile_taps) *
+                           count_of(j->columns.taps, j->columns.tile_taps);
     const double load = (double)load_cycles(t), compute = (double)(compute_cycles(t) + LATENCY);
     const double finish =
-        depth * (double)sizes_of(t).tile_words + (double)(j->has_residual ? tile_transfer(t, &j->residual) : 0);
+        k_steps * (double)sizes_of(t).tile_words + (double)(j->has_residual ? tile_transfer(t, &j->residual) : 0);
     const double store = (double)tile_transfer(t, &j->output);
-    *steps = tiles * depth;
-    return tiles * fmax(depth * fmax(load, compute), fmax(finish, store)) + fmin(load, compute) + store;
+    *steps = tiles * k_steps;
+    return tiles * fmax(k_steps * fmax(load, compute), fmax(finish, store)) + fmin(load, compute) + store;
 }
 
 /* The smallest tile that covers an axis in as few tiles as one of `most` does. */
@@ -136,12 +138,12 @@ static bool fit_rows(tiler *t) {
     return low > 0;
 }
 
-typedef struct contest {
-    job best;
+typedef struct best_tiling {
+    job j;
     double cycles, steps;
-} contest;
+} best_tiling;
 
-static void try_pixels(tiler t, contest *c) {
+static void try_pixels(tiler t, best_tiling *best) {
     const int outputs = t.j.columns.outputs;
     for (int64_t most = 1; most / 2 < min64(outputs, t.profile->tile_words); most *= 2) {
         t.j.columns.tile = balanced(&t, outputs, most);
@@ -149,8 +151,8 @@ static void try_pixels(tiler t, contest *c) {
             return;
         double steps;
         const double cycles = estimate(&t, &steps);
-        if (cycles < c->cycles)
-            *c = (contest){t.j, cycles, steps};
+        if (cycles < best->cycles)
+            *best = (best_tiling){t.j, cycles, steps};
     }
 }
 
@@ -179,19 +181,19 @@ static bool lay_out_panels(job *j) {
 
 double snni_choose_tiles(job *j, kernel_role role, const kernel_profile *profile, bool packed) {
     tiler t = {*j, role, profile, packed};
-    contest c = {.cycles = INFINITY};
+    best_tiling best = {.cycles = INFINITY};
     split_window(&t);
-    for (int64_t across = 1; across / 2 < min64(words(&t, j->features), profile->tile_words); across *= 2) {
-        for (int64_t deep = 1; deep / 2 < min64(words(&t, j->channels), profile->filter_blocks); deep *= 2) {
-            t.j.tile_features = (int)min64(across * profile->lanes, j->features);
-            t.j.tile_channels = (int)min64(deep * profile->lanes, max64(j->channels, 1));
-            try_pixels(t, &c);
+    for (int64_t n_words = 1; n_words / 2 < min64(words(&t, j->features), profile->tile_words); n_words *= 2) {
+        for (int64_t k_words = 1; k_words / 2 < min64(words(&t, j->channels), profile->filter_blocks); k_words *= 2) {
+            t.j.tile_features = (int)min64(n_words * profile->lanes, j->features);
+            t.j.tile_channels = (int)min64(k_words * profile->lanes, max64(j->channels, 1));
+            try_pixels(t, &best);
         }
     }
-    if (c.steps > INT32_MAX)
+    if (best.steps > INT32_MAX)
         return 0;
-    *j = c.best;
-    j->steps = (int)c.steps;
+    *j = best.j;
+    j->steps = (int)best.steps;
     j->filter.panel = j->tile_features < j->features ? j->tile_features * j->filter.feature : 0;
-    return !packed || lay_out_panels(j) ? c.cycles : 0;
+    return !packed || lay_out_panels(j) ? best.cycles : 0;
 }

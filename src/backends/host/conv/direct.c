@@ -15,7 +15,8 @@ typedef struct job {
 
 /* Output pixels `x` to `x + count` of one row, in one channel. */
 typedef struct stretch {
-    int64_t n, y, x, count, group, feature;
+    int64_t n, y, x, count, group;
+    int64_t output_channel; /* in the group */
 } stretch;
 
 static void add_tap(const job *j, const stretch *s, int64_t row, int64_t column, double sums[STRETCH]) {
@@ -29,7 +30,7 @@ static void add_tap(const job *j, const stretch *s, int64_t row, int64_t column,
     const int64_t pixel = pixel_offset(image, s->n, tap_position(&p->rows, s->y, row),
                                        tap_position(&p->columns, s->x + seen.begin, column));
     const int64_t step = count > 1 ? p->columns.stride * image->strides[AXIS_W] : 0;
-    const int64_t tap = tap_offset(filter, s->group, row, column) + s->feature * filter->strides[FILTER_F];
+    const int64_t tap = tap_offset(filter, s->group, row, column) + s->output_channel * filter->strides[FILTER_F];
     for (int64_t c = 0; c < channels; c++) {
         double weight, values[STRETCH];
         read_doubles(&weight, advance(j->filter, tap + c * filter->strides[FILTER_C]), 1, 1);
@@ -40,8 +41,8 @@ static void add_tap(const job *j, const stretch *s, int64_t row, int64_t column,
     }
 }
 
-static void convolve(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void convolve(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const problem *p = j->p;
     const int64_t *sizes = p->tensors[SLOT_OUTPUT].sizes, *filter = p->tensors[SLOT_FILTER].sizes;
@@ -49,7 +50,7 @@ static void convolve(const void *context, int64_t task, int seat) {
     s.x = take_digit(&task, ceil_div(sizes[AXIS_W], STRETCH)) * STRETCH;
     s.count = min64(STRETCH, sizes[AXIS_W] - s.x);
     s.y = take_digit(&task, sizes[AXIS_H]);
-    s.feature = take_digit(&task, filter[FILTER_F]);
+    s.output_channel = take_digit(&task, filter[FILTER_F]);
     s.group = take_digit(&task, filter[FILTER_G]);
     s.n = task;
 
@@ -60,7 +61,7 @@ static void convolve(const void *context, int64_t task, int seat) {
             add_tap(j, &s, row, column, sums);
 
     /* The epilogue runs along the row as it would along channels. */
-    const int64_t channel = s.group * filter[FILTER_F] + s.feature;
+    const int64_t channel = s.group * filter[FILTER_F] + s.output_channel;
     epilogue e = j->epilogue;
     place first = place_at(p, s.n, s.y, s.x);
     first.output += channel * e.output_step;
@@ -96,7 +97,7 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const double per_task = cycles.task + cycles.pixel * length + taps * per_tap;
     const estimate plain = {.cycles = (double)snni_view_elements(output) / length * per_task, .plain_loops = true};
     snni_host_set_candidate(&list[0], device, &snni_host_baseline_f64, plain);
-    /* Where TILED applies too it has the same costs, and wins by coming first in the table. */
+    /* Where TILED applies too it has the same costs, and better by coming first in the table. */
     return 1 + (channels ? snni_host_candidates(self, device, p, list + 1) : 0);
 }
 

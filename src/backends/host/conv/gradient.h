@@ -6,7 +6,7 @@
 #include "backends/host/geometry.h"
 
 enum {
-    DEPTH_SLICE = 128, /* pixels or patches that are summed in registers */
+    K_SLICE = 128,     /* pixels or patches that are summed in registers */
     MOST_SLICES = 256, /* that are added one after another */
 };
 

@@ -5,7 +5,7 @@
 #include "backends/host/conv/gradient.h"
 #include "backends/host/reduce/reduce.h"
 
-enum { BAND_GROUPS = 256, TASKS_PER_SEAT = 4 };
+enum { BAND_GROUPS = 256, TASKS_PER_THREAD = 4 };
 
 typedef struct job {
     const problem *p;
@@ -17,7 +17,7 @@ typedef struct job {
     epilogue epilogue;
 } job;
 
-static job job_of(const problem *p, const instruction_set *isa, int seats) {
+static job job_of(const problem *p, const instruction_set *isa, int threads) {
     const int64_t *filter = p->tensors[SLOT_FILTER_GRADIENT].sizes, *pixels = p->tensors[SLOT_OUTPUT_GRADIENT].sizes;
     job j = {.p = p,
              .isa = isa,
@@ -25,21 +25,21 @@ static job job_of(const problem *p, const instruction_set *isa, int seats) {
              .bands = ceil_div(filter[FILTER_G], BAND_GROUPS),
              .padded_groups = round_up(filter[FILTER_G], MAX_LANES),
              .vectors = filter[FILTER_H] * filter[FILTER_W] * filter[FILTER_F]};
-    j.parts = seats > 1 ? min64(j.lines, ceil_div(seats * TASKS_PER_SEAT, j.bands)) : 1;
+    j.parts = threads > 1 ? min64(j.lines, ceil_div(threads * TASKS_PER_THREAD, j.bands)) : 1;
     return j;
 }
 
 /* Adds the products of two planes of pixels by groups to `totals`. */
 static void add_products(const job *j, plane x, plane y, int64_t pixels, int64_t groups, double *totals) {
     static const double zeros[BAND_GROUPS];
-    _Alignas(CACHE_LINE) char rooms[2][FOLD_BYTES];
+    _Alignas(CACHE_LINE) char buffers[2][FOLD_BYTES];
     const int64_t most = min64(FOLD_BYTES / j->isa->size / groups, SHORT_SUM);
     for (int64_t first = 0; first < pixels; first += most) {
         const int64_t count = min64(most, pixels - first);
         j->isa->fold_columns(&(folding){REDUCE_PRODUCTS,
-                                        as_reals(j->isa, plane_at(x, first, 0), count, groups, rooms[0]),
-                                        as_reals(j->isa, plane_at(y, first, 0), count, groups, rooms[1]), zeros, zeros,
-                                        totals, (int)count, (int)groups, false});
+                                        as_reals(j->isa, plane_at(x, first, 0), count, groups, buffers[0]),
+                                        as_reals(j->isa, plane_at(y, first, 0), count, groups, buffers[1]), zeros,
+                                        zeros, totals, (int)count, (int)groups, false});
     }
 }
 
@@ -66,8 +66,8 @@ static void add_line(const job *j, int64_t line, int64_t group, int64_t groups, 
     }
 }
 
-static void sum_part(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void sum_part(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const int64_t group = take_digit(&task, j->bands) * BAND_GROUPS, part = task;
     const int64_t groups = min64(BAND_GROUPS, j->p->tensors[SLOT_FILTER_GRADIENT].sizes[FILTER_G] - group);
@@ -79,8 +79,8 @@ static void sum_part(const void *context, int64_t task, int seat) {
         add_line(j, line, group, groups, sums);
 }
 
-static void finish_vector(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void finish_vector(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const view *output = &j->p->tensors[SLOT_FILTER_GRADIENT], *residual = &j->p->tensors[SLOT_RESIDUAL];
     const int64_t group = take_digit(&task, j->bands) * BAND_GROUPS,

@@ -5,7 +5,7 @@
 #include "backends/host/conv/gradient.h"
 #include "backends/host/reduce/reduce.h"
 
-enum { IMAGES, ROWS, COLUMNS, GROUPS, CHANNELS, FEATURES, AXES };
+enum { IMAGES, ROWS, COLUMNS, GROUPS, INPUT_CHANNELS, OUTPUT_CHANNELS, AXES };
 
 /* `shift` rotates the axes, so that either the pixels or the weights come last. */
 static view rotated(const int64_t sizes[AXES], const int64_t strides[AXES], int shift) {
@@ -49,12 +49,12 @@ static void reduce_tap(const table_plan *chosen, const binding args[SLOT_COUNT],
         tensors[SLOT_X] =
             advance(cursor_of(p, args, SLOT_OUTPUT_GRADIENT), pixel_offset(y, 0, rows.begin, columns.begin));
     }
-    static const slot sinks[] = {SLOT_FILTER_GRADIENT, SLOT_RESIDUAL};
-    for (size_t i = 0; i < COUNT_OF(sinks); i++) {
-        const view *v = &p->tensors[sinks[i]];
+    static const slot written[] = {SLOT_FILTER_GRADIENT, SLOT_RESIDUAL};
+    for (size_t i = 0; i < COUNT_OF(written); i++) {
+        const view *v = &p->tensors[written[i]];
         const int64_t strides[AXES] = {0, 0, 0, v->strides[FILTER_G], v->strides[FILTER_C], v->strides[FILTER_F]};
-        sum.tensors[sinks[i]] = rotated(weights, strides, shift);
-        tensors[sinks[i]] = advance(cursor_of(p, args, sinks[i]), tap_offset(v, 0, row, column));
+        sum.tensors[written[i]] = rotated(weights, strides, shift);
+        tensors[written[i]] = advance(cursor_of(p, args, written[i]), tap_offset(v, 0, row, column));
     }
     snni_host_reduce_with(chosen, &sum, tensors);
 }

@@ -1,16 +1,16 @@
-/* TILED and MATMUL for a filter's gradient: a matrix product whose rows are the taps and their input channels, whose
- * depth is the pixels, and whose columns are the output channels.
+/* TILED and MATMUL for a filter's gradient: a matrix product whose M is the taps and their input channels, whose K is
+ * the pixels, and whose N is the output channels.
  *
  * A task takes a block of rows and a band of panels through one part of the pixels, a slice at a time, which it first
  * copies to its thread's scratch memory. The parts are then added in order. The workspace holds
  *
- *   sums           [part][group][panel][row][PANEL]
- *   for each seat  the input's slice [pixel][row of the block], and the gradient's [pixel][the panel's width]
+ *   sums             [part][group][panel][row][PANEL]
+ *   for each thread  the input's slice [pixel][row of the block], and the gradient's [pixel][the panel's width]
  */
 #include "backends/host/conv/gradient.h"
 #include "backends/host/conv/product.h"
 
-enum { MOST_ROWS = 2 * BLOCK_ROWS, BAND_BYTES = 1024, TASKS_PER_SEAT = 4, FINISH_ROWS = 32 };
+enum { MOST_ROWS = 2 * BLOCK_ROWS, BAND_BYTES = 1024, TASKS_PER_THREAD = 4, FINISH_ROWS = 32 };
 
 typedef struct job {
     const problem *p;
@@ -18,7 +18,7 @@ typedef struct job {
     panel_set panels;
     int64_t groups, channels, rows, pixels;
     int64_t block_rows, blocks, band_panels, bands, parts;
-    int64_t left_step, part_reals, seat_reals;
+    int64_t left_step, part_reals, thread_reals;
     cursor input, gradient, workspace;
     epilogue epilogue;
 } job;
@@ -31,7 +31,7 @@ typedef struct tap_view {
     int64_t row, column, channels;
 } tap_view;
 
-static job job_of(const problem *p, const instruction_set *isa, int seats) {
+static job job_of(const problem *p, const instruction_set *isa, int threads) {
     const int64_t *filter = p->tensors[SLOT_FILTER_GRADIENT].sizes;
     job j = {.p = p,
              .isa = isa,
@@ -44,11 +44,11 @@ static job job_of(const problem *p, const instruction_set *isa, int seats) {
     j.block_rows = min64(round_up(ceil_div(j.rows, ceil_div(j.rows, MOST_ROWS)), MAX_LANES), j.rows);
     j.blocks = ceil_div(j.rows, j.block_rows);
     j.bands = ceil_div(j.panels.count, j.band_panels);
-    const int64_t to_share = seats > 1 ? ceil_div(seats * TASKS_PER_SEAT, j.groups * j.blocks * j.bands) : 1;
-    j.parts = max64(ceil_div(j.pixels, DEPTH_SLICE * MOST_SLICES), min64(to_share, ceil_div(j.pixels, DEPTH_SLICE)));
+    const int64_t to_share = threads > 1 ? ceil_div(threads * TASKS_PER_THREAD, j.groups * j.blocks * j.bands) : 1;
+    j.parts = max64(ceil_div(j.pixels, K_SLICE * MOST_SLICES), min64(to_share, ceil_div(j.pixels, K_SLICE)));
     j.left_step = skewed(j.block_rows);
     j.part_reals = size_mul(j.groups * j.panels.count * j.rows, PANEL);
-    j.seat_reals = DEPTH_SLICE * (j.left_step + PANEL);
+    j.thread_reals = K_SLICE * (j.left_step + PANEL);
     return j;
 }
 
@@ -99,15 +99,15 @@ static void copy_input(const job *j, int64_t group, range rows, range pixels, cu
 
 static void copy_gradient(const job *j, int64_t group, int64_t panel, range pixels, cursor to) {
     static const window_axis same = {.taps = 1, .stride = 1, .dilation = 1};
-    const int width = panel_width(j->panels, panel), features = panel_features(j->panels, panel);
-    const cursor first = advance(j->gradient, group * j->panels.features + panel * PANEL);
-    if (features < width)
+    const int width = panel_width(j->panels, panel), channels = panel_channels(j->panels, panel);
+    const cursor first = advance(j->gradient, group * j->panels.n + panel * PANEL);
+    if (channels < width)
         clear_rows(to, 0, 0, 1, range_size(pixels) * width);
-    copy_pixels(j, &(tap_view){&j->p->tensors[SLOT_OUTPUT_GRADIENT], first, &same, &same, 0, 0, features}, pixels, to,
+    copy_pixels(j, &(tap_view){&j->p->tensors[SLOT_OUTPUT_GRADIENT], first, &same, &same, 0, 0, channels}, pixels, to,
                 width);
 }
 
-static void sum_part(const void *context, int64_t task, int seat) {
+static void sum_part(const void *context, int64_t task, int thread) {
     const job *j = context;
     const int64_t first_panel = take_digit(&task, j->bands) * j->band_panels;
     const int64_t first_row = take_digit(&task, j->blocks) * j->block_rows;
@@ -115,18 +115,18 @@ static void sum_part(const void *context, int64_t task, int seat) {
     const range rows = {first_row, min64(first_row + j->block_rows, j->rows)};
     const int64_t first = part_start(j->pixels, j->parts, part),
                   count = part_start(j->pixels, j->parts, part + 1) - first;
-    const cursor left = advance(j->workspace, j->parts * j->part_reals + seat * j->seat_reals);
-    const cursor right = advance(left, DEPTH_SLICE * j->left_step);
+    const cursor left = advance(j->workspace, j->parts * j->part_reals + thread * j->thread_reals);
+    const cursor right = advance(left, K_SLICE * j->left_step);
 
     transposed_product product = {.isa = j->isa,
                                   .left = left,
                                   .left_row_step = j->left_step,
                                   .weights = pointer_to(right, 0),
                                   .rows = (int)range_size(rows)};
-    for (int64_t n = 0, slices = ceil_div(count, DEPTH_SLICE); n < slices; n++) {
+    for (int64_t n = 0, slices = ceil_div(count, K_SLICE); n < slices; n++) {
         const range pixels = {first + part_start(count, slices, n), first + part_start(count, slices, n + 1)};
         copy_input(j, group, rows, pixels, left);
-        product.depth = (int)range_size(pixels);
+        product.k = (int)range_size(pixels);
         product.add = n > 0;
         for (int64_t panel = first_panel; panel < min64(first_panel + j->band_panels, j->panels.count); panel++) {
             copy_gradient(j, group, panel, pixels, right);
@@ -137,8 +137,8 @@ static void sum_part(const void *context, int64_t task, int seat) {
     }
 }
 
-static void finish_rows(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void finish_rows(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const int64_t panel = take_digit(&task, j->panels.count);
     const int64_t first = take_digit(&task, ceil_div(j->rows, FINISH_ROWS)) * FINISH_ROWS, group = task;
@@ -156,7 +156,7 @@ static void finish_rows(const void *context, int64_t task, int seat) {
         const int64_t channel = take_digit(&row, j->channels), column = take_digit(&row, j->p->columns.taps);
         places[r] = filter_place(j->p, group, row, column, channel);
     }
-    j->isa->finish(&j->epilogue, pointer_to(sums, 0), places, rows, panel * PANEL, panel_features(j->panels, panel));
+    j->isa->finish(&j->epilogue, pointer_to(sums, 0), places, rows, panel * PANEL, panel_channels(j->panels, panel));
 }
 
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
@@ -176,15 +176,14 @@ static estimate estimate_cost(snn_algorithm id, const snn_device *device, const 
     const double cycles_to_copy_an_element = 0.3, cycles_to_find_a_tap = 4;
     (void)id;
     job j = job_of(p, isa, 1);
-    const double rows = (double)j.rows, features = (double)j.panels.padded_features;
+    const double rows = (double)j.rows, n = (double)j.panels.padded_n;
     const double copying = cycles_to_copy_an_element * rows * (double)j.bands +
-                           cycles_to_copy_an_element * features * (double)j.blocks +
+                           cycles_to_copy_an_element * n * (double)j.blocks +
                            cycles_to_find_a_tap * rows / (double)j.channels;
-    estimate e = {.cycles = (double)j.groups *
-                            ((double)j.pixels * (rows * features / isa->rate + copying) + rows * features)};
+    estimate e = {.cycles = (double)j.groups * ((double)j.pixels * (rows * n / isa->rate + copying) + rows * n)};
     e.threads = snni_host_threads_for(device, e.cycles);
     j = job_of(p, isa, e.threads);
-    e.scratch_size = real_bytes(isa, size_add(size_mul(j.parts, j.part_reals), e.threads * j.seat_reals));
+    e.scratch_size = real_bytes(isa, size_add(size_mul(j.parts, j.part_reals), e.threads * j.thread_reals));
     return e;
 }
 

@@ -1,10 +1,10 @@
-/* Running the implicit product. Its left matrix is never built: a tile points into the input, or at zeros for padding.
+/* Running the implicit product. The matrix A is never built: a tile points into the input, or at zeros for padding.
  * A task is a block of pixels for a band of panels. */
 #include "backends/host/conv/implicit.h"
 
 #include "backends/host/geometry.h"
 
-enum { TASKS_PER_SEAT = 4 };
+enum { TASKS_PER_THREAD = 4 };
 
 typedef struct job {
     const problem *p;
@@ -105,7 +105,7 @@ static void locate_taps(const void *context, const tile_request *request, segmen
     }
 }
 
-static void deliver(const void *context, int first_row, int rows, const void *sums) {
+static void finish_rows(const void *context, int first_row, int rows, const void *sums) {
     const block *b = context;
     b->job->isa->finish(&b->job->epilogue, sums, b->places + first_row, rows, b->channel, b->channels);
 }
@@ -146,8 +146,8 @@ static void list_pixels(block *b, int64_t first) {
     }
 }
 
-static void convolve(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void convolve(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const implicit_shape *s = &j->shape;
     const int64_t inner = take_digit(&task, j->blocks_first ? j->blocks : j->bands * s->groups);
@@ -162,20 +162,20 @@ static void convolve(const void *context, int64_t task, int seat) {
     list_pixels(&b, first);
     block_product part = {.isa = j->isa,
                           .rows = b.rows,
-                          .runs = s->depth / (s->run_taps * s->channels),
+                          .runs = s->k / (s->run_taps * s->channels),
                           .run_length = s->run_taps * s->channels,
                           .context = &b,
                           .locate = j->matmul && s->in_place ? locate_pixels : locate_taps,
-                          .deliver = deliver,
+                          .finish = finish_rows,
                           .places = b.places};
-    REAL_ROOM(sums, BLOCK_ROWS * PANEL);
+    REAL_BUFFER(sums, BLOCK_ROWS * PANEL);
     for (int64_t panel = first_panel; panel < min64(first_panel + j->band_panels, s->panels.count); panel++) {
-        b.channel = group * s->panels.features + panel * PANEL;
-        b.channels = panel_features(s->panels, panel);
+        b.channel = group * s->panels.n + panel * PANEL;
+        b.channels = panel_channels(s->panels, panel);
         part.weights = pointer_to(j->weights, panel_offset(s, group, panel));
         part.width = panel_width(s->panels, panel);
-        const outlet direct = outlet_at(&j->epilogue, (place){0}, b.channel);
-        part.outlet = b.channels == part.width && has_outlet(j->isa, &j->epilogue) ? &direct : NULL;
+        const fused_epilogue fused = fused_epilogue_at(&j->epilogue, (place){0}, b.channel);
+        part.fused = b.channels == part.width && can_fuse_epilogue(j->isa, &j->epilogue) ? &fused : NULL;
         snni_host_multiply(&part, sums);
     }
 }
@@ -203,14 +203,14 @@ snn_status snni_host_implicit_launch(table_plan *p, submission *s, const binding
              .matmul = p->base.algorithm == SNN_ALGORITHM_MATMUL};
     find_interior(&j);
     const implicit_shape *all = &j.shape;
-    /* A shallow product takes several panels at once, to spread the cost of listing its pixels. */
-    j.band_panels = max64(1, SHORT_SUM / all->depth);
+    /* With a short K a task takes several panels at once, to spread the cost of listing its pixels. */
+    j.band_panels = max64(1, SHORT_SUM / all->k);
     j.bands = ceil_div(all->panels.count, j.band_panels);
-    const int64_t columns = all->groups * j.bands, seats = config_of(p).threads;
-    const int64_t to_share = seats > 1 ? ceil_div(seats * TASKS_PER_SEAT, columns) : 1;
+    const int64_t columns = all->groups * j.bands, threads = config_of(p).threads;
+    const int64_t to_share = threads > 1 ? ceil_div(threads * TASKS_PER_THREAD, columns) : 1;
     j.blocks = max64(ceil_div(all->pixels, BLOCK_ROWS), min64(to_share, ceil_div(all->pixels, TILE_ROWS)));
     /* Whichever operand is larger is the one to read only once. */
-    j.blocks_first = all->depth / all->channels * all->panels.features > all->pixels;
+    j.blocks_first = all->k / all->channels * all->panels.n > all->pixels;
     run_tasks(p, j.blocks * columns, convolve, &j);
     return SNN_OK;
 }

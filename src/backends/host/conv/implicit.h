@@ -1,5 +1,5 @@
-/* Convolution as an implicit matrix product. A row is an output pixel, the depth is the window's taps and their
- * channels, and a column is an output channel.
+/* Convolution as an implicit matrix product. M is the output pixels, K the window's taps and their input channels,
+ * and N the output channels.
  *
  * The packed filter is [group][panel][tap][input channel][the panel's width]. */
 #ifndef SNN_BACKENDS_HOST_CONV_IMPLICIT_H
@@ -10,7 +10,7 @@
 
 typedef struct implicit_shape {
     int64_t groups, pixels;
-    int64_t channels, depth; /* of one group, as are the panels */
+    int64_t channels, k; /* of one group, as are the panels */
     panel_set panels;
     int64_t channel_step;
     bool in_place;    /* the channels are contiguous reals, which a tile can read where they lie */
@@ -18,7 +18,7 @@ typedef struct implicit_shape {
 } implicit_shape;
 
 static inline int64_t panel_offset(const implicit_shape *s, int64_t group, int64_t panel) {
-    return (group * s->panels.padded_features + panel * PANEL) * s->depth;
+    return (group * s->panels.padded_n + panel * PANEL) * s->k;
 }
 
 implicit_shape snni_host_implicit_shape(const problem *p, const instruction_set *isa);

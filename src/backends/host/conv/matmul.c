@@ -1,17 +1,18 @@
 /* MATMUL for matrix products. A task is a block of rows for one panel.
  *
- * The packed right matrix is [batch, unless it is broadcast][panel][depth][the panel's width]. With so few rows that
+ * The packed B is [batch, unless it is broadcast][panel][K][the panel's width]. With so few rows that
  * each weight is read only once, it is not packed beforehand: a task packs a slice at a time, in scratch memory. */
 #include "backends/host/algorithms.h"
 #include "backends/host/conv/product.h"
 
-enum { PACK_DEPTH = 64, TASKS_PER_SEAT = 4 };
+enum { PACK_ROWS = 64, TASKS_PER_THREAD = 4 };
 
 typedef struct job {
     const problem *p;
     const instruction_set *isa;
     panel_set panels;
-    int64_t depth, matrices; /* on the right */
+    int64_t k;
+    int64_t matrices; /* in B */
     int64_t blocks;
     bool packs_slices;
     cursor left, right, weights;
@@ -31,7 +32,7 @@ static job job_of(const problem *p, const instruction_set *isa) {
     return (job){.p = p,
                  .isa = isa,
                  .panels = panels_of(right->sizes[MATRIX_COLUMN], isa),
-                 .depth = right->sizes[MATRIX_ROW],
+                 .k = right->sizes[MATRIX_ROW],
                  .matrices = right->strides[MATRIX_BATCH] ? right->sizes[MATRIX_BATCH] : 1,
                  .packs_slices =
                      !p->request.constant_filter && p->tensors[SLOT_OUTPUT].sizes[MATRIX_ROW] <= BLOCK_ROWS};
@@ -46,7 +47,7 @@ static int64_t row_offset(const view *v, int64_t batch, int64_t row) {
 }
 
 static cursor panel_weights(const job *j, int64_t batch, int64_t panel) {
-    return advance(j->weights, (batch % j->matrices * j->panels.padded_features + panel * PANEL) * j->depth);
+    return advance(j->weights, (batch % j->matrices * j->panels.padded_n + panel * PANEL) * j->k);
 }
 
 static void locate(const void *context, const tile_request *request, segment *result) {
@@ -64,24 +65,24 @@ static const void *fetch(const void *context, slice s) {
 }
 
 static int64_t slice_reals(const job *j) {
-    return min64(j->depth, SHORT_SUM) * PANEL;
+    return min64(j->k, SHORT_SUM) * PANEL;
 }
 
-static void deliver(const void *context, int first_row, int rows, const void *sums) {
+static void finish_rows(const void *context, int first_row, int rows, const void *sums) {
     const block *b = context;
     const job *j = b->job;
     j->isa->finish(&j->epilogue, sums, b->places + first_row, rows, b->panel * PANEL,
-                   panel_features(j->panels, b->panel));
+                   panel_channels(j->panels, b->panel));
 }
 
-static void multiply_block(const void *context, int64_t task, int seat) {
+static void multiply_block(const void *context, int64_t task, int thread) {
     const job *j = context;
     const view *tensors = j->p->tensors;
     const int64_t height = tensors[SLOT_OUTPUT].sizes[MATRIX_ROW];
     block b;
     b.job = j;
     /* Whichever operand is larger is the one to read only once. */
-    const bool blocks_first = j->panels.features > height;
+    const bool blocks_first = j->panels.n > height;
     const int64_t inner = take_digit(&task, blocks_first ? j->blocks : j->panels.count);
     const int64_t outer = take_digit(&task, blocks_first ? j->panels.count : j->blocks), batch = task;
     const int64_t index = blocks_first ? inner : outer, first = part_start(height, j->blocks, index);
@@ -89,7 +90,7 @@ static void multiply_block(const void *context, int64_t task, int seat) {
     b.panel = blocks_first ? outer : inner;
     b.left = plane_at(matrix_in(&tensors[SLOT_A], j->left, batch), first, 0);
     b.right = matrix_in(&tensors[SLOT_B], j->right, batch);
-    b.scratch = pointer_to(j->weights, seat * slice_reals(j));
+    b.scratch = pointer_to(j->weights, thread * slice_reals(j));
     for (int r = 0; r < rows; r++)
         b.places[r] = (place){row_offset(&tensors[SLOT_OUTPUT], batch, first + r),
                               row_offset(&tensors[SLOT_RESIDUAL], batch, first + r)};
@@ -98,12 +99,12 @@ static void multiply_block(const void *context, int64_t task, int seat) {
                                    .rows = rows,
                                    .width = panel_width(j->panels, b.panel),
                                    .runs = 1,
-                                   .run_length = j->depth,
+                                   .run_length = j->k,
                                    .context = &b,
                                    .locate = locate,
                                    .fetch = j->packs_slices ? fetch : NULL,
-                                   .deliver = deliver};
-    REAL_ROOM(sums, BLOCK_ROWS * PANEL);
+                                   .finish = finish_rows};
+    REAL_BUFFER(sums, BLOCK_ROWS * PANEL);
     snni_host_multiply(&product, sums);
 }
 
@@ -114,22 +115,22 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     j.right = cursor_of(j.p, args, SLOT_B);
     j.weights = reals_at(j.isa, address_of(args[j.packs_slices ? SLOT_WORKSPACE : SLOT_B]));
     j.epilogue = snni_host_epilogue(j.p, args);
-    const int64_t *sizes = j.p->tensors[SLOT_OUTPUT].sizes, seats = config_of(p).threads;
+    const int64_t *sizes = j.p->tensors[SLOT_OUTPUT].sizes, threads = config_of(p).threads;
     const int64_t columns = sizes[MATRIX_BATCH] * j.panels.count;
-    const int64_t to_share = seats > 1 ? ceil_div(seats * (j.packs_slices ? 1 : TASKS_PER_SEAT), columns) : 1;
+    const int64_t to_share = threads > 1 ? ceil_div(threads * (j.packs_slices ? 1 : TASKS_PER_THREAD), columns) : 1;
     j.blocks = max64(ceil_div(sizes[MATRIX_ROW], BLOCK_ROWS), min64(to_share, ceil_div(sizes[MATRIX_ROW], TILE_ROWS)));
     run_tasks(p, j.blocks * columns, multiply_block, &j);
     return SNN_OK;
 }
 
-static void pack_part(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void pack_part(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const int64_t panel = take_digit(&task, j->panels.count);
-    const int64_t first = take_digit(&task, ceil_div(j->depth, PACK_DEPTH)) * PACK_DEPTH, batch = task;
+    const int64_t first = take_digit(&task, ceil_div(j->k, PACK_ROWS)) * PACK_ROWS, batch = task;
     snni_host_pack_rows(j->isa, pointer_to(panel_weights(j, batch, panel), first * panel_width(j->panels, panel)),
                         plane_at(matrix_in(&j->p->tensors[SLOT_B], j->right, batch), first, 0),
-                        min64(PACK_DEPTH, j->depth - first), j->panels, panel);
+                        min64(PACK_ROWS, j->k - first), j->panels, panel);
 }
 
 static snn_status pack(table_plan *p, submission *s, binding packed, binding filter) {
@@ -137,7 +138,7 @@ static snn_status pack(table_plan *p, submission *s, binding packed, binding fil
     job j = job_of(p->problem, config_of(p).isa);
     j.right = cursor_at(&j.p->tensors[SLOT_B], filter);
     j.weights = reals_at(j.isa, address_of(packed));
-    run_pack_tasks(p, j.matrices * j.panels.count * ceil_div(j.depth, PACK_DEPTH), pack_part, &j);
+    run_pack_tasks(p, j.matrices * j.panels.count * ceil_div(j.k, PACK_ROWS), pack_part, &j);
     return SNN_OK;
 }
 
@@ -147,9 +148,9 @@ static estimate estimate_cost(snn_algorithm id, const snn_device *device, const 
     (void)id;
     const job j = job_of(p, isa);
     const int64_t *sizes = p->tensors[SLOT_OUTPUT].sizes;
-    const int64_t packed = size_mul(size_mul(j.matrices, j.panels.padded_features), j.depth);
+    const int64_t packed = size_mul(size_mul(j.matrices, j.panels.padded_n), j.k);
     const double rows = (double)sizes[MATRIX_ROW];
-    const double per_matrix = snni_host_product_cost(isa, rows, (double)j.depth, j.panels) +
+    const double per_matrix = snni_host_product_cost(isa, rows, (double)j.k, j.panels) +
                               cycles_per_row_of_panel * rows * (double)j.panels.count;
     estimate e = {.cycles = (double)sizes[MATRIX_BATCH] * per_matrix};
     e.cycles += p->request.constant_filter ? 0 : cycles_to_pack_a_weight * (double)packed;

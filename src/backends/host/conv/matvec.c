@@ -1,13 +1,13 @@
-/* DIRECT and MATVEC for matrix products: a reduction of products, which reads the right matrix where it lies, once for
- * each row of the left. */
+/* DIRECT and MATVEC for matrix products: a reduction of products, which reads B where it lies, once for each row of A.
+ */
 #include <stdlib.h>
 
 #include "backends/host/reduce/reduce.h"
 
-enum { DEPTH = MATRIX_COLUMN + 1, ABSENT = -1 };
+enum { AXIS_K = MATRIX_COLUMN + 1, ABSENT = -1 };
 
 static snn_status launch(table_plan *chosen, submission *s, const binding args[SLOT_COUNT]) {
-    /* For each slot of the reduction: the product's, and its axes for the batch, the row, the column and the depth. */
+    /* For each slot of the reduction: the product's, and its axes for the batch, M, N and K. */
     static const struct {
         slot to, from;
         int axes[4];
@@ -21,9 +21,8 @@ static snn_status launch(table_plan *chosen, submission *s, const binding args[S
     (void)s;
     const problem *p = chosen->problem;
     const view *right = &p->tensors[SLOT_B];
-    const bool depth_last = llabs(right->strides[MATRIX_ROW]) < llabs(right->strides[MATRIX_COLUMN]);
-    const int order[4] = {MATRIX_BATCH, MATRIX_ROW, depth_last ? MATRIX_COLUMN : DEPTH,
-                          depth_last ? DEPTH : MATRIX_COLUMN};
+    const bool k_last = llabs(right->strides[MATRIX_ROW]) < llabs(right->strides[MATRIX_COLUMN]);
+    const int order[4] = {MATRIX_BATCH, MATRIX_ROW, k_last ? MATRIX_COLUMN : AXIS_K, k_last ? AXIS_K : MATRIX_COLUMN};
 
     problem sum = *p;
     sum.reduce = REDUCE_PRODUCTS;
@@ -35,9 +34,9 @@ static snn_status launch(table_plan *chosen, submission *s, const binding args[S
         for (int axis = 0; axis < 4; axis++) {
             const int theirs = sources[i].axes[order[axis]];
             v->strides[axis] = theirs == ABSENT ? 0 : p->tensors[sources[i].from].strides[theirs];
-            v->sizes[axis] = order[axis] != DEPTH ? p->tensors[SLOT_OUTPUT].sizes[order[axis]]
-                             : theirs == ABSENT   ? 1
-                                                  : right->sizes[MATRIX_ROW];
+            v->sizes[axis] = order[axis] != AXIS_K ? p->tensors[SLOT_OUTPUT].sizes[order[axis]]
+                             : theirs == ABSENT    ? 1
+                                                   : right->sizes[MATRIX_ROW];
         }
     }
     snni_host_reduce_with(chosen, &sum, tensors);

@@ -26,13 +26,13 @@ static __attribute__((noinline)) void transform_copies(const instruction_set *is
                                                        const square *s, const void *const pixels[], cursor points,
                                                        int64_t point_step) {
     enum { COPIED = 2 * PANEL };
-    REAL_ROOM(room, MAX_PATCH * MAX_PATCH * COPIED);
+    REAL_BUFFER(buffer, MAX_PATCH * MAX_PATCH * COPIED);
     const void *copies[MAX_PATCH * MAX_PATCH];
     for (int64_t c = 0; c < s->channels; c += COPIED) {
         const int64_t count = min64(COPIED, s->channels - c);
         for (int i = 0; i < s->side * s->side; i++) {
             const plane from = line_of(advance((cursor){(uintptr_t)pixels[i], s->first.type, s->first.size}, c), 1);
-            void *copy = pointer_to(reals_at(isa, room), i * COPIED);
+            void *copy = pointer_to(reals_at(isa, buffer), i * COPIED);
             copies[i] = pixels[i] ? as_reals(isa, from, 1, count, copy).values : NULL;
         }
         kernel(pointer_to(points, c), point_step, copies, count);

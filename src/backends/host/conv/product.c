@@ -1,4 +1,4 @@
-/* The depth is cut into slices of at most SHORT_SUM terms. Every tile of rows passes over one slice of the weights
+/* K is cut into slices of at most SHORT_SUM terms. Every tile of rows passes over one slice of the weights
  * before the next is begun, so that each weight comes from memory once, and meanwhile the next slice is fetched.
  *
  * The same cut keeps long sums accurate: a slice is summed in registers, slices are added up in stretches, and the
@@ -12,7 +12,7 @@ typedef struct slicing {
     int64_t runs, length, count;
 } slicing;
 
-static slicing cut_depth(const block_product *p) {
+static slicing cut_k(const block_product *p) {
     if (p->run_length > SHORT_SUM) {
         const int64_t length = round_up(ceil_div(p->run_length, ceil_div(p->run_length, SHORT_SUM)), MAX_LANES);
         return (slicing){1, length, p->runs * ceil_div(p->run_length, length)};
@@ -21,9 +21,9 @@ static slicing cut_depth(const block_product *p) {
     return (slicing){ceil_div(p->runs, count), p->run_length, count};
 }
 
-static void multiply_slice(const block_product *p, slice s, void *sums, bool add, bool deliver) {
+static void multiply_slice(const block_product *p, slice s, void *sums, bool add, bool finishes) {
     segment segments[MAX_SEGMENTS];
-    REAL_ROOM(stage, TILE_ROWS * SHORT_SUM);
+    REAL_BUFFER(stage, TILE_ROWS * SHORT_SUM);
     tile_request request = {.slice = s, .stage = {(uintptr_t)stage, p->isa->type, p->isa->size}};
     for (int n = 0; n < s.runs; n++)
         segments[n].length = s.length;
@@ -34,44 +34,44 @@ static void multiply_slice(const block_product *p, slice s, void *sums, bool add
               .step = 1,
               .width = p->width,
               .add = add,
-              .outlet = deliver ? p->outlet : NULL};
+              .epilogue = finishes ? p->fused : NULL};
     /* Weights are packed in the order of their use, so the next slice follows this one even at the product's end. */
-    const uintptr_t depth = (uintptr_t)s.runs * (uintptr_t)s.length,
-                    bytes = depth * (uintptr_t)p->width * (uintptr_t)p->isa->size;
+    const uintptr_t k = (uintptr_t)s.runs * (uintptr_t)s.length,
+                    bytes = k * (uintptr_t)p->width * (uintptr_t)p->isa->size;
     const uintptr_t next = (uintptr_t)t.weights + bytes;
     uintptr_t fetched = 0;
 
     /* Rows are shared out evenly, since a tile of one or two cannot keep the multipliers busy. */
     const int tiles = (p->rows + TILE_ROWS - 1) / TILE_ROWS, least = p->rows / tiles, larger = p->rows % tiles;
-    for (int i = 0, row = 0; i < tiles; i++, row += t.rows, fetched += depth * CACHE_LINE) {
+    for (int i = 0, row = 0; i < tiles; i++, row += t.rows, fetched += k * CACHE_LINE) {
         t.rows = least + (i < larger);
-        t.sums = deliver && !add ? sums : pointer_to(reals_at(p->isa, sums), row * PANEL);
+        t.sums = finishes && !add ? sums : pointer_to(reals_at(p->isa, sums), row * PANEL);
         t.ahead = fetched < bytes && !p->fetch ? next + fetched : (uintptr_t)t.weights;
         request.first_row = row;
         request.rows = t.rows;
         p->locate(p->context, &request, segments);
-        t.places = t.outlet ? p->places + row : NULL;
+        t.places = t.epilogue ? p->places + row : NULL;
         p->isa->multiply(&t);
-        if (deliver && !t.outlet)
-            p->deliver(p->context, row, t.rows, t.sums);
+        if (finishes && !t.epilogue)
+            p->finish(p->context, row, t.rows, t.sums);
     }
 }
 
 /* Sums `count` slices, starting at `*s`, which moves past them. */
-static void multiply_stretch(const block_product *p, slicing cut, slice *s, int64_t count, void *sums, bool deliver) {
+static void multiply_stretch(const block_product *p, slicing cut, slice *s, int64_t count, void *sums, bool finishes) {
     for (int64_t i = 0; i < count; i++) {
         s->runs = (int)min64(cut.runs, p->runs - s->run);
         s->length = (int)min64(cut.length, p->run_length - s->begin);
-        multiply_slice(p, *s, sums, i > 0, deliver && i == count - 1);
+        multiply_slice(p, *s, sums, i > 0, finishes && i == count - 1);
         s->begin += s->length;
         if (s->begin == p->run_length)
             s->run += s->runs, s->begin = 0;
     }
 }
 
-/* Not inlined, so that only a very deep product needs its stack. */
-static __attribute__((noinline)) void multiply_deep(const block_product *p, slicing cut, void *sums) {
-    REAL_ROOM(stretch, BLOCK_ROWS * PANEL);
+/* Not inlined, so that only a product with a very long K needs its stack. */
+static __attribute__((noinline)) void multiply_long(const block_product *p, slicing cut, void *sums) {
+    REAL_BUFFER(stretch, BLOCK_ROWS * PANEL);
     slice s = {0};
     multiply_stretch(p, cut, &s, STRETCH_SLICES, sums, false);
     for (int64_t done = STRETCH_SLICES; done < cut.count; done += STRETCH_SLICES) {
@@ -80,20 +80,20 @@ static __attribute__((noinline)) void multiply_deep(const block_product *p, slic
             p->isa->accumulate(pointer_to(reals_at(p->isa, sums), row * PANEL),
                                pointer_to(reals_at(p->isa, stretch), row * PANEL), p->width);
     }
-    if (p->deliver)
-        p->deliver(p->context, 0, p->rows, sums);
+    if (p->finish)
+        p->finish(p->context, 0, p->rows, sums);
 }
 
 void snni_host_multiply(const block_product *p, void *sums) {
-    const slicing cut = cut_depth(p);
+    const slicing cut = cut_k(p);
     if (cut.count > STRETCH_SLICES)
-        multiply_deep(p, cut, sums);
+        multiply_long(p, cut, sums);
     else
-        multiply_stretch(p, cut, &(slice){0}, cut.count, sums, p->deliver != NULL);
+        multiply_stretch(p, cut, &(slice){0}, cut.count, sums, p->finish != NULL);
 }
 
 void snni_host_multiply_transposed(const transposed_product *p) {
-    segment left = {.length = p->depth};
+    segment left = {.length = p->k};
     tile t = {.segments = &left,
               .segment_count = 1,
               .weights = p->weights,
@@ -112,17 +112,16 @@ void snni_host_multiply_transposed(const transposed_product *p) {
 }
 
 void snni_host_pack_rows(const instruction_set *isa, void *to, plane from, int64_t rows, panel_set all, int64_t panel) {
-    const int width = panel_width(all, panel), features = panel_features(all, panel);
-    if (features < width)
+    const int width = panel_width(all, panel), channels = panel_channels(all, panel);
+    if (channels < width)
         memset(to, 0, (size_t)(rows * width * isa->size));
     from = plane_at(from, 0, panel * PANEL);
-    isa->widen(to, width, &from, rows, features);
+    isa->widen(to, width, &from, rows, channels);
 }
 
-double snni_host_product_cost(const instruction_set *isa, double rows, double depth, panel_set panels) {
+double snni_host_product_cost(const instruction_set *isa, double rows, double k, panel_set panels) {
     const double cycles_per_weight = 0.4;
     const double single_vector_factor = 1.25; /* with one vector in a row of the tile, loads and latency set the pace */
-    const double width =
-        panels.features > isa->lanes ? (double)panels.padded_features : single_vector_factor * isa->lanes;
-    return depth * width * (rows / isa->rate + cycles_per_weight);
+    const double width = panels.n > isa->lanes ? (double)panels.padded_n : single_vector_factor * isa->lanes;
+    return k * width * (rows / isa->rate + cycles_per_weight);
 }

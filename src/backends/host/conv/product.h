@@ -1,30 +1,31 @@
-/* A block of a matrix product, which is the heart of every convolution but the depthwise one. */
+/* One block of M times one panel of N, over all of K. Every convolution but the depthwise one runs on this. */
 #ifndef SNN_BACKENDS_HOST_CONV_PRODUCT_H
 #define SNN_BACKENDS_HOST_CONV_PRODUCT_H
 
 #include "backends/host/kernels.h"
 #include "base/arith.h"
 
-enum { BLOCK_ROWS = 16 * TILE_ROWS };
+enum { BLOCK_ROWS = 16 * TILE_ROWS }; /* MC */
 
-/* Output channels are packed in panels of PANEL. The last may have fewer, and is padded with zeros to whole vectors. */
+/* The N output channels are packed in panels of PANEL. The last may have fewer, and is padded with zeros to whole
+ * vectors. */
 typedef struct panel_set {
-    int64_t features, padded_features, count;
+    int64_t n, padded_n, count;
 } panel_set;
 
-static inline panel_set panels_of(int64_t features, const instruction_set *isa) {
-    return (panel_set){features, round_up(features, isa->lanes), ceil_div(features, PANEL)};
+static inline panel_set panels_of(int64_t n, const instruction_set *isa) {
+    return (panel_set){n, round_up(n, isa->lanes), ceil_div(n, PANEL)};
 }
 
-static inline int panel_features(panel_set all, int64_t panel) {
-    return (int)min64(PANEL, all.features - panel * PANEL);
+static inline int panel_channels(panel_set all, int64_t panel) {
+    return (int)min64(PANEL, all.n - panel * PANEL);
 }
 
 static inline int panel_width(panel_set all, int64_t panel) {
-    return (int)min64(PANEL, all.padded_features - panel * PANEL);
+    return (int)min64(PANEL, all.padded_n - panel * PANEL);
 }
 
-/* Part of the depth: elements `begin` to `begin + length` of a few runs. With more than one run, they are whole. */
+/* Part of K: elements `begin` to `begin + length` of a few runs. With more than one run, they are whole. */
 typedef struct slice {
     int64_t run, begin;
     int runs, length;
@@ -34,10 +35,10 @@ typedef struct slice {
 typedef struct tile_request {
     slice slice;
     int first_row, rows;
-    cursor stage; /* room for what is not contiguous reals: SHORT_SUM for each row */
+    cursor stage; /* memory for what is not contiguous reals: SHORT_SUM for each row */
 } tile_request;
 
-/* sums[rows][PANEL] = left[rows][depth] * weights[depth][width], where the depth is `runs` runs of `run_length`. */
+/* sums[rows][PANEL] = A[rows][K] * weights[K][width], where K is `runs` runs of `run_length`. */
 typedef struct block_product {
     const instruction_set *isa;
     const void *weights;
@@ -48,23 +49,23 @@ typedef struct block_product {
     void (*locate)(const void *context, const tile_request *request, segment *segments);
     /* If set, it gives the weights of each slice, in place of `weights`. */
     const void *(*fetch)(const void *context, slice s);
-    /* Takes the sums of a few rows while they are in the cache. If it is set, `sums` is only scratch memory. */
-    void (*deliver)(const void *context, int first_row, int rows, const void *sums);
-    /* If set as well, the kernel may send the rows there itself, to their `places`. */
-    const outlet *outlet;
+    /* Applies the epilogue to a few rows while they are in the cache. If it is set, `sums` is only scratch memory. */
+    void (*finish)(const void *context, int first_row, int rows, const void *sums);
+    /* If set as well, the microkernel may apply this in place of `finish`, at the rows' `places`. */
+    const fused_epilogue *fused;
     const place *places;
 } block_product;
 
 void snni_host_multiply(const block_product *p, void *sums);
 
-/* sums[rows][PANEL] = (or +=) the transpose of left[depth][rows] times weights[depth][width], for any number of rows
- * and a depth of at most SHORT_SUM. */
+/* sums[rows][PANEL] = (or +=) the transpose of left[K][rows] times weights[K][width], for any number of rows and a K of
+ * at most SHORT_SUM. */
 typedef struct transposed_product {
     const instruction_set *isa;
     cursor left, sums;
     int64_t left_row_step;
     const void *weights;
-    int rows, depth, width;
+    int rows, k, width;
     bool add;
 } transposed_product;
 
@@ -79,6 +80,6 @@ static inline int64_t skewed(int64_t count) {
 void snni_host_pack_rows(const instruction_set *isa, void *to, plane from, int64_t rows, panel_set all, int64_t panel);
 
 /* Cycles for a whole product, with the first reading of its weights from beyond the core's own caches. */
-double snni_host_product_cost(const instruction_set *isa, double rows, double depth, panel_set panels);
+double snni_host_product_cost(const instruction_set *isa, double rows, double k, panel_set panels);
 
 #endif

@@ -4,7 +4,7 @@
 
 enum {
     FEW_CHANNELS = 32, /* below this, a tap is too short a run to be worth its pointers */
-    PACK_DEPTH = 64,   /* rows of a panel in one task of packing */
+    PACK_ROWS = 64,    /* rows of a panel in one task of packing */
 };
 
 implicit_shape snni_host_implicit_shape(const problem *p, const instruction_set *isa) {
@@ -14,7 +14,7 @@ implicit_shape snni_host_implicit_shape(const problem *p, const instruction_set 
                         .channels = filter[FILTER_C],
                         .panels = panels_of(filter[FILTER_F], isa),
                         .pixels = pixel_count(&p->tensors[SLOT_OUTPUT]),
-                        .depth = filter[FILTER_H] * filter[FILTER_W] * filter[FILTER_C],
+                        .k = filter[FILTER_H] * filter[FILTER_W] * filter[FILTER_C],
                         .channel_step = last_step(input),
                         .in_place = last_step(input) == 1 && input->type == isa->type,
                         .run_taps = 1};
@@ -31,14 +31,14 @@ typedef struct pack_job {
     cursor filter, packed;
 } pack_job;
 
-static void pack_part(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void pack_part(const void *context, int64_t task, int thread) {
+    (void)thread;
     const pack_job *j = context;
     const implicit_shape *s = &j->shape;
     const int64_t panel = take_digit(&task, s->panels.count);
-    const int64_t first = take_digit(&task, ceil_div(s->depth, PACK_DEPTH)) * PACK_DEPTH, group = task;
+    const int64_t first = take_digit(&task, ceil_div(s->k, PACK_ROWS)) * PACK_ROWS, group = task;
     const int64_t *strides = j->view->strides;
-    const int64_t width = panel_width(s->panels, panel), end = min64(first + PACK_DEPTH, s->depth);
+    const int64_t width = panel_width(s->panels, panel), end = min64(first + PACK_ROWS, s->k);
     for (int64_t k = first, count; k < end; k += count) {
         int64_t row = k;
         const int64_t channel = take_digit(&row, s->channels), column = take_digit(&row, j->view->sizes[FILTER_W]);
@@ -56,7 +56,7 @@ snn_status snni_host_implicit_pack(table_plan *p, submission *s, binding packed,
     const view *v = &p->problem->tensors[SLOT_FILTER];
     const pack_job j = {isa, v, snni_host_implicit_shape(p->problem, isa), cursor_at(v, filter),
                         reals_at(isa, address_of(packed))};
-    run_pack_tasks(p, j.shape.groups * j.shape.panels.count * ceil_div(j.shape.depth, PACK_DEPTH), pack_part, &j);
+    run_pack_tasks(p, j.shape.groups * j.shape.panels.count * ceil_div(j.shape.k, PACK_ROWS), pack_part, &j);
     return SNN_OK;
 }
 
@@ -69,15 +69,14 @@ estimate snni_host_implicit_estimate(snn_algorithm id, const snn_device *device,
     } cycles = {.pointwise_run = 3, .run = 8, .gathered_run = 30, .epilogue = 16}; /* for each pixel of a panel */
     (void)device;
     const implicit_shape s = snni_host_implicit_shape(p, isa);
-    const double pixels = (double)s.pixels, depth = (double)s.depth;
-    const double runs = depth / (double)(s.run_taps * s.channels);
-    const double gathering =
-        s.in_place ? 0 : cycles.gathered_run * runs + (s.channel_step == 1 ? depth / isa->lanes : depth);
+    const double pixels = (double)s.pixels, k = (double)s.k;
+    const double runs = k / (double)(s.run_taps * s.channels);
+    const double gathering = s.in_place ? 0 : cycles.gathered_run * runs + (s.channel_step == 1 ? k / isa->lanes : k);
     const double overhead =
         (id == SNN_ALGORITHM_MATMUL ? cycles.pointwise_run : cycles.run) * runs + gathering + cycles.epilogue;
     const double per_group =
-        snni_host_product_cost(isa, pixels, depth, s.panels) + pixels * (double)s.panels.count * overhead;
-    const int64_t packed = size_mul(size_mul(s.groups, s.panels.padded_features), s.depth);
+        snni_host_product_cost(isa, pixels, k, s.panels) + pixels * (double)s.panels.count * overhead;
+    const int64_t packed = size_mul(size_mul(s.groups, s.panels.padded_n), s.k);
     return (estimate){.cycles = (double)s.groups * per_group, .packed_filter_size = real_bytes(isa, packed)};
 }
 

@@ -31,7 +31,7 @@ typedef struct shape {
     panel_set panels;
     int64_t blocks, bands;            /* of patches, and of panels */
     int64_t input_step, product_step; /* from one point to the next */
-    int64_t seat_reals;
+    int64_t thread_reals;
 } shape;
 
 typedef struct job {
@@ -43,7 +43,7 @@ typedef struct job {
     epilogue epilogue;
 } job;
 
-static shape shape_of(snn_algorithm id, const problem *p, const instruction_set *isa, int seats) {
+static shape shape_of(snn_algorithm id, const problem *p, const instruction_set *isa, int threads) {
     const int64_t *filter = p->tensors[SLOT_FILTER].sizes;
     shape s = {.grid = snni_host_patch_grid(id, isa, &p->tensors[SLOT_OUTPUT]),
                .channels = filter[FILTER_C],
@@ -53,21 +53,21 @@ static shape shape_of(snn_algorithm id, const problem *p, const instruction_set 
 
     /* Small blocks stay in the cache. But a filter too large for it is read anew for each block, which must then be
      * long enough to hide that. */
-    const bool streamed = size_mul(s.grid.points, s.channels * s.panels.features) > 2 * cached;
+    const bool streamed = size_mul(s.grid.points, s.channels * s.panels.n) > 2 * cached;
     const int64_t fit = cached / s.grid.points / (s.padded_channels + PANEL) / TILE_ROWS * TILE_ROWS;
     const int64_t most = min64(max64(fit, streamed ? 9 * TILE_ROWS : 2 * TILE_ROWS), BLOCK_ROWS);
     s.blocks = ceil_div(s.grid.patches, most);
     /* Bands repeat the input's transform, so they are only for threads that blocks would leave idle. */
     s.bands = 1;
-    if (s.blocks < 4 * (int64_t)seats && s.blocks % seats) {
-        s.bands = min64(s.panels.count, seats);
-        s.blocks = min64(round_up(s.blocks, seats / s.bands), ceil_div(s.grid.patches, TILE_ROWS));
+    if (s.blocks < 4 * (int64_t)threads && s.blocks % threads) {
+        s.bands = min64(s.panels.count, threads);
+        s.blocks = min64(round_up(s.blocks, threads / s.bands), ceil_div(s.grid.patches, TILE_ROWS));
     }
 
     const int64_t rows = ceil_div(s.grid.patches, s.blocks);
     s.input_step = size_add(round_up(size_mul(rows, s.padded_channels), MAX_LANES), SKEW);
     s.product_step = rows * PANEL + SKEW;
-    s.seat_reals = size_mul(s.grid.points, size_add(s.input_step, s.product_step + round_up(s.channels, MAX_LANES)));
+    s.thread_reals = size_mul(s.grid.points, size_add(s.input_step, s.product_step + round_up(s.channels, MAX_LANES)));
     return s;
 }
 
@@ -94,16 +94,17 @@ static void locate_taps(const void *context, const tile_request *request, segmen
         }
 }
 
-static void convolve_directly(const job *j, corner at, int rows, int columns, int64_t panel, cursor room, void *sums) {
+static void convolve_directly(const job *j, corner at, int rows, int columns, int64_t panel, cursor buffer,
+                              void *sums) {
     const view *image = &j->p->tensors[SLOT_INPUT];
-    const plain_patch patch = {room, j->shape.channels, j->shape.grid.side + 2, columns};
+    const plain_patch patch = {buffer, j->shape.channels, j->shape.grid.side + 2, columns};
     for (int i = 0; i < j->shape.grid.points; i++) {
         const int64_t y = at.y - j->p->rows.pad_begin + i / patch.side,
                       x = at.x - j->p->columns.pad_begin + i % patch.side;
         const plane from = is_inside(y, image->sizes[AXIS_H]) && is_inside(x, image->sizes[AXIS_W])
                                ? line_of(advance(j->from, pixel_offset(image, at.n, y, x)), 1)
                                : zeros_like(j->from);
-        j->isa->widen(pointer_to(room, i * patch.channels), 0, &from, 1, patch.channels);
+        j->isa->widen(pointer_to(buffer, i * patch.channels), 0, &from, 1, patch.channels);
     }
     snni_host_multiply(&(block_product){.isa = j->isa,
                                         .weights = pointer_to(panel_weights(j, panel, j->shape.grid.points), 0),
@@ -116,19 +117,19 @@ static void convolve_directly(const job *j, corner at, int rows, int columns, in
                        sums);
 }
 
-static void finish_patch(const job *j, corner at, const void *points, int64_t panel, cursor room) {
+static void finish_patch(const job *j, corner at, const void *points, int64_t panel, cursor buffer) {
     const shape *s = &j->shape;
     const int64_t *sizes = j->p->tensors[SLOT_OUTPUT].sizes;
     const int rows = (int)min64(s->grid.side, sizes[AXIS_H] - at.y),
               columns = (int)min64(s->grid.side, sizes[AXIS_W] - at.x);
-    const int channels = panel_features(s->panels, panel);
-    REAL_ROOM(sums, 4 * 4 * PANEL);
+    const int channels = panel_channels(s->panels, panel);
+    REAL_BUFFER(sums, 4 * 4 * PANEL);
     place places[4 * 4];
     for (int y = 0; y < rows; y++)
         for (int x = 0; x < columns; x++)
             places[y * columns + x] = place_at(j->p, at.n, at.y + y, at.x + x);
     if (!s->grid.kernels->output(sums, points, s->product_step, rows, columns, channels))
-        convolve_directly(j, at, rows, columns, panel, room, sums);
+        convolve_directly(j, at, rows, columns, panel, buffer, sums);
     j->isa->finish(&j->epilogue, sums, places, rows * columns, panel * PANEL, channels);
 }
 
@@ -138,15 +139,15 @@ static void locate(const void *context, const tile_request *request, segment *re
         result->rows[r] = pointer_to(left->first, (request->first_row + r) * left->row_step + request->slice.begin);
 }
 
-static void convolve(const void *context, int64_t task, int seat) {
+static void convolve(const void *context, int64_t task, int thread) {
     const job *j = context;
     const shape *s = &j->shape;
     const int64_t block = take_digit(&task, s->blocks), band = task;
     const int64_t first = part_start(s->grid.patches, s->blocks, block);
     const int rows = (int)(part_start(s->grid.patches, s->blocks, block + 1) - first);
-    const cursor inputs = advance(j->scratch, seat * s->seat_reals),
+    const cursor inputs = advance(j->scratch, thread * s->thread_reals),
                  products = advance(inputs, s->grid.points * s->input_step),
-                 room = advance(products, s->grid.points * s->product_step);
+                 buffer = advance(products, s->grid.points * s->product_step);
 
     for (int64_t r = 0; r < rows; r++)
         snni_host_transform_input(&s->grid, j->p, j->from, corner_of(&s->grid, first + r),
@@ -164,7 +165,7 @@ static void convolve(const void *context, int64_t task, int seat) {
             snni_host_multiply(&part, pointer_to(products, point * s->product_step));
         }
         for (int64_t r = 0; r < rows; r++)
-            finish_patch(j, corner_of(&s->grid, first + r), pointer_to(products, r * PANEL), panel, room);
+            finish_patch(j, corner_of(&s->grid, first + r), pointer_to(products, r * PANEL), panel, buffer);
     }
 }
 
@@ -186,30 +187,30 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     return SNN_OK;
 }
 
-static void pack_part(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void pack_part(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const shape *s = &j->shape;
     const view *filter = &j->p->tensors[SLOT_FILTER];
     const int64_t panel = take_digit(&task, s->panels.count), first = task * PACK_CHANNELS;
-    const int64_t width = panel_width(s->panels, panel), features = panel_features(s->panels, panel);
+    const int64_t width = panel_width(s->panels, panel), outputs = panel_channels(s->panels, panel);
     const int64_t count = min64(PACK_CHANNELS, s->channels - first);
-    REAL_ROOM(room, TAPS * PACK_CHANNELS * PANEL);
-    matrix blocks[TAPS];
+    REAL_BUFFER(buffer, TAPS * PACK_CHANNELS * PANEL);
+    matrix weights[TAPS];
     for (int tap = 0; tap < TAPS; tap++) {
         const plane all = {advance(j->from, tap_offset(filter, 0, tap / 3, tap % 3)), filter->strides[FILTER_C],
                            filter->strides[FILTER_F]};
-        blocks[tap] = as_reals(j->isa, plane_at(all, first, panel * PANEL), count, features,
-                               pointer_to(reals_at(j->isa, room), tap * PACK_CHANNELS * PANEL));
+        weights[tap] = as_reals(j->isa, plane_at(all, first, panel * PANEL), count, outputs,
+                                pointer_to(reals_at(j->isa, buffer), tap * PACK_CHANNELS * PANEL));
         snni_host_pack_rows(j->isa, pointer_to(panel_weights(j, panel, s->grid.points + tap), first * width),
                             plane_at(all, first, 0), count, s->panels, panel);
     }
     for (int64_t c = 0; c < count; c++) {
         const void *taps[TAPS];
         for (int tap = 0; tap < TAPS; tap++)
-            taps[tap] = pointer_to(reals_at(j->isa, blocks[tap].values), c * blocks[tap].row_step);
+            taps[tap] = pointer_to(reals_at(j->isa, weights[tap].values), c * weights[tap].row_step);
         s->grid.kernels->filter(pointer_to(panel_weights(j, panel, 0), (first + c) * width), s->channels * width, taps,
-                                features);
+                                outputs);
     }
 }
 
@@ -227,19 +228,18 @@ static estimate estimate_cost(snn_algorithm id, const snn_device *device, const 
         double uncached_weight;      /* one that outgrows the last cache, and so comes from memory at each run */
     } cycles = {.vector = 14, .panel = 8, .point = 20, .uncached_weight = 0.3};
     shape s = shape_of(id, p, isa, 1);
-    const double vectors = ((double)s.padded_channels + (double)s.panels.padded_features) / isa->lanes;
+    const double vectors = ((double)s.padded_channels + (double)s.panels.padded_n) / isa->lanes;
     const double overhead = cycles.vector * vectors + cycles.panel * (double)s.panels.count + cycles.point;
     const double per_point = snni_host_product_cost(isa, (double)s.grid.patches, (double)s.channels, s.panels) +
                              (double)s.grid.patches * overhead;
-    const double weights = s.grid.points * (double)s.channels * (double)s.panels.padded_features;
+    const double weights = s.grid.points * (double)s.channels * (double)s.panels.padded_n;
     estimate e = {.cycles = s.grid.points * per_point, .packing_rounds = true};
     e.cycles += cycles.uncached_weight * fmax(weights - (double)SHARED_CACHE_BYTES / isa->size, 0);
 
     e.threads = snni_host_threads_for(device, e.cycles);
     s = shape_of(id, p, isa, e.threads);
-    e.scratch_size = real_bytes(isa, size_mul(min64(e.threads, s.blocks * s.bands), s.seat_reals));
-    e.packed_filter_size =
-        real_bytes(isa, size_mul(size_mul(s.grid.points + TAPS, s.channels), s.panels.padded_features));
+    e.scratch_size = real_bytes(isa, size_mul(min64(e.threads, s.blocks * s.bands), s.thread_reals));
+    e.packed_filter_size = real_bytes(isa, size_mul(size_mul(s.grid.points + TAPS, s.channels), s.panels.padded_n));
     return e;
 }
 

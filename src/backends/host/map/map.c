@@ -1,6 +1,6 @@
-/* Maps and conversions. A block is worked through in chunks, each of which the kernels see as one run of reals in every
+/* Maps and conversions. A cell is worked through in chunks, each of which the kernels see as one run of reals in every
  * operand. What does not lie so in memory is copied first, and the copy serves for as long as the chunks read the same
- * elements: a vector of channels is spread over a chunk's rows once in a block. */
+ * elements: a vector of channels is spread over a chunk's rows once in a cell. */
 #include "backends/host/map/map.h"
 
 #include <math.h>
@@ -9,29 +9,29 @@
 
 enum { CHUNK_BYTES = 4096 };
 
-/* The elements that an operand's room holds. */
+/* The elements that an operand's buffer holds. */
 typedef struct copy {
     uintptr_t source;
     int64_t rows, columns;
 } copy;
 
 typedef struct work {
-    _Alignas(CACHE_LINE) char rooms[TENSOR_SLOTS][CHUNK_BYTES];
+    _Alignas(CACHE_LINE) char buffers[TENSOR_SLOTS][CHUNK_BYTES];
     copy copies[TENSOR_SLOTS];
     plane planes[TENSOR_SLOTS];
     const instruction_set *isa;
     const problem *p;
-    activator function, last; /* the problem's activation, and what is applied to the result */
+    kernel_activation function, last; /* the problem's activation, and what is applied to the result */
     bool computes, blends;
 } work;
 
-/* Part of a block. */
+/* Part of a cell. */
 typedef struct chunk {
     int64_t row, column, rows, columns;
     int count, padded_count;
 } chunk;
 
-static const activator identity = {SNN_ACTIVATION_CLIP, -INFINITY, INFINITY};
+static const kernel_activation identity = {SNN_ACTIVATION_CLIP, -INFINITY, INFINITY};
 
 static bool lies_ready(const work *w, plane at, const chunk *c) {
     return at.first.type == w->isa->type && c->count == c->padded_count && is_dense(at, c->rows, c->columns);
@@ -41,18 +41,18 @@ static const void *read_chunk(work *w, int i, const chunk *c) {
     const plane from = plane_at(w->planes[i], c->row, c->column);
     if (i != SLOT_VARIANCE && lies_ready(w, from, c))
         return pointer_to(from.first, 0);
-    char *room = w->rooms[i];
+    char *buffer = w->buffers[i];
     const copy *held = &w->copies[i];
     if (held->source == from.first.address && c->rows <= held->rows &&
         (c->columns == held->columns || (c->rows == 1 && c->columns < held->columns)))
-        return room;
+        return buffer;
     w->copies[i] = (copy){from.first.address, c->rows, c->columns};
-    w->isa->widen(room, c->columns, &from, c->rows, c->columns);
+    w->isa->widen(buffer, c->columns, &from, c->rows, c->columns);
     if (c->count < c->padded_count)
-        memset(room + c->count * w->isa->size, 0, (size_t)(c->padded_count - c->count) * (size_t)w->isa->size);
+        memset(buffer + c->count * w->isa->size, 0, (size_t)(c->padded_count - c->count) * (size_t)w->isa->size);
     if (i == SLOT_VARIANCE)
-        w->isa->invert_deviation(room, room, w->p->epsilon, c->padded_count);
-    return room;
+        w->isa->invert_deviation(buffer, buffer, w->p->epsilon, c->padded_count);
+    return buffer;
 }
 
 static void map_chunk(work *w, chunk c) {
@@ -64,10 +64,10 @@ static void map_chunk(work *w, chunk c) {
 
     const plane output = plane_at(w->planes[SLOT_OUTPUT], c.row, c.column);
     const bool direct = lies_ready(w, output, &c);
-    void *room = w->rooms[SLOT_OUTPUT], *last = direct ? pointer_to(output.first, 0) : room;
+    void *buffer = w->buffers[SLOT_OUTPUT], *last = direct ? pointer_to(output.first, 0) : buffer;
     const void *result = operands[SLOT_X];
     if (w->computes) {
-        void *to = w->blends ? room : last;
+        void *to = w->blends ? buffer : last;
         w->isa->map(w->p, &w->function, to, operands, c.padded_count);
         result = to;
     }
@@ -97,7 +97,7 @@ static double as_stored(cursor like, double value) {
 /* Unlike a clip, the identity and ReLU have no corner at an infinity. */
 static void place_corners(work *w) {
     const snn_activation_kind kind = w->p->activation.kind;
-    activator *a = &w->function;
+    kernel_activation *a = &w->function;
     if (kind == SNN_ACTIVATION_NONE || kind == SNN_ACTIVATION_RELU) {
         a->alpha = kind == SNN_ACTIVATION_RELU ? 0 : NAN;
         a->beta = NAN;
@@ -112,7 +112,7 @@ static void prepare(work *w) {
     const problem *p = w->p;
     const bool converts = p->kind == PROBLEM_CONVERT;
     const map_formula formula = converts ? MAP_IDENTITY : p->map.formula;
-    w->function = snni_host_activator(p);
+    w->function = snni_host_activation(p);
     const bool slope = formula == MAP_SLOPE || formula == MAP_SLOPE_AT_OUTPUT;
     if (slope)
         place_corners(w);
@@ -139,8 +139,8 @@ static bool repeats_in_rows(const work *w) {
     return false;
 }
 
-void snni_host_map_block(const instruction_set *isa, const problem *p, const plane planes[TENSOR_SLOTS], int64_t rows,
-                         int64_t columns) {
+void snni_host_map_cell(const instruction_set *isa, const problem *p, const plane planes[TENSOR_SLOTS], int64_t rows,
+                        int64_t columns) {
     if (p->kind == PROBLEM_MAP && !snni_type_is_float(planes[SLOT_OUTPUT].first.type)) {
         snni_host_map_integers(p->map.formula, planes, rows, columns);
         return;
@@ -160,14 +160,14 @@ void snni_host_map_block(const instruction_set *isa, const problem *p, const pla
                 map_chunk(&w, (chunk){row, column, min64(height, rows - row), min64(width, columns - column), 0, 0});
 }
 
-static void map_task(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void map_task(const void *context, int64_t task, int thread) {
+    (void)thread;
     const grid_job *j = context;
-    const block b = snni_host_block(&j->grid, task);
+    const cell c = snni_host_cell(&j->grid, task);
     plane planes[TENSOR_SLOTS];
     for (int i = 0; i < TENSOR_SLOTS; i++)
-        planes[i] = plane_in(j, &b, (slot)i);
-    snni_host_map_block(j->isa, j->p, planes, b.rows, b.columns);
+        planes[i] = plane_in(j, &c, (slot)i);
+    snni_host_map_cell(j->isa, j->p, planes, c.rows, c.columns);
 }
 
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {

@@ -1,4 +1,4 @@
-/* Gather and scatter. A task of a scatter applies every update, in order, to its own block of the slice, so no two
+/* Gather and scatter. A task of a scatter applies every update, in order, to its own cell of the slice, so no two
  * threads meet on an element. */
 #include "backends/host/geometry.h"
 #include "backends/host/map/map.h"
@@ -38,20 +38,20 @@ static void gather_row(const problem *p, plane to, plane from, plane indices, in
     }
 }
 
-static void gather_block(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void gather_cell(const void *context, int64_t task, int thread) {
+    (void)thread;
     const grid_job *j = context;
-    const block b = snni_host_block(&j->grid, task);
-    const plane to = plane_in(j, &b, SLOT_OUTPUT), from = plane_in(j, &b, SLOT_INPUT);
-    const plane indices = plane_in(j, &b, SLOT_INDICES);
-    for (int64_t row = 0; row < b.rows; row++)
-        gather_row(j->p, plane_at(to, row, 0), plane_at(from, row, 0), plane_at(indices, row, 0), b.columns);
+    const cell c = snni_host_cell(&j->grid, task);
+    const plane to = plane_in(j, &c, SLOT_OUTPUT), from = plane_in(j, &c, SLOT_INPUT);
+    const plane indices = plane_in(j, &c, SLOT_INDICES);
+    for (int64_t row = 0; row < c.rows; row++)
+        gather_row(j->p, plane_at(to, row, 0), plane_at(from, row, 0), plane_at(indices, row, 0), c.columns);
 }
 
 static snn_status launch_gather(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
     const grid g = snni_host_row_grid(&p->problem->tensors[SLOT_OUTPUT], GATHER_ELEMENTS, GATHER_ELEMENTS);
-    return snni_host_run_grid(p, args, g, gather_block);
+    return snni_host_run_grid(p, args, g, gather_cell);
 }
 
 static bool find_slice(const grid_job *j, int64_t update, int64_t *offset) {
@@ -62,15 +62,15 @@ static bool find_slice(const grid_job *j, int64_t update, int64_t *offset) {
     return true;
 }
 
-static void scatter_block(const void *context, int64_t task, int seat) {
+static void scatter_cell(const void *context, int64_t task, int thread) {
     static const map_formula formulas[] = {
         [SNN_SCATTER_ADD] = MAP_ADD, [SNN_SCATTER_SUB] = MAP_SUB, [SNN_SCATTER_MUL] = MAP_MUL,
         [SNN_SCATTER_DIV] = MAP_DIV, [SNN_SCATTER_MIN] = MAP_MIN, [SNN_SCATTER_MAX] = MAP_MAX};
-    (void)seat;
+    (void)thread;
     const grid_job *j = context;
     const view *updates = &j->p->tensors[SLOT_UPDATES];
-    const block b = snni_host_block(&j->grid, task);
-    const plane slice = plane_in(j, &b, SLOT_OUTPUT), first_update = plane_in(j, &b, SLOT_UPDATES);
+    const cell c = snni_host_cell(&j->grid, task);
+    const plane slice = plane_in(j, &c, SLOT_OUTPUT), first_update = plane_in(j, &c, SLOT_UPDATES);
     const problem map = {.kind = PROBLEM_MAP, .alpha = 1, .map.formula = formulas[j->p->indexed.scatter]};
     plane planes[TENSOR_SLOTS] = {[SLOT_OUTPUT] = slice, [SLOT_Y] = first_update};
     for (int64_t update = 0; update < updates->sizes[0]; update++) {
@@ -81,9 +81,9 @@ static void scatter_block(const void *context, int64_t task, int seat) {
         planes[SLOT_Y].first = advance(first_update.first, update * updates->strides[0]);
         planes[SLOT_X] = planes[SLOT_OUTPUT];
         if (j->p->indexed.scatter == SNN_SCATTER_ASSIGN)
-            snni_host_move(&planes[SLOT_OUTPUT], &planes[SLOT_Y], b.rows, b.columns);
+            snni_host_move(&planes[SLOT_OUTPUT], &planes[SLOT_Y], c.rows, c.columns);
         else
-            snni_host_map_block(j->isa, &map, planes, b.rows, b.columns);
+            snni_host_map_cell(j->isa, &map, planes, c.rows, c.columns);
     }
 }
 
@@ -91,7 +91,7 @@ static snn_status launch_scatter(table_plan *p, submission *s, const binding arg
     (void)s;
     view slice = p->problem->tensors[SLOT_OUTPUT];
     slice.sizes[0] = 1;
-    return snni_host_run_grid(p, args, snni_host_row_grid(&slice, SCATTER_ELEMENTS, SCATTER_ELEMENTS), scatter_block);
+    return snni_host_run_grid(p, args, snni_host_row_grid(&slice, SCATTER_ELEMENTS, SCATTER_ELEMENTS), scatter_cell);
 }
 
 static estimate estimate_scatter(snn_algorithm id, const snn_device *device, const problem *p,

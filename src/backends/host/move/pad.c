@@ -1,5 +1,5 @@
 /* Padding. Along each axis the output falls into runs that read the input forwards, backwards, at one place or not at
- * all, so a block is a few strided copies. */
+ * all, so a cell is a few strided copies. */
 #include <stdlib.h>
 
 #include "backends/host/grid.h"
@@ -48,28 +48,28 @@ static constant constant_of(uint64_t bits, int size) {
                        : (constant){.of_8 = bits};
 }
 
-static void pad_block(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void pad_cell(const void *context, int64_t task, int thread) {
+    (void)thread;
     const grid_job *j = context;
     const int row_axis = j->grid.row_axis, column_axis = j->grid.column_axis;
-    const block b = snni_host_block(&j->grid, task);
-    const plane output = plane_in(j, &b, SLOT_OUTPUT);
+    const cell c = snni_host_cell(&j->grid, task);
+    const plane output = plane_in(j, &c, SLOT_OUTPUT);
     const constant value = constant_of(j->p->pad.bits, output.first.size);
 
-    block source = {0};
+    cell source = {0};
     bool outside = false;
     for (int axis = 0; axis < column_axis; axis++) {
-        const run r = axis == row_axis ? (run){0} : run_at(j->p, axis, b.index[axis]);
+        const run r = axis == row_axis ? (run){0} : run_at(j->p, axis, c.index[axis]);
         source.index[axis] = r.source;
         outside |= r.constant;
     }
     const plane input = plane_in(j, &source, SLOT_INPUT);
-    for (int64_t row = 0, rows; row < b.rows; row += rows) {
-        const run down = run_at(j->p, row_axis, b.index[row_axis] + row);
-        rows = min64(down.length, b.rows - row);
-        for (int64_t column = 0, columns; column < b.columns; column += columns) {
-            const run across = run_at(j->p, column_axis, b.index[column_axis] + column);
-            columns = min64(across.length, b.columns - column);
+    for (int64_t row = 0, rows; row < c.rows; row += rows) {
+        const run down = run_at(j->p, row_axis, c.index[row_axis] + row);
+        rows = min64(down.length, c.rows - row);
+        for (int64_t column = 0, columns; column < c.columns; column += columns) {
+            const run across = run_at(j->p, column_axis, c.index[column_axis] + column);
+            columns = min64(across.length, c.columns - column);
             const plane to = plane_at(output, row, column);
             plane from = {plane_at(input, down.source, across.source).first, input.row_step * down.direction,
                           input.step * across.direction};
@@ -83,7 +83,7 @@ static void pad_block(const void *context, int64_t task, int seat) {
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
     return snni_host_run_grid(
-        p, args, snni_host_row_grid(&p->problem->tensors[SLOT_OUTPUT], TASK_ELEMENTS, TASK_ELEMENTS), pad_block);
+        p, args, snni_host_row_grid(&p->problem->tensors[SLOT_OUTPUT], TASK_ELEMENTS, TASK_ELEMENTS), pad_cell);
 }
 
 const host_algorithm snni_host_pad = {HOST_ENTRY(PROBLEM_PAD, SNN_ALGORITHM_DIRECT, NULL, launch),

@@ -15,8 +15,8 @@ typedef struct job {
 } job;
 
 typedef struct square {
-    REAL_ROOM(sums, SIDE *SIDE *PANEL);
-    winners winners;
+    REAL_BUFFER(sums, SIDE *SIDE *PANEL);
+    argmax argmax;
     int64_t searched; /* the window that those are of; one as large as the image is then searched only once */
     int64_t n, channel;
     int channels;
@@ -62,7 +62,7 @@ static void search_window(const job *j, square *s, const reach *down, const reac
                         .channel_step = last_step(image),
                         .rows = range_size(down->on_image),
                         .columns = range_size(across->on_image)};
-    j->isa->find_winners(&s->winners, &taps, s->channels);
+    j->isa->find_argmax(&s->argmax, &taps, s->channels);
 }
 
 static void add_window(const job *j, square *s, const reach *down, const reach *across) {
@@ -74,7 +74,7 @@ static void add_window(const job *j, square *s, const reach *down, const reach *
         &(spreading){.gradient = advance(j->gradient, pixel_offset(gradient, s->n, down->output, across->output) +
                                                           s->channel * gradient->strides[AXIS_C]),
                      .gradient_step = last_step(gradient),
-                     .winners = j->p->pool.average ? NULL : &s->winners,
+                     .argmax = j->p->pool.average ? NULL : &s->argmax,
                      .divisor = down->counted * across->counted,
                      .sums = pointer_to(reals_at(j->isa, s->sums), (down->first * width + across->first) * PANEL),
                      .row_step = down->step * width * PANEL,
@@ -114,8 +114,8 @@ static void make_square(const job *j, square *s) {
     j->isa->finish(&j->epilogue, s->sums, places, pixels, s->channel, s->channels);
 }
 
-static void make_band(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void make_band(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const int64_t *sizes = j->p->tensors[SLOT_INPUT_GRADIENT].sizes;
     square s;

@@ -49,7 +49,7 @@ static bool can_scan(const job *j) {
     return p->kind == PROBLEM_CONV && p->rows.taps == 3 && p->columns.taps == 3 && p->columns.dilation == 1 &&
            p->columns.stride <= 2 && p->columns.pad_begin <= 2 && p->columns.pad_end <= 2 &&
            j->common.multiplier == 1 && j->input.type == j->isa->type && j->common.channel_step == 1 &&
-           j->common.column_step != 0 && has_outlet(j->isa, &j->epilogue);
+           j->common.column_step != 0 && can_fuse_epilogue(j->isa, &j->epilogue);
 }
 
 /* Computes the whole vectors among `channels` for some pixels of a row, and gives the channel after them. */
@@ -65,7 +65,7 @@ static int64_t scan_part(const job *j, int64_t n, int64_t y, range pixels, range
               .residual_step = (intptr_t)j->common.step.residual,
               .pixels = (int)range_size(pixels),
               .vectors = (int)range_size(channels) / j->isa->lanes,
-              .outlet = outlet_at(&j->epilogue, place_at(p, n, y, pixels.begin), channels.begin)};
+              .epilogue = fused_epilogue_at(&j->epilogue, place_at(p, n, y, pixels.begin), channels.begin)};
     for (int row = 0; row < 3; row++) {
         const int64_t top = tap_position(&p->rows, y, row);
         const bool on_image = is_inside(top, image->sizes[AXIS_H]);
@@ -76,8 +76,8 @@ static int64_t scan_part(const job *j, int64_t n, int64_t y, range pixels, range
     return channels.begin + s.vectors * j->isa->lanes;
 }
 
-static void slide_part(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void slide_part(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const int64_t *sizes = j->p->tensors[SLOT_OUTPUT].sizes;
     strip s = j->common;

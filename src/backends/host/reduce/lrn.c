@@ -25,23 +25,23 @@ static double raised(double base, double power) {
     return power == 0.75 && base > 0 ? sqrt(base) * sqrt(sqrt(base)) : pow(base, power);
 }
 
-static void normalise(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void normalise(const void *context, int64_t task, int thread) {
+    (void)thread;
     const grid_job *j = context;
     const problem *p = j->p;
-    const block b = snni_host_block(&j->grid, task);
-    const plane input = plane_in(j, &b, SLOT_INPUT), output = plane_in(j, &b, SLOT_OUTPUT);
-    const int64_t column = b.index[j->grid.column_axis];
-    const int64_t end = min64(column + b.columns + p->lrn.after, j->grid.sizes[j->grid.column_axis]);
-    for (int64_t row = 0; row < b.rows; row++) {
+    const cell c = snni_host_cell(&j->grid, task);
+    const plane input = plane_in(j, &c, SLOT_INPUT), output = plane_in(j, &c, SLOT_OUTPUT);
+    const int64_t column = c.index[j->grid.column_axis];
+    const int64_t end = min64(column + c.columns + p->lrn.after, j->grid.sizes[j->grid.column_axis]);
+    for (int64_t row = 0; row < c.rows; row++) {
         double sums[STRETCH] = {0}, values[STRETCH];
         for (int64_t first = max64(column - p->lrn.before, 0); first < end; first += 2 * STRETCH)
-            add_squares(p, plane_at(input, row, -column), first, min64(first + 2 * STRETCH, end), column, b.columns,
+            add_squares(p, plane_at(input, row, -column), first, min64(first + 2 * STRETCH, end), column, c.columns,
                         sums);
-        read_doubles(values, plane_at(input, row, 0).first, input.step, b.columns);
-        for (int64_t i = 0; i < b.columns; i++)
+        read_doubles(values, plane_at(input, row, 0).first, input.step, c.columns);
+        for (int64_t i = 0; i < c.columns; i++)
             values[i] /= raised(p->lrn.k + p->lrn.factor * sums[i], p->lrn.power);
-        write_doubles(plane_at(output, row, 0).first, output.step, values, b.columns);
+        write_doubles(plane_at(output, row, 0).first, output.step, values, c.columns);
     }
 }
 

@@ -1,5 +1,5 @@
-/* A block of terms spans the innermost axis that is kept and the innermost that is reduced. A task takes the outputs of
- * one block through all their terms or, when there are few outputs, through a part of them. The plan fixes the
+/* A cell of terms spans the innermost axis that is kept and the innermost that is reduced. A task takes the outputs of
+ * one cell through all their terms or, when there are few outputs, through a part of them. The plan fixes the
  * parts, and they are joined in order, so no result depends on which thread was first. */
 #include "backends/host/reduce/reduce.h"
 
@@ -8,10 +8,10 @@
 #include "backends/host/integers.h"
 
 enum {
-    MOST_TOTALS = 1024,   /* that one block adds to */
+    MOST_TOTALS = 1024,   /* that one cell adds to */
     MOST_PARTIALS = 4096, /* totals of parts, which lie on the caller's stack */
     WANTED_TASKS = 64,
-    LEAST_BLOCKS = 4, /* in a part */
+    LEAST_CELLS = 4, /* in a part */
 };
 
 typedef struct job {
@@ -22,7 +22,7 @@ typedef struct job {
     bool along_rows;     /* the inner axis of the two is the reduced one */
     bool one_y;          /* it is the kept one, and y is the same all along it */
     int64_t parts;
-    double *partials; /* [block of outputs][part][output] */
+    double *partials; /* [cell of outputs][part][output] */
 } job;
 
 static double start_of(reduce_formula formula) {
@@ -37,45 +37,46 @@ static double joined(reduce_formula formula, double a, double b) {
     return a + b;
 }
 
-static plane line_of_outputs(const job *j, const block *outputs, slot i) {
+static plane line_of_outputs(const job *j, const cell *outputs, slot i) {
     const view *v = &j->p->tensors[i];
     return line_of(advance(j->tensors[i], offset_at(v, outputs->index)), stride_along(v, j->outputs.column_axis));
 }
 
-static matrix read_terms(const job *j, const block *outputs, const block *terms, slot i, void *room) {
+static matrix read_terms(const job *j, const cell *outputs, const cell *terms, slot i, void *buffer) {
     const view *v = &j->p->tensors[i];
     const plane kept = line_of_outputs(j, outputs, i);
     const cursor first = advance(kept.first, offset_at(v, terms->index));
     const int64_t step = stride_along(v, j->terms.column_axis);
     if (j->along_rows)
-        return as_reals(j->isa, (plane){first, kept.step, step}, outputs->columns, terms->columns, room);
+        return as_reals(j->isa, (plane){first, kept.step, step}, outputs->columns, terms->columns, buffer);
     return as_reals(j->isa, (plane){first, step, kept.step}, terms->columns,
-                    i == SLOT_Y && j->one_y ? 1 : outputs->columns, room);
+                    i == SLOT_Y && j->one_y ? 1 : outputs->columns, buffer);
 }
 
-static void deliver(const job *j, const block *outputs, const double *totals) {
+static void write_outputs(const job *j, const cell *outputs, const double *totals) {
     const plane output = line_of_outputs(j, outputs, SLOT_OUTPUT), bias = line_of_outputs(j, outputs, SLOT_BIAS);
     const plane residual = line_of_outputs(j, outputs, SLOT_RESIDUAL);
-    const epilogue e = {output.first, bias.first, residual.first,           output.step, bias.step, residual.step,
-                        j->p->alpha,  j->p->beta, snni_host_activator(j->p)};
+    const epilogue e = {output.first, bias.first, residual.first,
+                        output.step,  bias.step,  residual.step,
+                        j->p->alpha,  j->p->beta, snni_host_activation(j->p)};
     snni_host_baseline_f64.finish(&e, totals, &(place){0}, 1, 0, (int)outputs->columns);
 }
 
 /* A value for each output, or zeros if it is not `wanted`. */
-static const void *read_centres(const job *j, const block *outputs, slot i, bool wanted, void *room) {
+static const void *read_centres(const job *j, const cell *outputs, slot i, bool wanted, void *buffer) {
     if (wanted && j->terms.count > 0)
-        return as_reals(j->isa, line_of_outputs(j, outputs, i), 1, outputs->columns, room).values;
-    return memset(room, 0, (size_t)(outputs->columns * j->isa->size));
+        return as_reals(j->isa, line_of_outputs(j, outputs, i), 1, outputs->columns, buffer).values;
+    return memset(buffer, 0, (size_t)(outputs->columns * j->isa->size));
 }
 
-static void reduce_part(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void reduce_part(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const int64_t part = task % j->parts;
-    const block outputs = snni_host_block(&j->outputs, task / j->parts);
-    _Alignas(CACHE_LINE) char rooms[2][FOLD_BYTES];
-    REAL_ROOM(pivots, MOST_TOTALS);
-    REAL_ROOM(means, MOST_TOTALS);
+    const cell outputs = snni_host_cell(&j->outputs, task / j->parts);
+    _Alignas(CACHE_LINE) char buffers[2][FOLD_BYTES];
+    REAL_BUFFER(pivots, MOST_TOTALS);
+    REAL_BUFFER(means, MOST_TOTALS);
     double totals[MOST_TOTALS];
     for (int64_t i = 0; i < round_up(outputs.columns, MAX_LANES); i++)
         totals[i] = start_of(j->p->reduce);
@@ -87,32 +88,32 @@ static void reduce_part(const void *context, int64_t task, int seat) {
 
     const int64_t end = part_start(j->terms.count, j->parts, part + 1);
     for (int64_t n = part_start(j->terms.count, j->parts, part); n < end; n++) {
-        const block terms = snni_host_block(&j->terms, n);
-        f.x = read_terms(j, &outputs, &terms, SLOT_X, rooms[0]);
+        const cell terms = snni_host_cell(&j->terms, n);
+        f.x = read_terms(j, &outputs, &terms, SLOT_X, buffers[0]);
         if (f.formula == REDUCE_PRODUCTS)
-            f.y = read_terms(j, &outputs, &terms, SLOT_Y, rooms[1]);
+            f.y = read_terms(j, &outputs, &terms, SLOT_Y, buffers[1]);
         f.rows = (int)(j->along_rows ? outputs.columns : terms.columns);
         f.columns = (int)(j->along_rows ? terms.columns : outputs.columns);
         (j->along_rows ? j->isa->fold_rows : j->isa->fold_columns)(&f);
     }
     if (j->parts == 1)
-        deliver(j, &outputs, totals);
+        write_outputs(j, &outputs, totals);
     else
         memcpy(j->partials + task * j->outputs.columns, totals, (size_t)outputs.columns * sizeof *totals);
 }
 
 static void join_parts(const job *j, int64_t number) {
-    const block outputs = snni_host_block(&j->outputs, number);
+    const cell outputs = snni_host_cell(&j->outputs, number);
     const double *partials = j->partials + number * j->parts * j->outputs.columns;
     double totals[MOST_TOTALS] = {0};
     memcpy(totals, partials, (size_t)outputs.columns * sizeof *totals);
     for (int64_t part = 1; part < j->parts; part++)
         for (int64_t i = 0; i < outputs.columns; i++)
             totals[i] = joined(j->p->reduce, totals[i], partials[part * j->outputs.columns + i]);
-    deliver(j, &outputs, totals);
+    write_outputs(j, &outputs, totals);
 }
 
-static void cut_into_blocks(job *j, int seats) {
+static void cut_into_cells(job *j, int threads) {
     const view *output = &j->p->tensors[SLOT_OUTPUT];
     view reduced = j->p->tensors[SLOT_X];
     int kept_axis = NO_AXIS, reduced_axis = NO_AXIS;
@@ -132,8 +133,8 @@ static void cut_into_blocks(job *j, int seats) {
         j->terms = snni_host_grid(&reduced, NO_AXIS, 1, reduced_axis, capacity);
         j->outputs = snni_host_grid(output, NO_AXIS, 1, kept_axis, min64(capacity / j->terms.columns, MOST_TOTALS));
     } else {
-        /* Wide blocks read memory best, but leave room for fewer parts than many threads need. */
-        const int64_t columns = seats <= MOST_PARTIALS / MOST_TOTALS ? MOST_TOTALS : MOST_TOTALS / 4;
+        /* Wide cells read memory best, but allow fewer parts than many threads need. */
+        const int64_t columns = threads <= MOST_PARTIALS / MOST_TOTALS ? MOST_TOTALS : MOST_TOTALS / 4;
         j->outputs = snni_host_grid(output, NO_AXIS, 1, kept_axis, columns);
         j->terms = snni_host_grid(&reduced, NO_AXIS, 1, reduced_axis, min64(capacity / j->outputs.columns, SHORT_SUM));
     }
@@ -142,11 +143,11 @@ static void cut_into_blocks(job *j, int seats) {
 void snni_host_reduce_with(const table_plan *chosen, const problem *p, const cursor tensors[TENSOR_SLOTS]) {
     double partials[MOST_PARTIALS];
     job j = {.p = p, .isa = config_of(chosen).isa, .tensors = tensors, .partials = partials};
-    cut_into_blocks(&j, config_of(chosen).threads);
-    const int64_t blocks = j.outputs.count, room = MOST_PARTIALS / blocks / j.outputs.columns;
-    j.parts = max64(min64(min64(ceil_div(WANTED_TASKS, blocks), j.terms.count / LEAST_BLOCKS), room), 1);
-    run_tasks(chosen, blocks * j.parts, reduce_part, &j);
-    for (int64_t number = 0; j.parts > 1 && number < blocks; number++)
+    cut_into_cells(&j, config_of(chosen).threads);
+    const int64_t cells = j.outputs.count, fit = MOST_PARTIALS / cells / j.outputs.columns;
+    j.parts = max64(min64(min64(ceil_div(WANTED_TASKS, cells), j.terms.count / LEAST_CELLS), fit), 1);
+    run_tasks(chosen, cells * j.parts, reduce_part, &j);
+    for (int64_t number = 0; j.parts > 1 && number < cells; number++)
         join_parts(&j, number);
 }
 

@@ -4,7 +4,7 @@
 
 #include "backends/host/grid.h"
 
-enum { FOLD_BYTES = 16384 }; /* of the reals in one block of terms */
+enum { FOLD_BYTES = 16384 }; /* of the reals in one cell of terms */
 
 /* Solves a PROBLEM_REDUCE with a plan's threads and instruction set. Beyond that kind's contract, the axes need not be
  * merged, and there may be an activation and a bias with the output's sizes. The last axis longer than 1 should be the

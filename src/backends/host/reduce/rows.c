@@ -3,14 +3,14 @@
 
 enum { TASK_ELEMENTS = 8192 };
 
-static void rows_task(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void rows_task(const void *context, int64_t task, int thread) {
+    (void)thread;
     const grid_job *j = context;
-    const block b = snni_host_block(&j->grid, task);
+    const cell c = snni_host_cell(&j->grid, task);
     plane planes[TENSOR_SLOTS];
     for (int i = 0; i < TENSOR_SLOTS; i++)
-        planes[i] = plane_in(j, &b, (slot)i);
-    j->isa->rows(j->p, planes, b.rows, b.columns);
+        planes[i] = plane_in(j, &c, (slot)i);
+    j->isa->rows(j->p, planes, c.rows, c.columns);
 }
 
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {

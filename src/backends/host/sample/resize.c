@@ -21,8 +21,8 @@ static mixture mixture_of(const view *image, int64_t n, resize_tap down, resize_
     return m;
 }
 
-static void resize_part(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void resize_part(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const view *image = &j->p->tensors[SLOT_INPUT], *output = &j->p->tensors[SLOT_OUTPUT];
     const int64_t *sizes = output->sizes, to_step = last_step(output), from_step = last_step(image);

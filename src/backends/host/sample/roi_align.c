@@ -86,8 +86,8 @@ static void pool_bin(const problem *p, cursor image, const extent *rows, const e
     }
 }
 
-static void align_bin(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void align_bin(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const problem *p = j->p;
     const view *image = &p->tensors[SLOT_INPUT], *output = &p->tensors[SLOT_OUTPUT], *boxes = &p->tensors[SLOT_BOXES];

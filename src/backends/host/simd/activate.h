@@ -11,13 +11,13 @@ enum { FAR_OUT = 1000 };
 #define GELU_LINEAR R(M_2_SQRTPI *M_SQRT2)
 #define GELU_CUBIC R(M_2_SQRTPI *M_SQRT2 * 0.044715)
 
-/* An activator in reals. */
+/* An kernel_activation in reals. */
 typedef struct curve {
     snn_activation_kind kind;
     real alpha, beta;
 } curve;
 
-INLINE curve curve_of(const activator *a) {
+INLINE curve curve_of(const kernel_activation *a) {
     return (curve){a->kind, (real)a->alpha, (real)a->beta};
 }
 

@@ -1,4 +1,5 @@
-/* Reductions of a block of reals, along its rows or down its columns. The totals of many blocks are kept in f64. */
+/* Reductions. One call reduces a matrix of reals along its rows or down its columns, and joins the results to totals.
+ * Those are in f64, so that a sum over many calls loses no precision. */
 #ifndef SNN_BACKENDS_HOST_SIMD_FOLD_H
 #define SNN_BACKENDS_HOST_SIMD_FOLD_H
 
@@ -80,7 +81,7 @@ INLINE void fold_vectors(const folding *f, reduce_formula formula, bool one_y, i
         centres[n] = (centre){load_first((const real *)f->pivots + column + n * LANES, lanes),
                               load_first((const real *)f->means + column + n * LANES, lanes)};
     }
-    /* No processor foresees a walk down columns, so fetch the block below meanwhile. */
+    /* No processor foresees a walk down columns, so fetch the matrix below meanwhile. */
     const uintptr_t below = (uintptr_t)f->rows * (uintptr_t)f->x.row_step * sizeof(real);
     for (int64_t row = first; row < min64(first + CHAIN_TERMS, f->rows); row++) {
         const real *x = (const real *)f->x.values + row * f->x.row_step;

@@ -24,7 +24,7 @@
         .accumulate = accumulate, .fold_rows = fold_rows, .fold_columns = fold_columns, .rows = map_rows, .mix = mix, \
         .multiply = multiply, .finish = finish, .scan = {scan_stride_1, scan_stride_2},                               \
         .slide = {[SLIDE_MAX] = slide_max, [SLIDE_MEAN] = slide_mean, [SLIDE_WEIGHTED] = slide_weighted},             \
-        .find_winners = find_winners, .spread = spread, .winograd_2x2 = WINOGRAD_KERNELS(2),                          \
+        .find_argmax = find_argmax, .spread = spread, .winograd_2x2 = WINOGRAD_KERNELS(2),                            \
         .winograd_4x4 = WINOGRAD_KERNELS(4),                                                                          \
     }
 

@@ -1,4 +1,5 @@
-/* The formulas that work element by element, on runs of reals. */
+/* The formulas that work element by element. One call takes a run of contiguous reals in whole vectors; map/map.c
+ * copies operands into that form, so that no formula deals with types or strides. */
 #ifndef SNN_BACKENDS_HOST_SIMD_MAP_H
 #define SNN_BACKENDS_HOST_SIMD_MAP_H
 
@@ -19,8 +20,8 @@ static void accumulate(void *to, const void *from, int count) {
     STORE_EACH(AT(to) + AT(from));
 }
 
-APART void blend(void *to, const void *from, const void *residual, double alpha, double beta, const activator *function,
-                 int count) {
+APART void blend(void *to, const void *from, const void *residual, double alpha, double beta,
+                 const kernel_activation *function, int count) {
     const curve a = curve_of(function);
     const bool clips = a.kind == SNN_ACTIVATION_CLIP;
     const real low = clips ? a.alpha : -INFINITY, high = clips ? a.beta : INFINITY;
@@ -50,7 +51,8 @@ static void convert(const problem *p, void *to, const void *const operands[], in
         STORE_EACH(nearest_integer(AT(to)));
 }
 
-static void map(const problem *p, const activator *function, void *to, const void *const operands[], int count) {
+static void map(const problem *p, const kernel_activation *function, void *to, const void *const operands[],
+                int count) {
     if (p->kind == PROBLEM_CONVERT) {
         convert(p, to, operands, count);
         return;

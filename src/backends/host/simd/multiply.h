@@ -1,15 +1,19 @@
-/* The matrix product's inner loop. It keeps up to TILE_ROWS x TILE_VECTORS sums in registers; each unit of depth loads
- * a row of weights, and broadcasts one value from each row of the left matrix, wherever that row lies. */
+/* The matrix product's microkernel. One call computes a tile: up to TILE_ROWS rows of M by one panel of N, over one
+ * slice of K.
+ *
+ * The weights are [K][width], so each step along K loads one contiguous row of them. It broadcasts one value from each
+ * row of A, wherever that row lies, so A is never packed. TILE_ROWS x TILE_VECTORS sums stay in registers, which is as
+ * many as leave room for those operands; a wider panel takes several passes. */
 #ifndef SNN_BACKENDS_HOST_SIMD_MULTIPLY_H
 #define SNN_BACKENDS_HOST_SIMD_MULTIPLY_H
 
 #include "backends/host/simd/finish.h"
 
-INLINE void drain_registers(const tile *t, int column, int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS]) {
-    const outlet o = *t->outlet;
+INLINE void apply_fused_epilogue(const tile *t, int column, int rows, int vectors, vec sums[TILE_ROWS][TILE_VECTORS]) {
+    const fused_epilogue o = *t->epilogue;
     const place *places = t->places;
     UNROLLED (v, vectors) {
-        const vec bias = outlet_bias(&o, column + v * LANES);
+        const vec bias = fused_bias(&o, column + v * LANES);
         UNROLLED (r, rows)
             sums[r][v] = (real)o.alpha * sums[r][v] + bias;
     }
@@ -53,8 +57,8 @@ INLINE void multiply_registers(const tile *t, int column, int rows, int vectors)
         UNROLLED (r, rows)
             UNROLLED (v, vectors)
                 sums[r][v] += load(to + r * PANEL + v * LANES);
-    if (t->outlet)
-        drain_registers(t, column, rows, vectors, sums);
+    if (t->epilogue)
+        apply_fused_epilogue(t, column, rows, vectors, sums);
     else
         UNROLLED (r, rows)
             UNROLLED (v, vectors)

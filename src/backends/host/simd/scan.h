@@ -1,15 +1,18 @@
-/* The common depthwise convolution. A vector of channels moves along a row with its nine weights in registers. Each
- * column of input is loaded once, and added to the sums of all the windows that hold it. */
+/* The microkernel of the common depthwise convolution. One call computes neighbouring pixels of one output row, for
+ * whole vectors of contiguous channels, from weights that are [tap][channel].
+ *
+ * A vector of channels moves along the row with its nine weights in registers. Each column of input is loaded once,
+ * and added to the sums of all the windows that hold it. */
 #ifndef SNN_BACKENDS_HOST_SIMD_SCAN_H
 #define SNN_BACKENDS_HOST_SIMD_SCAN_H
 
 #include "backends/host/simd/finish.h"
 
-/* An outlet's numbers, as reals. */
-typedef struct scan_ending {
+/* A fused epilogue's numbers, as reals. */
+typedef struct scan_epilogue {
     vec bias;
     real alpha, beta, low, high;
-} scan_ending;
+} scan_epilogue;
 
 /* Adds a column that is tap `tap` of the first open window. */
 INLINE void add_column(const scan *s, const real *const rows[3], intptr_t column, vec weights[3][3], int tap,
@@ -35,23 +38,23 @@ INLINE vec close_window(const scan *s, const real *const rows[3], intptr_t left,
     return sum;
 }
 
-INLINE void finish_window(const scan *s, const scan_ending *e, intptr_t x, intptr_t channel, vec sum) {
+INLINE void finish_window(const scan *s, const scan_epilogue *e, intptr_t x, intptr_t channel, vec sum) {
     vec value = e->alpha * sum + e->bias;
-    if (s->outlet.residual)
-        value += e->beta * load((const real *)s->outlet.residual + (x * s->residual_step + channel));
-    store((real *)s->outlet.output + (x * s->output_step + channel), clip(value, e->low, e->high));
+    if (s->epilogue.residual)
+        value += e->beta * load((const real *)s->epilogue.residual + (x * s->residual_step + channel));
+    store((real *)s->epilogue.output + (x * s->output_step + channel), clip(value, e->low, e->high));
 }
 
 #ifdef __arm__
-/* Sixteen registers cannot hold the weights and the ending at once, and no operand may come from memory. */
-APART void finish_row(const scan *s, const scan_ending *shared, intptr_t channel, const vec *sums) {
-    const scan_ending e = *shared;
+/* Sixteen registers cannot hold the weights and the epilogue at once, and no operand may come from memory. */
+APART void finish_row(const scan *s, const scan_epilogue *shared, intptr_t channel, const vec *sums) {
+    const scan_epilogue e = *shared;
     for (intptr_t x = 0; x < s->pixels; x++)
         finish_window(s, &e, x, channel, sums[x]);
 }
 #endif
 
-INLINE void scan_vector(const scan *s, const scan_ending *e, intptr_t channel, int stride) {
+INLINE void scan_vector(const scan *s, const scan_epilogue *e, intptr_t channel, int stride) {
     const real *rows[3];
     vec weights[3][3], sums[3] = {0};
     UNROLLED (row, 3) {
@@ -74,12 +77,12 @@ INLINE void scan_vector(const scan *s, const scan_ending *e, intptr_t channel, i
 
 INLINE void scan_row(const scan *shared, int stride) {
     const scan s = *shared; /* a copy, which no store can change */
-    scan_ending e = {.alpha = (real)s.outlet.alpha,
-                     .beta = (real)s.outlet.beta,
-                     .low = (real)s.outlet.low,
-                     .high = (real)s.outlet.high};
+    scan_epilogue e = {.alpha = (real)s.epilogue.alpha,
+                       .beta = (real)s.epilogue.beta,
+                       .low = (real)s.epilogue.low,
+                       .high = (real)s.epilogue.high};
     for (intptr_t channel = 0; channel < s.vectors * LANES; channel += LANES) {
-        e.bias = outlet_bias(&s.outlet, channel);
+        e.bias = fused_bias(&s.epilogue, channel);
         scan_vector(&s, &e, channel, stride);
     }
 }

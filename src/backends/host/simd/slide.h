@@ -1,5 +1,8 @@
-/* Pooling and depthwise convolution. A vector holds neighbouring channels; a few pixels go together, to share each
- * weight and to give the processor independent sums. Padding is never visited. */
+/* The microkernels of pooling and of any depthwise convolution. One call computes a strip: neighbouring pixels of one
+ * output row whose windows have the same taps on the image, so that padding is never visited.
+ *
+ * A vector holds neighbouring channels, and the weights are [tap][output channel]. A few pixels go together, to share
+ * each weight and to give the processor independent sums. */
 #ifndef SNN_BACKENDS_HOST_SIMD_SLIDE_H
 #define SNN_BACKENDS_HOST_SIMD_SLIDE_H
 
@@ -58,7 +61,7 @@ typedef enum pattern {
     OVERLAP, /* also three columns, one pixel apart, so that neighbouring windows share their loads */
 } pattern;
 
-INLINE void slide_vector(const strip *s, const ending *e, const channel_vector *c, int64_t pixel, int pixels,
+INLINE void slide_vector(const strip *s, const real_epilogue *e, const channel_vector *c, int64_t pixel, int pixels,
                          slide_kind kind, pattern known) {
     const bool plain = known != ANY;
     vec results[STRIP_PIXELS];
@@ -97,7 +100,8 @@ INLINE void slide_vector(const strip *s, const ending *e, const channel_vector *
             finish_apart(e->full, results[i], place_of(s, pixel + i), c->channel, c->lanes);
 }
 
-INLINE void slide_pixels(const strip *s, const ending *e, int64_t pixel, int pixels, slide_kind kind, pattern known) {
+INLINE void slide_pixels(const strip *s, const real_epilogue *e, int64_t pixel, int pixels, slide_kind kind,
+                         pattern known) {
     int64_t channel = s->channel_begin;
     if (s->multiplier == 1 && holds_reals(s->input, s->channel_step))
         for (; channel + LANES <= s->channel_end; channel += LANES)
@@ -136,7 +140,7 @@ INLINE void slide(const strip *shared_strip, const epilogue *shared_epilogue, sl
         return;
     }
     const strip s = *shared_strip; /* copies, which no store can change */
-    const ending e = ending_of(shared_epilogue);
+    const real_epilogue e = real_epilogue_of(shared_epilogue);
     int64_t pixel = 0;
     if (kind == SLIDE_WEIGHTED && s.columns == 3 && s.column_step == s.pixel_step)
         for (; pixel + STRIP_PIXELS <= s.pixels; pixel += STRIP_PIXELS)

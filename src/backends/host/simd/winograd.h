@@ -1,6 +1,9 @@
 /* The transforms of Winograd's F(m x m, 3x3), on a vector of channels at a time. F(2) evaluates at 0, 1, -1 and
  * infinity, and F(4) also at 2 and -2. Each transform is one pass down the columns and the same pass along the rows.
  *
+ * One call transforms one patch, for all the channels that it is given. A point's channels are contiguous and the
+ * points lie far apart, so that each point of many patches is one matrix for the product's microkernel.
+ *
  * The filter's gradient runs the filter's and the output's transforms backwards, as their transposes. */
 #ifndef SNN_BACKENDS_HOST_SIMD_WINOGRAD_H
 #define SNN_BACKENDS_HOST_SIMD_WINOGRAD_H
