@@ -38,8 +38,8 @@ snn_status snni_make_dense(lowered_op *op, region *r);
 bool snni_take_staging(lowered_op *op);
 
 /* Adds a step whose fast algorithms need the last axes of the slots in `reads`, and of the output and the residual if
- * `sinks` is set, to be contiguous. Where that is allowed, those that are not pass through temporaries. */
-snn_status snni_add_staged(lowered_op *op, draft d, unsigned reads, bool sinks,
+ * `stage_output` is set, to be contiguous. Where that is allowed, those that are not pass through temporaries. */
+snn_status snni_add_staged(lowered_op *op, draft d, unsigned reads, bool stage_output,
                            snn_status (*add)(lowered_op *op, const draft *d));
 
 #endif
