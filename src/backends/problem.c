@@ -1,10 +1,12 @@
 #include "backends/problem.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "base/arith.h"
 
 resize_tap snni_resize_tap(const problem *p, int axis, int64_t output) {
+    assert(p->kind == PROBLEM_RESIZE && (axis == AXIS_H || axis == AXIS_W));
     const resize_axis *a = &p->resize.axes[axis - AXIS_H];
     const int64_t last = p->tensors[SLOT_INPUT].sizes[axis] - 1;
     double x = fmin(fmax(((double)output + a->shift) * a->inputs / a->outputs - a->origin, 0), (double)last);

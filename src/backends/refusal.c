@@ -2,7 +2,7 @@
 
 /* A view with no elements has no strides to speak of, and is never read. */
 static bool contiguous(const problem *p, slot i) {
-    return snni_view_elements(&p->tensors[i]) == 0 || snni_view_last_contiguous(&p->tensors[i]);
+    return snni_view_last_contiguous(&p->tensors[i]) || snni_view_elements(&p->tensors[i]) == 0;
 }
 
 static bool outputs_contiguous(const problem *p) {

@@ -1,5 +1,6 @@
 #include "ops/steps.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 draft snni_draft(problem_kind kind, region input, region output) {
@@ -90,6 +91,7 @@ snn_status snni_add_step(lowered_op *op, const draft *d) {
     for (slot i = 0; i < SLOT_COUNT; i++) {
         s->problem.tensors[i] = d->slots[i].view;
         s->slots[i] = d->slots[i].at;
+        assert(s->slots[i].operand < op->operand_count);
         op->operands[s->slots[i].operand].read |= !writes(&s->problem, i) || s->problem.kind == PROBLEM_SCATTER;
     }
     s->problem.types = types_of(op, &s->problem);

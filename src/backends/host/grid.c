@@ -13,6 +13,7 @@ static int64_t cell_side(const grid *g, int axis) {
 }
 
 grid snni_host_grid(const view *shape, int row_axis, int64_t rows, int column_axis, int64_t columns) {
+    assert(shape->rank <= SNN_MAX_RANK && row_axis <= NO_AXIS && column_axis >= 0 && column_axis <= NO_AXIS);
     grid g = {.rank = shape->rank, .row_axis = row_axis, .column_axis = column_axis, .count = 1};
     for (int axis = 0; axis <= NO_AXIS; axis++)
         g.sizes[axis] = axis < shape->rank ? shape->sizes[axis] : 1;

@@ -28,6 +28,8 @@ enum {
     MAX_PATCH = 6, /* the side of Winograd's largest input patch */
 };
 
+_Static_assert(PANEL % MAX_LANES == 0 && SHORT_SUM % MAX_LANES == 0, "panels and slices are whole vectors");
+
 /* Declares an array of `count` reals of either precision. */
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is a name to declare
 #define REAL_BUFFER(name, count) _Alignas(CACHE_LINE) char name[sizeof(double) * (count)]

@@ -2,6 +2,7 @@
  * it too, so it ends even if every worker is busy with another loop, or none could be started. */
 #include "backends/host/threads.h"
 
+#include <assert.h>
 #include <fenv.h>
 #include <pthread.h>
 #include <signal.h>
@@ -125,6 +126,7 @@ static void start_workers(thread_pool *pool, int wanted) {
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
+    assert(wanted <= pool->capacity);
     while (pool->started < wanted && pthread_create(&pool->workers[pool->started], NULL, serve, pool) == 0)
         pthread_setname_np(pool->workers[pool->started++], "snn-host");
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
@@ -194,6 +196,7 @@ void snni_threads_run(thread_pool *pool, int threads, int64_t tasks, task_functi
 }
 
 thread_pool *snni_threads_create(int threads) {
+    assert(threads >= 1);
     thread_pool *pool = calloc(1, sizeof *pool + (size_t)(threads - 1) * sizeof(pthread_t));
     if (!pool)
         return NULL;

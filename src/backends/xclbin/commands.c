@@ -6,6 +6,7 @@
  * A buffer has a copy on the host and one on the card. The host's counts until the buffer is resident, and the card's
  * from then on. XRT's clEnqueueCopyBuffer takes every buffer for resident. Ours are from the start; an adopted one is
  * made so at its first use. */
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,6 +68,7 @@ snn_status snni_card_finish(snn_queue *queue) {
 }
 
 static snn_status hold(const binding *bindings, size_t count, size_t bytes, pending **held) {
+    assert(count <= SLOT_COUNT);
     *held = calloc(1, sizeof **held + bytes);
     if (!*held)
         return NO_HOST_MEMORY();

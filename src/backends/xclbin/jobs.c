@@ -1,5 +1,6 @@
 #include "backends/xclbin/jobs.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/arith.h"
@@ -225,6 +226,7 @@ static task elementwise_task(const problem *p) {
 task snni_task_of(const problem *p, kernel_role role) {
     if (p->kind == PROBLEM_MAP || p->kind == PROBLEM_COPY)
         return elementwise_task(p);
+    assert(p->kind == PROBLEM_MATMUL || p->kind == PROBLEM_CONV || p->kind == PROBLEM_POOL);
     return (task){.j = p->kind == PROBLEM_MATMUL ? matrix_job(p) : window_job(p, role)};
 }
 

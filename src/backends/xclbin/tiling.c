@@ -1,6 +1,7 @@
 /* The capacities are those of kernels/hls/signature.h. docs/fpga.md gives the estimate as a formula. */
 #include "backends/xclbin/tiling.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "base/arith.h"
@@ -165,6 +166,7 @@ static void split_window(tiler *t) {
     j->columns.tile_taps = j->columns.taps;
     while (!fits(t)) {
         job_axis *longer = extent(&j->rows) >= extent(&j->columns) ? &j->rows : &j->columns;
+        assert(longer->tile_taps > 1); /* kernels.c refuses a profile that the smallest tile does not fit */
         longer->tile_taps = (longer->tile_taps + 1) / 2;
     }
 }

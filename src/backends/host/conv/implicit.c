@@ -49,6 +49,7 @@ static void locate_pixels(const void *context, const tile_request *request, segm
 static const void *locate_with_care(const block *b, position at, int64_t row, int64_t column, range part,
                                     cursor stage) {
     static const double zeros[SHORT_SUM];
+    assert(range_size(part) <= SHORT_SUM);
     const job *j = b->job;
     const view *image = &j->p->tensors[SLOT_INPUT];
     const implicit_shape *s = &j->shape;
@@ -159,6 +160,7 @@ static void convolve(const void *context, int64_t task, int thread) {
     b.job = j;
     b.group_offset = group * s->channels * s->channel_step;
     b.rows = (int)(part_start(s->pixels, j->blocks, index + 1) - first);
+    assert(b.rows <= BLOCK_ROWS);
     list_pixels(&b, first);
     block_product part = {.isa = j->isa,
                           .rows = b.rows,

@@ -87,6 +87,7 @@ static void multiply_block(const void *context, int64_t task, int thread) {
     const int64_t outer = take_digit(&task, blocks_first ? j->panels.count : j->blocks), batch = task;
     const int64_t index = blocks_first ? inner : outer, first = part_start(height, j->blocks, index);
     const int rows = (int)(part_start(height, j->blocks, index + 1) - first);
+    assert(rows <= BLOCK_ROWS);
     b.panel = blocks_first ? outer : inner;
     b.left = plane_at(matrix_in(&tensors[SLOT_A], j->left, batch), first, 0);
     b.right = matrix_in(&tensors[SLOT_B], j->right, batch);

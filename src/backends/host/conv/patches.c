@@ -10,6 +10,7 @@ typedef struct square {
 } square;
 
 patch_grid snni_host_patch_grid(snn_algorithm id, const instruction_set *isa, const view *output) {
+    assert(id == SNN_ALGORITHM_WINOGRAD_2X2 || id == SNN_ALGORITHM_WINOGRAD_4X4);
     const int m = id == SNN_ALGORITHM_WINOGRAD_2X2 ? 2 : 4;
     const int64_t across = ceil_div(output->sizes[AXIS_W], m), down = ceil_div(output->sizes[AXIS_H], m);
     return (patch_grid){.isa = isa,
@@ -41,6 +42,7 @@ static __attribute__((noinline)) void transform_copies(const instruction_set *is
 
 static void transform(const instruction_set *isa, to_points_kernel *kernel, const square *s, cursor points,
                       int64_t point_step) {
+    assert(s->side <= MAX_PATCH);
     const void *pixels[MAX_PATCH * MAX_PATCH] = {0}, **next = pixels;
     for (int64_t y = s->at.y; y < s->at.y + s->side; y++)
         for (int64_t x = s->at.x; x < s->at.x + s->side; x++, next++)

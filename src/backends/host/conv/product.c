@@ -22,6 +22,7 @@ static slicing cut_k(const block_product *p) {
 }
 
 static void multiply_slice(const block_product *p, slice s, void *sums, bool add, bool finishes) {
+    assert(s.runs <= MAX_SEGMENTS && s.runs * s.length <= SHORT_SUM);
     segment segments[MAX_SEGMENTS];
     REAL_BUFFER(stage, TILE_ROWS * SHORT_SUM);
     tile_request request = {.slice = s, .stage = {(uintptr_t)stage, p->isa->type, p->isa->size}};
@@ -85,6 +86,7 @@ static __attribute__((noinline)) void multiply_long(const block_product *p, slic
 }
 
 void snni_host_multiply(const block_product *p, void *sums) {
+    assert(p->rows > 0 && p->rows <= BLOCK_ROWS && p->runs > 0 && p->run_length > 0);
     const slicing cut = cut_k(p);
     if (cut.count > STRETCH_SLICES)
         multiply_long(p, cut, sums);
@@ -93,6 +95,7 @@ void snni_host_multiply(const block_product *p, void *sums) {
 }
 
 void snni_host_multiply_transposed(const transposed_product *p) {
+    assert(p->rows > 0 && p->k <= SHORT_SUM);
     segment left = {.length = p->k};
     tile t = {.segments = &left,
               .segment_count = 1,

@@ -23,6 +23,7 @@ enum {
     SKEW = 16, /* reals between points, which would otherwise all fall in one set of the cache */
     PACK_CHANNELS = 8,
     TAPS = 3 * 3,
+    MAX_OUTPUTS = (MAX_PATCH - 2) * (MAX_PATCH - 2), /* pixels that one patch gives */
 };
 
 typedef struct shape {
@@ -123,8 +124,8 @@ static void finish_patch(const job *j, corner at, const void *points, int64_t pa
     const int rows = (int)min64(s->grid.side, sizes[AXIS_H] - at.y),
               columns = (int)min64(s->grid.side, sizes[AXIS_W] - at.x);
     const int channels = panel_channels(s->panels, panel);
-    REAL_BUFFER(sums, 4 * 4 * PANEL);
-    place places[4 * 4];
+    REAL_BUFFER(sums, MAX_OUTPUTS * PANEL);
+    place places[MAX_OUTPUTS];
     for (int y = 0; y < rows; y++)
         for (int x = 0; x < columns; x++)
             places[y * columns + x] = place_at(j->p, at.n, at.y + y, at.x + x);
@@ -183,7 +184,9 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     job j = job_of(p, cursor_of(p->problem, args, SLOT_INPUT), args[SLOT_FILTER]);
     j.scratch = reals_at(j.isa, address_of(args[SLOT_WORKSPACE]));
     j.epilogue = snni_host_epilogue(p->problem, args);
-    run_tasks(p, j.shape.blocks * j.shape.bands, convolve, &j);
+    const int64_t tasks = j.shape.blocks * j.shape.bands;
+    assert(real_bytes(j.isa, min64(config_of(p).threads, tasks) * j.shape.thread_reals) <= p->base.scratch_size);
+    run_tasks(p, tasks, convolve, &j);
     return SNN_OK;
 }
 

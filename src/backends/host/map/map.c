@@ -58,6 +58,7 @@ static const void *read_chunk(work *w, int i, const chunk *c) {
 static void map_chunk(work *w, chunk c) {
     c.count = (int)(c.rows * c.columns);
     c.padded_count = (c.count + w->isa->lanes - 1) & -w->isa->lanes;
+    assert(c.padded_count * w->isa->size <= CHUNK_BYTES);
     const void *operands[TENSOR_SLOTS];
     for (int i = 0; i < TENSOR_SLOTS; i++)
         operands[i] = i != SLOT_OUTPUT && is_used(w->planes[i].first) ? read_chunk(w, i, &c) : NULL;

@@ -9,6 +9,7 @@ enum { STRETCH = 256, TASK_ELEMENTS = 2048 };
 /* Adds the squares of channels `first` to `end` to the sums of those from `column` on whose windows hold them. */
 static void add_squares(const problem *p, plane row, int64_t first, int64_t end, int64_t column, int64_t count,
                         double *sums) {
+    assert(end - first <= 2 * STRETCH && count <= STRETCH);
     double squares[2 * STRETCH];
     read_doubles(squares, plane_at(row, 0, first).first, row.step, end - first);
     for (int64_t i = 0; i < end - first; i++)

@@ -146,6 +146,8 @@ void snni_host_reduce_with(const table_plan *chosen, const problem *p, const cur
     cut_into_cells(&j, config_of(chosen).threads);
     const int64_t cells = j.outputs.count, fit = MOST_PARTIALS / cells / j.outputs.columns;
     j.parts = max64(min64(min64(ceil_div(WANTED_TASKS, cells), j.terms.count / LEAST_CELLS), fit), 1);
+    assert(j.outputs.columns <= MOST_TOTALS && j.outputs.columns * j.terms.columns * j.isa->size <= FOLD_BYTES);
+    assert(j.parts == 1 || cells * j.parts * j.outputs.columns <= MOST_PARTIALS);
     run_tasks(chosen, cells * j.parts, reduce_part, &j);
     for (int64_t number = 0; j.parts > 1 && number < cells; number++)
         join_parts(&j, number);

@@ -66,6 +66,7 @@ INLINE void finish_column(const real_epilogue *e, const real *sums, const place 
 
 static void finish(const epilogue *full, const void *sums, const place *places, int pixels, int64_t channel,
                    int channels) {
+    assert(channels <= PANEL || pixels == 1);
     const real_epilogue e = real_epilogue_of(full);
     int c = 0;
     for (; e.plain && c + LANES <= channels; c += LANES)

@@ -17,6 +17,8 @@
 #include "backends/host/simd/spread.h"
 #include "backends/host/simd/winograd.h"
 
+_Static_assert(MAX_LANES % LANES == 0, "what is padded to MAX_LANES is whole vectors in every set");
+
 #define INSTRUCTION_SET(its_name, its_rate)                                                                           \
     {                                                                                                                 \
         .name = (its_name), .type = REAL_TYPE, .size = sizeof(real), .lanes = LANES, .rate = (its_rate),              \

@@ -76,6 +76,7 @@ INLINE void scan_vector(const scan *s, const scan_epilogue *e, intptr_t channel,
 }
 
 INLINE void scan_row(const scan *shared, int stride) {
+    assert(shared->pixels <= SCAN_PIXELS);
     const scan s = *shared; /* a copy, which no store can change */
     scan_epilogue e = {.alpha = (real)s.epilogue.alpha,
                        .beta = (real)s.epilogue.beta,

@@ -7,6 +7,7 @@
 
 /* A tap takes over only from a number, and only if it is NaN or larger. */
 static void find_argmax(argmax *result, const strip *window, int channels) {
+    assert(channels <= PANEL);
     const strip s = *window;
     for (int c = 0; c < channels; c += LANES) {
         const int lanes = lanes_before(c, channels);
