@@ -1,0 +1,77 @@
+/* The instruction sets that `host` lists, and SNN_DISABLE_CPU_FEATURES. */
+#include <sys/auxv.h>
+
+#include "process/process.h"
+
+typedef struct names {
+    char text[256];
+} names;
+
+static snn_device *open_without(const char *features) {
+    setenv("SNN_DISABLE_CPU_FEATURES", features, 1);
+    snn_device *device;
+    OK(snn_device_open("host", NULL, &device));
+    return device;
+}
+
+/* The variants of a matrix product, in order, each followed by a semicolon. */
+static names variants_without(const char *features, snn_type a, snn_type b) {
+    snn_device *device = open_without(features);
+    snn_matmul_params params = SNN_MATMUL_PARAMS_INIT;
+    params.a = snn_tensor_2d(a, 4, 8);
+    params.b = snn_tensor_2d(b, 8, 16);
+    params.options.algorithm = SNN_ALGORITHM_DIRECT;
+    names found = {""};
+    snn_op_info info = SNN_OP_INFO_INIT;
+    do {
+        snn_op *op;
+        params.options.variant++;
+        OK(snn_matmul_create(device, &params, &op));
+        OK(snn_op_get_info(op, &info));
+        const size_t used = strlen(found.text);
+        snprintf(found.text + used, sizeof found.text - used, "%.*s;", (int)strcspn(info.description, ","),
+                 info.description);
+        snn_op_release(op);
+    } while (params.options.variant < info.variant_count);
+    snn_device_release(device);
+    return found;
+}
+
+/* What f32 should have, with at most `most` sets beyond the baseline. */
+static names expected_sets(int most) {
+    const char *first = "", *second = "";
+#ifdef __x86_64__
+    first = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? "AVX2;" : "";
+    second = __builtin_cpu_supports("avx512f") ? "AVX-512;" : "";
+#elif defined(__ARM_PCS_VFP)
+    first = getauxval(AT_HWCAP) & HWCAP_ARM_NEON ? "NEON;" : "";
+    second = getauxval(AT_HWCAP) & HWCAP_ARM_VFPv4 ? "NEON with FMA;" : "";
+#endif
+    names expected;
+    snprintf(expected.text, sizeof expected.text, "baseline;%s%s", most > 0 ? first : "",
+             most > 1 && *first ? second : "");
+    return expected;
+}
+
+TEST_WITH(ISOLATED | ON_HOST, every_instruction_set_of_the_processor_is_a_variant) {
+    assert_string_equal(variants_without("", SNN_F32, SNN_F32).text, expected_sets(2).text);
+    assert_string_equal(variants_without("", SNN_BF16, SNN_F16).text, expected_sets(2).text);
+    assert_string_equal(variants_without("neon", SNN_F32, SNN_F64).text,
+                        variants_without("neon,avx512f", SNN_F32, SNN_F32).text);
+    assert_string_equal(variants_without("", SNN_U8, SNN_I32).text, "plain loops;");
+}
+
+TEST_WITH(ISOLATED | ON_HOST, a_disabled_feature_takes_away_the_sets_that_need_it) {
+    assert_string_equal(variants_without("avx512f,vfpv4", SNN_F32, SNN_F32).text, expected_sets(1).text);
+    assert_string_equal(variants_without("avx2,neon", SNN_F32, SNN_F32).text, "baseline;");
+    assert_string_equal(variants_without(" FMA, Neon,", SNN_F64, SNN_F64).text, "baseline;");
+}
+
+TEST_WITH(ISOLATED | ON_HOST, an_unknown_feature_is_refused) {
+    static const char *const wrong[] = {"avx", "avx22", "neon,sse9", "avx2;fma"};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        setenv("SNN_DISABLE_CPU_FEATURES", wrong[i], 1);
+        snn_device *device;
+        INVALID(snn_device_open("host", NULL, &device), "SNN_DISABLE_CPU_FEATURES|avx512f");
+    }
+}
