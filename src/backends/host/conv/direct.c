@@ -97,7 +97,7 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const double per_task = cycles.task + cycles.pixel * length + taps * per_tap;
     const estimate plain = {.cycles = (double)snni_view_elements(output) / length * per_task, .plain_loops = true};
     snni_host_set_candidate(&list[0], device, &snni_host_baseline_f64, plain);
-    /* Where TILED applies too it has the same costs, and better by coming first in the table. */
+    /* Where TILED applies too it has the same costs, and wins by coming first in the table. */
     return 1 + (channels ? snni_host_candidates(self, device, p, list + 1) : 0);
 }
 

@@ -19,35 +19,39 @@ static view rotated(const int64_t sizes[AXES], const int64_t strides[AXES], int 
 
 static void reduce_tap(const table_plan *chosen, const binding args[SLOT_COUNT], int64_t row, int64_t column) {
     const problem *p = chosen->problem;
-    const view *x = &p->tensors[SLOT_INPUT], *y = &p->tensors[SLOT_OUTPUT_GRADIENT];
+    const view *input = &p->tensors[SLOT_INPUT], *gradient = &p->tensors[SLOT_OUTPUT_GRADIENT];
     const int64_t *filter = p->tensors[SLOT_FILTER_GRADIENT].sizes;
-    const range rows = outputs_seeing(&p->rows, row, y->sizes[AXIS_H], x->sizes[AXIS_H]);
-    const range columns = outputs_seeing(&p->columns, column, y->sizes[AXIS_W], x->sizes[AXIS_W]);
-    const int64_t terms[AXES] = {y->sizes[AXIS_N], range_size(rows), range_size(columns),
-                                 filter[FILTER_G], filter[FILTER_C], filter[FILTER_F]};
+    const range rows = outputs_seeing(&p->rows, row, gradient->sizes[AXIS_H], input->sizes[AXIS_H]);
+    const range columns = outputs_seeing(&p->columns, column, gradient->sizes[AXIS_W], input->sizes[AXIS_W]);
+    const int64_t terms[AXES] = {gradient->sizes[AXIS_N], range_size(rows), range_size(columns),
+                                 filter[FILTER_G],        filter[FILTER_C], filter[FILTER_F]};
     const int64_t weights[AXES] = {1, 1, 1, filter[FILTER_G], filter[FILTER_C], filter[FILTER_F]};
-    const int64_t of_x[AXES] = {x->strides[AXIS_N],
-                                step_along(x, AXIS_H, p->rows.stride),
-                                step_along(x, AXIS_W, p->columns.stride),
-                                filter[FILTER_C] * x->strides[AXIS_C],
-                                x->strides[AXIS_C],
-                                0};
-    const int64_t of_y[AXES] = {
-        y->strides[AXIS_N], y->strides[AXIS_H], y->strides[AXIS_W], filter[FILTER_F] * y->strides[AXIS_C], 0,
-        y->strides[AXIS_C]};
-    const int shift = y->sizes[AXIS_W] > 1 && llabs(y->strides[AXIS_W]) < llabs(y->strides[AXIS_C]) ? GROUPS : 0;
+    const int64_t of_input[AXES] = {input->strides[AXIS_N],
+                                    step_along(input, AXIS_H, p->rows.stride),
+                                    step_along(input, AXIS_W, p->columns.stride),
+                                    filter[FILTER_C] * input->strides[AXIS_C],
+                                    input->strides[AXIS_C],
+                                    0};
+    const int64_t of_gradient[AXES] = {gradient->strides[AXIS_N],
+                                       gradient->strides[AXIS_H],
+                                       gradient->strides[AXIS_W],
+                                       filter[FILTER_F] * gradient->strides[AXIS_C],
+                                       0,
+                                       gradient->strides[AXIS_C]};
+    const int shift =
+        gradient->sizes[AXIS_W] > 1 && llabs(gradient->strides[AXIS_W]) < llabs(gradient->strides[AXIS_C]) ? GROUPS : 0;
 
     problem sum = *p;
     sum.reduce = REDUCE_PRODUCTS;
-    sum.tensors[SLOT_Y] = rotated(terms, of_x, shift);
-    sum.tensors[SLOT_X] = rotated(terms, of_y, shift);
+    sum.tensors[SLOT_Y] = rotated(terms, of_input, shift);
+    sum.tensors[SLOT_X] = rotated(terms, of_gradient, shift);
     cursor tensors[TENSOR_SLOTS] = {{0}};
     if (terms[ROWS] && terms[COLUMNS]) {
-        const int64_t first = pixel_offset(x, 0, tap_position(&p->rows, rows.begin, row),
+        const int64_t first = pixel_offset(input, 0, tap_position(&p->rows, rows.begin, row),
                                            tap_position(&p->columns, columns.begin, column));
         tensors[SLOT_Y] = advance(cursor_of(p, args, SLOT_INPUT), first);
         tensors[SLOT_X] =
-            advance(cursor_of(p, args, SLOT_OUTPUT_GRADIENT), pixel_offset(y, 0, rows.begin, columns.begin));
+            advance(cursor_of(p, args, SLOT_OUTPUT_GRADIENT), pixel_offset(gradient, 0, rows.begin, columns.begin));
     }
     static const slot written[] = {SLOT_FILTER_GRADIENT, SLOT_RESIDUAL};
     for (size_t i = 0; i < COUNT_OF(written); i++) {

@@ -1,5 +1,4 @@
-/* DIRECT and MATVEC for matrix products: a reduction of products, which reads B where it lies, once for each row of A.
- */
+/* DIRECT and MATVEC for matrix products: a reduction of products, which reads B in place, once for each row of A. */
 #include <stdlib.h>
 
 #include "backends/host/reduce/reduce.h"

@@ -11,7 +11,7 @@ enum { FAR_OUT = 1000 };
 #define GELU_LINEAR R(M_2_SQRTPI *M_SQRT2)
 #define GELU_CUBIC R(M_2_SQRTPI *M_SQRT2 * 0.044715)
 
-/* An kernel_activation in reals. */
+/* An activation in reals. */
 typedef struct curve {
     snn_activation_kind kind;
     real alpha, beta;

@@ -1,5 +1,5 @@
 /* Reductions. One call reduces a matrix of reals along its rows or down its columns, and joins the results to totals.
- * Those are in f64, so that a sum over many calls loses no precision. */
+ * Those are in f64, so that a sum over many calls stays accurate. */
 #ifndef SNN_BACKENDS_HOST_SIMD_FOLD_H
 #define SNN_BACKENDS_HOST_SIMD_FOLD_H
 
