@@ -2,10 +2,10 @@
 
 /* A view with no elements has no strides to speak of, and is never read. */
 static bool contiguous(const problem *p, slot i) {
-    return snni_view_elements(&p->tensors[i]) == 0 || snni_view_last_contiguous(&p->tensors[i]);
+    return snni_view_last_contiguous(&p->tensors[i]) || snni_view_elements(&p->tensors[i]) == 0;
 }
 
-static bool sinks_contiguous(const problem *p) {
+static bool outputs_contiguous(const problem *p) {
     return contiguous(p, SLOT_OUTPUT) && contiguous(p, SLOT_RESIDUAL);
 }
 
@@ -34,18 +34,18 @@ static const char *window_refusal(snn_algorithm id, const problem *p, const view
 }
 
 static const char *matmul_refusal(snn_algorithm id, const problem *p) {
-    const int64_t *sizes = p->tensors[SLOT_INPUT].sizes;
+    const int64_t *sizes = p->tensors[SLOT_A].sizes;
     if (sizes[MATRIX_COLUMN] == 0)
         return "it needs matrices that are not empty";
-    if (!contiguous(p, SLOT_INPUT) || !sinks_contiguous(p))
+    if (!contiguous(p, SLOT_A) || !outputs_contiguous(p))
         return "it needs rows that are contiguous in memory";
     return id == SNN_ALGORITHM_MATVEC && sizes[MATRIX_ROW] > 1 ? "it needs a single row" : NULL;
 }
 
 static bool suits_tensor_cores(const problem *p) {
-    const snn_type left = p->tensors[SLOT_INPUT].type;
-    const snn_type right = p->tensors[p->kind == PROBLEM_FILTER_GRADIENT ? SLOT_OTHER : SLOT_FILTER].type;
-    return !snni_sums_in_f64(p) && left == right && (left != SNN_F32 || p->request.math == SNN_MATH_TF32);
+    const compute_types types = p->types;
+    return types.sum == SNN_F32 && types.a == types.b &&
+           (types.a == SNN_F16 || types.a == SNN_BF16 || (types.a == SNN_F32 && p->request.math == SNN_MATH_TF32));
 }
 
 bool snni_is_pointwise(const problem *p) {
@@ -60,12 +60,12 @@ const char *snni_refusal(snn_algorithm id, const problem *p) {
     if (p->kind == PROBLEM_MATMUL)
         return matmul_refusal(id, p);
     const bool gradient = p->kind == PROBLEM_FILTER_GRADIENT;
-    const view *filter = &p->tensors[gradient ? SLOT_OUTPUT : SLOT_FILTER];
+    const view *filter = &p->tensors[gradient ? SLOT_FILTER_GRADIENT : SLOT_FILTER];
     if (filter->sizes[FILTER_C] == 0)
         return "it needs at least one input channel";
-    if (gradient && snni_view_elements(&p->tensors[SLOT_OTHER]) == 0)
+    if (gradient && snni_view_elements(&p->tensors[SLOT_OUTPUT_GRADIENT]) == 0)
         return "it needs at least one pixel";
-    if (!contiguous(p, SLOT_INPUT) || !(gradient ? contiguous(p, SLOT_OTHER) : sinks_contiguous(p)))
+    if (!contiguous(p, SLOT_INPUT) || !(gradient ? contiguous(p, SLOT_OUTPUT_GRADIENT) : outputs_contiguous(p)))
         return "it needs channels that are contiguous in memory, as in NHWC";
     return window_refusal(id, p, filter);
 }

@@ -1,5 +1,6 @@
 #include "ops/steps.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 draft snni_draft(problem_kind kind, region input, region output) {
@@ -65,8 +66,17 @@ static bool computes(const problem *p) {
            !(p->kind == PROBLEM_SCATTER && p->indexed.scatter == SNN_SCATTER_ASSIGN);
 }
 
+static compute_types types_of(const lowered_op *op, const problem *p) {
+    compute_types types = {.sum = !computes(p) ? SNN_F32 : snni_is_integral(p) ? SNN_I64 : snni_real_type(op)};
+    if (p->kind == PROBLEM_CONV || p->kind == PROBLEM_MATMUL || p->kind == PROBLEM_FILTER_GRADIENT) {
+        types.a = p->tensors[SLOT_INPUT].type;
+        types.b = p->tensors[p->kind == PROBLEM_FILTER_GRADIENT ? SLOT_OUTPUT_GRADIENT : SLOT_FILTER].type;
+    }
+    return types;
+}
+
 static bool writes(const problem *p, slot i) {
-    return i == SLOT_OUTPUT || (p->kind == PROBLEM_ROWS && (i == SLOT_MEAN || i == SLOT_VARIANCE));
+    return i == SLOT_OUTPUT || (p->kind == PROBLEM_ROWS && (i == SLOT_MEAN || i == SLOT_INVERSE_DEVIATION));
 }
 
 snn_status snni_add_step(lowered_op *op, const draft *d) {
@@ -78,12 +88,13 @@ snn_status snni_add_step(lowered_op *op, const draft *d) {
     op->steps = steps;
     step *s = &steps[op->step_count++];
     *s = (step){.problem = d->problem, .main = d->main, .context = d->context};
-    s->problem.types.sum = computes(&s->problem) ? snni_real_type(op) : SNN_F32;
     for (slot i = 0; i < SLOT_COUNT; i++) {
         s->problem.tensors[i] = d->slots[i].view;
         s->slots[i] = d->slots[i].at;
+        assert(s->slots[i].operand < op->operand_count);
         op->operands[s->slots[i].operand].read |= !writes(&s->problem, i) || s->problem.kind == PROBLEM_SCATTER;
     }
+    s->problem.types = types_of(op, &s->problem);
     merge(&s->problem);
     return SNN_OK;
 }
@@ -133,16 +144,16 @@ static snn_status make_contiguous(lowered_op *op, region *r) {
     return SNN_OK;
 }
 
-snn_status snni_add_staged(lowered_op *op, draft d, unsigned reads, bool sinks,
+snn_status snni_add_staged(lowered_op *op, draft d, unsigned reads, bool stage_output,
                            snn_status (*add)(lowered_op *op, const draft *d)) {
     const region output = d.slots[SLOT_OUTPUT];
     if (is_empty(&output))
         return SNN_OK;
-    reads |= sinks ? SLOT_BIT(SLOT_RESIDUAL) : 0;
+    reads |= stage_output ? SLOT_BIT(SLOT_RESIDUAL) : 0;
     for (slot i = 0; i < SLOT_COUNT; i++)
         if (reads & SLOT_BIT(i) && needs_staging(op, &d.slots[i]))
             TRY(make_contiguous(op, &d.slots[i]));
-    const bool staged = sinks && needs_staging(op, &output);
+    const bool staged = stage_output && needs_staging(op, &output);
     if (staged)
         TRY(snni_temporary(op, output.view.type, &output.view, &d.slots[SLOT_OUTPUT]));
     d.main = true;

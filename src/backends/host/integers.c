@@ -9,22 +9,27 @@ enum { STRETCH = 256 };
 
 static void read_line(int64_t *to, plane from, int64_t count) {
     const void *at = pointer_to(from.first, 0);
-    if (from.first.type == SNN_U8)
+    if (from.first.type == SNN_U8) {
         EACH(to[i] = ((const uint8_t *)at)[i * from.step]);
-    else if (from.first.type == SNN_I32)
+    } else if (from.first.type == SNN_I32) {
         EACH(to[i] = ((const int32_t *)at)[i * from.step]);
-    else
+    } else {
+        assert(from.first.type == SNN_I64);
         EACH(to[i] = ((const int64_t *)at)[i * from.step]);
+    }
 }
 
+/* The low bits are the same whether or not the type has a sign. */
 static void write_line(plane to, const int64_t *from, int64_t count) {
     void *at = pointer_to(to.first, 0);
-    if (to.first.type == SNN_U8)
+    if (to.first.size == 1) {
         EACH(((uint8_t *)at)[i * to.step] = (uint8_t)from[i]);
-    else if (to.first.type == SNN_I32)
+    } else if (to.first.size == 4) {
         EACH(((uint32_t *)at)[i * to.step] = (uint32_t)from[i]);
-    else
+    } else {
+        assert(to.first.size == 8);
         EACH(((int64_t *)at)[i * to.step] = from[i]);
+    }
 }
 
 static int64_t times(int64_t x, int64_t y) {
@@ -64,6 +69,7 @@ static void combine(map_formula formula, int64_t *restrict x, const int64_t *res
         EACH(x[i] = max64(x[i], y[i]));
         break;
     default:
+        assert(formula == MAP_PRELU);
         EACH(x[i] = x[i] < 0 ? times(x[i], y[i]) : x[i]);
     }
 }
@@ -73,8 +79,8 @@ void snni_host_map_integers(map_formula formula, const plane planes[TENSOR_SLOTS
     for (int64_t row = 0; row < rows; row++)
         for (int64_t column = 0; column < columns; column += STRETCH) {
             const int64_t count = min64(STRETCH, columns - column);
-            read_line(x, plane_at(planes[SLOT_INPUT], row, column), count);
-            read_line(y, plane_at(planes[SLOT_OTHER], row, column), count);
+            read_line(x, plane_at(planes[SLOT_X], row, column), count);
+            read_line(y, plane_at(planes[SLOT_Y], row, column), count);
             combine(formula, x, y, count);
             write_line(plane_at(planes[SLOT_OUTPUT], row, column), x, count);
         }
@@ -88,35 +94,33 @@ typedef struct reduction {
 } reduction;
 
 static int64_t start_of(reduce_formula formula, snn_type type) {
-    if (formula == REDUCE_LARGEST)
-        return type == SNN_U8 ? 0 : type == SNN_I32 ? INT32_MIN : INT64_MIN;
-    if (formula == REDUCE_SMALLEST)
-        return type == SNN_U8 ? UINT8_MAX : type == SNN_I32 ? INT32_MAX : INT64_MAX;
-    return 0;
+    const type_traits *traits = snni_type_traits(type);
+    return formula == REDUCE_LARGEST ? traits->min : formula == REDUCE_SMALLEST ? traits->max : 0;
 }
 
-static plane line_of_terms(const grid_job *j, const block *outputs, const block *terms, slot i) {
+static plane line_of_terms(const grid_job *j, const cell *outputs, const cell *terms, slot i) {
     const plane first = plane_in(j, outputs, i);
     return line_of(advance(first.first, offset_at(&j->p->tensors[i], terms->index)), first.step);
 }
 
-static void reduce_outputs(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void reduce_outputs(const void *context, int64_t task, int thread) {
+    (void)thread;
     const reduction *r = context;
     const grid_job *j = &r->outputs;
     const reduce_formula formula = j->p->reduce;
     const map_formula join = formula == REDUCE_LARGEST ? MAP_MAX : formula == REDUCE_SMALLEST ? MAP_MIN : MAP_ADD;
-    const block outputs = snni_host_block(&j->grid, task);
+    const cell outputs = snni_host_cell(&j->grid, task);
     const int64_t width = outputs.columns * r->terms.columns;
+    assert(width <= STRETCH);
     int64_t totals[STRETCH] = {0}, x[STRETCH], y[STRETCH];
     for (int64_t i = 0; i < width; i++)
-        totals[i] = start_of(formula, j->tensors[SLOT_INPUT].type);
+        totals[i] = start_of(formula, j->tensors[SLOT_X].type);
     for (int64_t n = 0; n < r->terms.count; n++) {
-        const block terms = snni_host_block(&r->terms, n);
+        const cell terms = snni_host_cell(&r->terms, n);
         const int64_t count = outputs.columns * terms.columns;
-        read_line(x, line_of_terms(j, &outputs, &terms, SLOT_INPUT), count);
+        read_line(x, line_of_terms(j, &outputs, &terms, SLOT_X), count);
         if (formula == REDUCE_PRODUCTS) {
-            read_line(y, line_of_terms(j, &outputs, &terms, SLOT_OTHER), count);
+            read_line(y, line_of_terms(j, &outputs, &terms, SLOT_Y), count);
             combine(MAP_MUL, x, y, count);
         }
         combine(join, totals, x, count);
@@ -128,7 +132,7 @@ static void reduce_outputs(const void *context, int64_t task, int seat) {
 
 snn_status snni_host_reduce_integers(const table_plan *p, const binding args[SLOT_COUNT]) {
     const view *output = &p->problem->tensors[SLOT_OUTPUT];
-    view reduced = p->problem->tensors[SLOT_INPUT];
+    view reduced = p->problem->tensors[SLOT_X];
     for (int axis = 0; axis < output->rank; axis++)
         if (output->sizes[axis] > 1)
             reduced.sizes[axis] = 1;

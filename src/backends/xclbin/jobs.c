@@ -1,5 +1,6 @@
 #include "backends/xclbin/jobs.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/arith.h"
@@ -58,8 +59,8 @@ snn_status snni_check_problem(const problem *p) {
     for (slot i = 0; i < SLOT_COUNT; i++)
         if (p->tensors[i].type != SNN_TYPE_NONE)
             TRY(check_view(&p->tensors[i]));
-    if (snni_sums_in_f64(p))
-        return UNSUPPORTED("the FPGA's kernels take f32 alone, not f64");
+    if (p->types.sum != SNN_F32)
+        return UNSUPPORTED("the FPGA's kernels take f32 alone, not %s", snn_type_name(p->types.sum));
     if (p->kind != PROBLEM_CONV && p->kind != PROBLEM_POOL)
         return SNN_OK;
     TRY(check_window(p, &p->rows, AXIS_H));
@@ -122,21 +123,21 @@ static job window_job(const problem *p, kernel_role role) {
     job j = blended_job(p);
     j.batch = (int)tensors[SLOT_OUTPUT].sizes[AXIS_N];
     j.average = pool && p->pool.average;
-    /* A depthwise filter's groups are the job's features, and the other way round. */
-    const int group_axis = apart ? FILTER_F : FILTER_G, feature_axis = apart ? FILTER_G : FILTER_F;
+    /* A depthwise filter's groups are the job's output channels (its `features`), and the other way round. */
+    const int group_axis = apart ? FILTER_F : FILTER_G, output_axis = apart ? FILTER_G : FILTER_F;
     j.groups = pool ? 1 : (int)sizes[group_axis];
-    j.features = (int)(pool ? tensors[SLOT_OUTPUT].sizes[AXIS_C] : sizes[feature_axis]);
+    j.features = (int)(pool ? tensors[SLOT_OUTPUT].sizes[AXIS_C] : sizes[output_axis]);
     j.channels = apart ? 1 : (int)sizes[FILTER_C];
     j.filter = (job_filter){.group = (int)strides[group_axis],
                             .row = (int)strides[FILTER_H],
                             .column = (int)strides[FILTER_W],
                             .channel = (int)strides[FILTER_C],
-                            .feature = (int)strides[feature_axis]};
+                            .feature = (int)strides[output_axis]};
     j.input = image_of(&tensors[SLOT_INPUT], &j, apart ? 0 : j.channels, 1, apart ? j.features : j.channels);
-    const int per_group = apart ? 1 : j.features, per_feature = apart ? j.groups : 1;
-    j.output = image_of(&tensors[SLOT_OUTPUT], &j, per_group, per_feature, j.features);
-    j.residual = image_of(&tensors[SLOT_RESIDUAL], &j, per_group, per_feature, j.features);
-    j.bias = image_of(&tensors[SLOT_BIAS], &j, per_group, per_feature, j.features);
+    const int per_group = apart ? 1 : j.features, per_output = apart ? j.groups : 1;
+    j.output = image_of(&tensors[SLOT_OUTPUT], &j, per_group, per_output, j.features);
+    j.residual = image_of(&tensors[SLOT_RESIDUAL], &j, per_group, per_output, j.features);
+    j.bias = image_of(&tensors[SLOT_BIAS], &j, per_group, per_output, j.features);
     j.rows = axis_of(p, &p->rows, AXIS_H, &j.input.row);
     j.columns = axis_of(p, &p->columns, AXIS_W, &j.input.column);
     return j;
@@ -150,13 +151,13 @@ static job_image matrix_of(const view *v) {
 
 static job matrix_job(const problem *p) {
     const int64_t *sizes = p->tensors[SLOT_OUTPUT].sizes;
-    const job_image b = matrix_of(&p->tensors[SLOT_FILTER]);
+    const job_image b = matrix_of(&p->tensors[SLOT_B]);
     job j = blended_job(p);
     j.groups = (int)sizes[MATRIX_BATCH];
     j.columns.outputs = j.columns.inputs = (int)sizes[MATRIX_ROW];
     j.features = (int)sizes[MATRIX_COLUMN];
-    j.channels = (int)p->tensors[SLOT_INPUT].sizes[MATRIX_COLUMN];
-    j.input = matrix_of(&p->tensors[SLOT_INPUT]);
+    j.channels = (int)p->tensors[SLOT_A].sizes[MATRIX_COLUMN];
+    j.input = matrix_of(&p->tensors[SLOT_A]);
     j.output = matrix_of(&p->tensors[SLOT_OUTPUT]);
     j.residual = matrix_of(&p->tensors[SLOT_RESIDUAL]);
     j.bias.channel = (int)p->tensors[SLOT_BIAS].strides[0];
@@ -205,7 +206,7 @@ static task elementwise_task(const problem *p) {
     while (t.outer_rank < OUTER_RANK && order[JOB_RANK + t.outer_rank] >= 0)
         t.outer_rank++;
     job_image *const images[SLOT_COUNT] = {
-        [SLOT_INPUT] = &j->input, [SLOT_OUTPUT] = &j->output, [SLOT_RESIDUAL] = &j->residual, [SLOT_OTHER] = &j->other};
+        [SLOT_INPUT] = &j->input, [SLOT_OUTPUT] = &j->output, [SLOT_RESIDUAL] = &j->residual, [SLOT_Y] = &j->other};
     for (slot i = 0; i < SLOT_COUNT; i++) {
         const view *v = &p->tensors[i];
         if (images[i])
@@ -225,6 +226,7 @@ static task elementwise_task(const problem *p) {
 task snni_task_of(const problem *p, kernel_role role) {
     if (p->kind == PROBLEM_MAP || p->kind == PROBLEM_COPY)
         return elementwise_task(p);
+    assert(p->kind == PROBLEM_MATMUL || p->kind == PROBLEM_CONV || p->kind == PROBLEM_POOL);
     return (task){.j = p->kind == PROBLEM_MATMUL ? matrix_job(p) : window_job(p, role)};
 }
 

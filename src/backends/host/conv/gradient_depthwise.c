@@ -5,7 +5,7 @@
 #include "backends/host/conv/gradient.h"
 #include "backends/host/reduce/reduce.h"
 
-enum { BAND_GROUPS = 256, TASKS_PER_SEAT = 4 };
+enum { BAND_GROUPS = 256, TASKS_PER_THREAD = 4 };
 
 typedef struct job {
     const problem *p;
@@ -17,36 +17,36 @@ typedef struct job {
     epilogue epilogue;
 } job;
 
-static job job_of(const problem *p, const instruction_set *isa, int seats) {
-    const int64_t *filter = p->tensors[SLOT_OUTPUT].sizes, *pixels = p->tensors[SLOT_OTHER].sizes;
+static job job_of(const problem *p, const instruction_set *isa, int threads) {
+    const int64_t *filter = p->tensors[SLOT_FILTER_GRADIENT].sizes, *pixels = p->tensors[SLOT_OUTPUT_GRADIENT].sizes;
     job j = {.p = p,
              .isa = isa,
              .lines = pixels[AXIS_N] * pixels[AXIS_H],
              .bands = ceil_div(filter[FILTER_G], BAND_GROUPS),
              .padded_groups = round_up(filter[FILTER_G], MAX_LANES),
              .vectors = filter[FILTER_H] * filter[FILTER_W] * filter[FILTER_F]};
-    j.parts = seats > 1 ? min64(j.lines, ceil_div(seats * TASKS_PER_SEAT, j.bands)) : 1;
+    j.parts = threads > 1 ? min64(j.lines, ceil_div(threads * TASKS_PER_THREAD, j.bands)) : 1;
     return j;
 }
 
 /* Adds the products of two planes of pixels by groups to `totals`. */
 static void add_products(const job *j, plane x, plane y, int64_t pixels, int64_t groups, double *totals) {
     static const double zeros[BAND_GROUPS];
-    _Alignas(CACHE_LINE) char rooms[2][FOLD_BYTES];
+    _Alignas(CACHE_LINE) char buffers[2][FOLD_BYTES];
     const int64_t most = min64(FOLD_BYTES / j->isa->size / groups, SHORT_SUM);
     for (int64_t first = 0; first < pixels; first += most) {
         const int64_t count = min64(most, pixels - first);
         j->isa->fold_columns(&(folding){REDUCE_PRODUCTS,
-                                        as_reals(j->isa, plane_at(x, first, 0), count, groups, rooms[0]),
-                                        as_reals(j->isa, plane_at(y, first, 0), count, groups, rooms[1]), zeros, zeros,
-                                        totals, (int)count, (int)groups, false});
+                                        as_reals(j->isa, plane_at(x, first, 0), count, groups, buffers[0]),
+                                        as_reals(j->isa, plane_at(y, first, 0), count, groups, buffers[1]), zeros,
+                                        zeros, totals, (int)count, (int)groups, false});
     }
 }
 
 static void add_line(const job *j, int64_t line, int64_t group, int64_t groups, double *sums) {
     const problem *p = j->p;
-    const view *image = &p->tensors[SLOT_INPUT], *gradient = &p->tensors[SLOT_OTHER];
-    const int64_t multiplier = p->tensors[SLOT_OUTPUT].sizes[FILTER_F];
+    const view *image = &p->tensors[SLOT_INPUT], *gradient = &p->tensors[SLOT_OUTPUT_GRADIENT];
+    const int64_t multiplier = p->tensors[SLOT_FILTER_GRADIENT].sizes[FILTER_F];
     const int64_t y = take_digit(&line, gradient->sizes[AXIS_H]), n = line;
     const range rows = taps_on_image(&p->rows, y, image->sizes[AXIS_H]);
     for (int64_t column = 0; column < p->columns.taps; column++) {
@@ -66,11 +66,11 @@ static void add_line(const job *j, int64_t line, int64_t group, int64_t groups, 
     }
 }
 
-static void sum_part(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void sum_part(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const int64_t group = take_digit(&task, j->bands) * BAND_GROUPS, part = task;
-    const int64_t groups = min64(BAND_GROUPS, j->p->tensors[SLOT_OUTPUT].sizes[FILTER_G] - group);
+    const int64_t groups = min64(BAND_GROUPS, j->p->tensors[SLOT_FILTER_GRADIENT].sizes[FILTER_G] - group);
     double *sums = j->sums + (part * j->vectors * j->padded_groups + group);
     for (int64_t v = 0; v < j->vectors; v++)
         memset(sums + v * j->padded_groups, 0, (size_t)round_up(groups, MAX_LANES) * sizeof *sums);
@@ -79,10 +79,10 @@ static void sum_part(const void *context, int64_t task, int seat) {
         add_line(j, line, group, groups, sums);
 }
 
-static void finish_vector(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void finish_vector(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
-    const view *output = &j->p->tensors[SLOT_OUTPUT], *residual = &j->p->tensors[SLOT_RESIDUAL];
+    const view *output = &j->p->tensors[SLOT_FILTER_GRADIENT], *residual = &j->p->tensors[SLOT_RESIDUAL];
     const int64_t group = take_digit(&task, j->bands) * BAND_GROUPS,
                   groups = min64(BAND_GROUPS, output->sizes[FILTER_G] - group);
     double *sums = j->sums + (task * j->padded_groups + group);
@@ -98,30 +98,32 @@ static void finish_vector(const void *context, int64_t task, int seat) {
 
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
-    job j = job_of(p->problem, snni_host_isa(p), p->choice.config[CONFIG_SEATS]);
+    job j = job_of(p->problem, config_of(p).isa, config_of(p).threads);
     j.input = cursor_of(j.p, args, SLOT_INPUT);
-    j.gradient = cursor_of(j.p, args, SLOT_OTHER);
+    j.gradient = cursor_of(j.p, args, SLOT_OUTPUT_GRADIENT);
     j.sums = address_of(args[SLOT_WORKSPACE]);
     j.epilogue = snni_host_epilogue(j.p, args);
-    j.epilogue.output_step = j.p->tensors[SLOT_OUTPUT].strides[FILTER_G];
+    j.epilogue.output_step = j.p->tensors[SLOT_FILTER_GRADIENT].strides[FILTER_G];
     j.epilogue.residual_step = j.p->tensors[SLOT_RESIDUAL].strides[FILTER_G];
     run_tasks(p, j.parts * j.bands, sum_part, &j);
     run_tasks(p, j.vectors * j.bands, finish_vector, &j);
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self;
-    const int64_t *filter = p->tensors[SLOT_OUTPUT].sizes;
-    const double groups = (double)filter[FILTER_G];
-    const double per_pixel = 3 + groups * (2 / isa->rate + (filter[FILTER_F] > 1));
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double cycles_per_pixel = 3, operations_per_term = 2, cycles_per_strided_term = 1;
+    (void)id;
+    const int64_t *filter = p->tensors[SLOT_FILTER_GRADIENT].sizes;
+    const double per_term = operations_per_term / isa->rate + (filter[FILTER_F] > 1 ? cycles_per_strided_term : 0);
+    const double per_pixel = cycles_per_pixel + (double)filter[FILTER_G] * per_term;
     job j = job_of(p, isa, 1);
-    c->cost = (double)j.vectors * (double)pixel_count(&p->tensors[SLOT_OTHER]) * per_pixel;
-    c->config[CONFIG_SEATS] = snni_host_seats(device, c->cost);
-    j = job_of(p, isa, c->config[CONFIG_SEATS]);
-    c->scratch_size = real_bytes(&snni_host_baseline_f64, size_mul(size_mul(j.parts, j.vectors), j.padded_groups));
+    estimate e = {.cycles = (double)j.vectors * (double)pixel_count(&p->tensors[SLOT_OUTPUT_GRADIENT]) * per_pixel};
+    e.threads = snni_host_threads_for(device, e.cycles);
+    j = job_of(p, isa, e.threads);
+    e.scratch_size = real_bytes(&snni_host_baseline_f64, size_mul(size_mul(j.parts, j.vectors), j.padded_groups));
+    return e;
 }
 
 const host_algorithm snni_host_gradient_depthwise = {
-    HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_DEPTHWISE, NULL, launch), estimate, NULL};
+    HOST_ENTRY(PROBLEM_FILTER_GRADIENT, SNN_ALGORITHM_DEPTHWISE, NULL, launch), estimate_cost, NULL};

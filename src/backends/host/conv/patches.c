@@ -10,6 +10,7 @@ typedef struct square {
 } square;
 
 patch_grid snni_host_patch_grid(snn_algorithm id, const instruction_set *isa, const view *output) {
+    assert(id == SNN_ALGORITHM_WINOGRAD_2X2 || id == SNN_ALGORITHM_WINOGRAD_4X4);
     const int m = id == SNN_ALGORITHM_WINOGRAD_2X2 ? 2 : 4;
     const int64_t across = ceil_div(output->sizes[AXIS_W], m), down = ceil_div(output->sizes[AXIS_H], m);
     return (patch_grid){.isa = isa,
@@ -26,13 +27,13 @@ static __attribute__((noinline)) void transform_copies(const instruction_set *is
                                                        const square *s, const void *const pixels[], cursor points,
                                                        int64_t point_step) {
     enum { COPIED = 2 * PANEL };
-    REAL_ROOM(room, MAX_PATCH * MAX_PATCH * COPIED);
+    REAL_BUFFER(buffer, MAX_PATCH * MAX_PATCH * COPIED);
     const void *copies[MAX_PATCH * MAX_PATCH];
     for (int64_t c = 0; c < s->channels; c += COPIED) {
         const int64_t count = min64(COPIED, s->channels - c);
         for (int i = 0; i < s->side * s->side; i++) {
             const plane from = line_of(advance((cursor){(uintptr_t)pixels[i], s->first.type, s->first.size}, c), 1);
-            void *copy = pointer_to(reals_at(isa, room), i * COPIED);
+            void *copy = pointer_to(reals_at(isa, buffer), i * COPIED);
             copies[i] = pixels[i] ? as_reals(isa, from, 1, count, copy).values : NULL;
         }
         kernel(pointer_to(points, c), point_step, copies, count);
@@ -41,6 +42,7 @@ static __attribute__((noinline)) void transform_copies(const instruction_set *is
 
 static void transform(const instruction_set *isa, to_points_kernel *kernel, const square *s, cursor points,
                       int64_t point_step) {
+    assert(s->side <= MAX_PATCH);
     const void *pixels[MAX_PATCH * MAX_PATCH] = {0}, **next = pixels;
     for (int64_t y = s->at.y; y < s->at.y + s->side; y++)
         for (int64_t x = s->at.x; x < s->at.x + s->side; x++, next++)
@@ -62,6 +64,6 @@ void snni_host_transform_input(const patch_grid *g, const problem *p, cursor inp
 
 void snni_host_transform_gradient(const patch_grid *g, const problem *p, cursor gradient, int channels, corner at,
                                   cursor points, int64_t point_step) {
-    transform(g->isa, g->kernels->gradient, &(square){&p->tensors[SLOT_OTHER], gradient, at, g->side, channels}, points,
-              point_step);
+    transform(g->isa, g->kernels->gradient,
+              &(square){&p->tensors[SLOT_OUTPUT_GRADIENT], gradient, at, g->side, channels}, points, point_step);
 }

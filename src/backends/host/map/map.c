@@ -1,6 +1,6 @@
-/* Maps and conversions. A block is worked through in chunks, each of which the kernels see as one run of reals in every
+/* Maps and conversions. A cell is worked through in chunks, each of which the kernels see as one run of reals in every
  * operand. What does not lie so in memory is copied first, and the copy serves for as long as the chunks read the same
- * elements: a vector of channels is spread over a chunk's rows once in a block. */
+ * elements: a vector of channels is spread over a chunk's rows once in a cell. */
 #include "backends/host/map/map.h"
 
 #include <math.h>
@@ -9,29 +9,29 @@
 
 enum { CHUNK_BYTES = 4096 };
 
-/* The elements that an operand's room holds. */
+/* The elements that an operand's buffer holds. */
 typedef struct copy {
     uintptr_t source;
     int64_t rows, columns;
 } copy;
 
 typedef struct work {
-    _Alignas(CACHE_LINE) char rooms[TENSOR_SLOTS][CHUNK_BYTES];
+    _Alignas(CACHE_LINE) char buffers[TENSOR_SLOTS][CHUNK_BYTES];
     copy copies[TENSOR_SLOTS];
     plane planes[TENSOR_SLOTS];
     const instruction_set *isa;
     const problem *p;
-    activator function, last; /* the problem's activation, and what is applied to the result */
+    kernel_activation function, last; /* the problem's activation, and what is applied to the result */
     bool computes, blends;
 } work;
 
-/* Part of a block. */
+/* Part of a cell. */
 typedef struct chunk {
     int64_t row, column, rows, columns;
     int count, padded_count;
 } chunk;
 
-static const activator identity = {SNN_ACTIVATION_CLIP, -INFINITY, INFINITY};
+static const kernel_activation identity = {SNN_ACTIVATION_CLIP, -INFINITY, INFINITY};
 
 static bool lies_ready(const work *w, plane at, const chunk *c) {
     return at.first.type == w->isa->type && c->count == c->padded_count && is_dense(at, c->rows, c->columns);
@@ -41,33 +41,34 @@ static const void *read_chunk(work *w, int i, const chunk *c) {
     const plane from = plane_at(w->planes[i], c->row, c->column);
     if (i != SLOT_VARIANCE && lies_ready(w, from, c))
         return pointer_to(from.first, 0);
-    char *room = w->rooms[i];
+    char *buffer = w->buffers[i];
     const copy *held = &w->copies[i];
     if (held->source == from.first.address && c->rows <= held->rows &&
         (c->columns == held->columns || (c->rows == 1 && c->columns < held->columns)))
-        return room;
+        return buffer;
     w->copies[i] = (copy){from.first.address, c->rows, c->columns};
-    w->isa->widen(room, c->columns, &from, c->rows, c->columns);
+    w->isa->widen(buffer, c->columns, &from, c->rows, c->columns);
     if (c->count < c->padded_count)
-        memset(room + c->count * w->isa->size, 0, (size_t)(c->padded_count - c->count) * (size_t)w->isa->size);
+        memset(buffer + c->count * w->isa->size, 0, (size_t)(c->padded_count - c->count) * (size_t)w->isa->size);
     if (i == SLOT_VARIANCE)
-        w->isa->invert_deviation(room, room, w->p->epsilon, c->padded_count);
-    return room;
+        w->isa->invert_deviation(buffer, buffer, w->p->epsilon, c->padded_count);
+    return buffer;
 }
 
 static void map_chunk(work *w, chunk c) {
     c.count = (int)(c.rows * c.columns);
     c.padded_count = (c.count + w->isa->lanes - 1) & -w->isa->lanes;
+    assert(c.padded_count * w->isa->size <= CHUNK_BYTES);
     const void *operands[TENSOR_SLOTS];
     for (int i = 0; i < TENSOR_SLOTS; i++)
         operands[i] = i != SLOT_OUTPUT && is_used(w->planes[i].first) ? read_chunk(w, i, &c) : NULL;
 
     const plane output = plane_at(w->planes[SLOT_OUTPUT], c.row, c.column);
     const bool direct = lies_ready(w, output, &c);
-    void *room = w->rooms[SLOT_OUTPUT], *last = direct ? pointer_to(output.first, 0) : room;
-    const void *result = operands[SLOT_INPUT];
+    void *buffer = w->buffers[SLOT_OUTPUT], *last = direct ? pointer_to(output.first, 0) : buffer;
+    const void *result = operands[SLOT_X];
     if (w->computes) {
-        void *to = w->blends ? room : last;
+        void *to = w->blends ? buffer : last;
         w->isa->map(w->p, &w->function, to, operands, c.padded_count);
         result = to;
     }
@@ -97,13 +98,13 @@ static double as_stored(cursor like, double value) {
 /* Unlike a clip, the identity and ReLU have no corner at an infinity. */
 static void place_corners(work *w) {
     const snn_activation_kind kind = w->p->activation.kind;
-    activator *a = &w->function;
+    kernel_activation *a = &w->function;
     if (kind == SNN_ACTIVATION_NONE || kind == SNN_ACTIVATION_RELU) {
         a->alpha = kind == SNN_ACTIVATION_RELU ? 0 : NAN;
         a->beta = NAN;
     } else if (kind == SNN_ACTIVATION_CLIP && w->p->map.formula == MAP_SLOPE_AT_OUTPUT) {
-        a->alpha = as_stored(w->planes[SLOT_INPUT].first, a->alpha);
-        a->beta = as_stored(w->planes[SLOT_INPUT].first, a->beta);
+        a->alpha = as_stored(w->planes[SLOT_X].first, a->alpha);
+        a->beta = as_stored(w->planes[SLOT_X].first, a->beta);
     }
 }
 
@@ -112,7 +113,7 @@ static void prepare(work *w) {
     const problem *p = w->p;
     const bool converts = p->kind == PROBLEM_CONVERT;
     const map_formula formula = converts ? MAP_IDENTITY : p->map.formula;
-    w->function = snni_host_activator(p);
+    w->function = snni_host_activation(p);
     const bool slope = formula == MAP_SLOPE || formula == MAP_SLOPE_AT_OUTPUT;
     if (slope)
         place_corners(w);
@@ -122,7 +123,7 @@ static void prepare(work *w) {
     w->computes = formula != MAP_IDENTITY || is_used(w->planes[SLOT_SCALE].first) ||
                   is_used(w->planes[SLOT_BIAS].first) || !snni_type_is_float(w->planes[SLOT_OUTPUT].first.type);
     if (formula == MAP_NORMALISE || formula == MAP_NORM_GRADIENT) {
-        stand_in(w, SLOT_INPUT, &one);
+        stand_in(w, SLOT_X, &one);
         stand_in(w, SLOT_MEAN, &zero);
     } else if (!converts || !w->computes) {
         return;
@@ -139,8 +140,8 @@ static bool repeats_in_rows(const work *w) {
     return false;
 }
 
-void snni_host_map_block(const instruction_set *isa, const problem *p, const plane planes[TENSOR_SLOTS], int64_t rows,
-                         int64_t columns) {
+void snni_host_map_cell(const instruction_set *isa, const problem *p, const plane planes[TENSOR_SLOTS], int64_t rows,
+                        int64_t columns) {
     if (p->kind == PROBLEM_MAP && !snni_type_is_float(planes[SLOT_OUTPUT].first.type)) {
         snni_host_map_integers(p->map.formula, planes, rows, columns);
         return;
@@ -160,14 +161,14 @@ void snni_host_map_block(const instruction_set *isa, const problem *p, const pla
                 map_chunk(&w, (chunk){row, column, min64(height, rows - row), min64(width, columns - column), 0, 0});
 }
 
-static void map_task(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void map_task(const void *context, int64_t task, int thread) {
+    (void)thread;
     const grid_job *j = context;
-    const block b = snni_host_block(&j->grid, task);
+    const cell c = snni_host_cell(&j->grid, task);
     plane planes[TENSOR_SLOTS];
     for (int i = 0; i < TENSOR_SLOTS; i++)
-        planes[i] = plane_in(j, &b, (slot)i);
-    snni_host_map_block(j->isa, j->p, planes, b.rows, b.columns);
+        planes[i] = plane_in(j, &c, (slot)i);
+    snni_host_map_cell(j->isa, j->p, planes, c.rows, c.columns);
 }
 
 static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_COUNT]) {
@@ -175,13 +176,15 @@ static snn_status launch(table_plan *p, submission *s, const binding args[SLOT_C
     return snni_host_run_grid(p, args, snni_host_element_grid(p->problem), map_task);
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self, (void)device;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double cheap_operations = 2, transcendental_operations = 20;
+    (void)id, (void)device;
     const bool cheap =
         p->activation.kind <= SNN_ACTIVATION_LEAKY_RELU && (p->kind != PROBLEM_MAP || p->map.formula != MAP_POW);
-    c->cost = stream_cost(isa, (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]), cheap ? 2 : 20);
-    c->config[CONFIG_SCALAR] = snni_is_integral(p);
+    const double elements = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]);
+    return (estimate){.cycles = stream_cost(isa, elements, cheap ? cheap_operations : transcendental_operations),
+                      .plain_loops = snni_is_integral(p)};
 }
 
 /* f64 holds every integer that does not saturate another integer type. */
@@ -191,6 +194,6 @@ static bool between_integers(const problem *p) {
            tensors[SLOT_SCALE].type == SNN_TYPE_NONE && tensors[SLOT_BIAS].type == SNN_TYPE_NONE;
 }
 
-const host_algorithm snni_host_map = {HOST_ENTRY(PROBLEM_MAP, SNN_ALGORITHM_DIRECT, NULL, launch), estimate, NULL};
-const host_algorithm snni_host_convert = {HOST_ENTRY(PROBLEM_CONVERT, SNN_ALGORITHM_DIRECT, NULL, launch), estimate,
-                                          between_integers};
+const host_algorithm snni_host_map = {HOST_ENTRY(PROBLEM_MAP, SNN_ALGORITHM_DIRECT, NULL, launch), estimate_cost, NULL};
+const host_algorithm snni_host_convert = {HOST_ENTRY(PROBLEM_CONVERT, SNN_ALGORITHM_DIRECT, NULL, launch),
+                                          estimate_cost, between_integers};

@@ -86,11 +86,11 @@ static void pool_bin(const problem *p, cursor image, const extent *rows, const e
     }
 }
 
-static void align_bin(const void *context, int64_t task, int seat) {
-    (void)seat;
+static void align_bin(const void *context, int64_t task, int thread) {
+    (void)thread;
     const job *j = context;
     const problem *p = j->p;
-    const view *image = &p->tensors[SLOT_INPUT], *output = &p->tensors[SLOT_OUTPUT], *boxes = &p->tensors[SLOT_OTHER];
+    const view *image = &p->tensors[SLOT_INPUT], *output = &p->tensors[SLOT_OUTPUT], *boxes = &p->tensors[SLOT_BOXES];
     const int64_t channel = take_digit(&task, ceil_div(output->sizes[AXIS_C], STRETCH)) * STRETCH;
     const int64_t x = take_digit(&task, output->sizes[AXIS_W]), y = take_digit(&task, output->sizes[AXIS_H]),
                   box = task;
@@ -111,20 +111,21 @@ static void align_bin(const void *context, int64_t task, int seat) {
 static snn_status launch(table_plan *chosen, submission *s, const binding args[SLOT_COUNT]) {
     (void)s;
     const problem *p = chosen->problem;
-    const job j = {p, cursor_of(p, args, SLOT_INPUT), cursor_of(p, args, SLOT_OTHER), cursor_of(p, args, SLOT_INDICES),
+    const job j = {p, cursor_of(p, args, SLOT_INPUT), cursor_of(p, args, SLOT_BOXES), cursor_of(p, args, SLOT_INDICES),
                    cursor_of(p, args, SLOT_OUTPUT)};
     const view *output = &p->tensors[SLOT_OUTPUT];
     run_tasks(chosen, pixel_count(output) * ceil_div(output->sizes[AXIS_C], STRETCH), align_bin, &j);
     return SNN_OK;
 }
 
-static void estimate(const algorithm *self, const snn_device *device, const problem *p, const instruction_set *isa,
-                     candidate *c) {
-    (void)self, (void)device, (void)isa;
-    const double side = p->roi.samples ? p->roi.samples : 2;
-    c->cost = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) * side * side * 10;
-    c->config[CONFIG_SCALAR] = 1;
+static estimate estimate_cost(snn_algorithm id, const snn_device *device, const problem *p,
+                              const instruction_set *isa) {
+    const double usual_samples = 2, cycles_per_sample = 10;
+    (void)id, (void)device, (void)isa;
+    const double side = p->roi.samples ? p->roi.samples : usual_samples;
+    return (estimate){.cycles = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) * side * side * cycles_per_sample,
+                      .plain_loops = true};
 }
 
-const host_algorithm snni_host_roi_align = {HOST_ENTRY(PROBLEM_ROI_ALIGN, SNN_ALGORITHM_DIRECT, NULL, launch), estimate,
-                                            NULL};
+const host_algorithm snni_host_roi_align = {HOST_ENTRY(PROBLEM_ROI_ALIGN, SNN_ALGORITHM_DIRECT, NULL, launch),
+                                            estimate_cost, NULL};

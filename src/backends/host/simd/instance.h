@@ -17,6 +17,8 @@
 #include "backends/host/simd/spread.h"
 #include "backends/host/simd/winograd.h"
 
+_Static_assert(MAX_LANES % LANES == 0, "what is padded to MAX_LANES is whole vectors in every set");
+
 #define INSTRUCTION_SET(its_name, its_rate)                                                                           \
     {                                                                                                                 \
         .name = (its_name), .type = REAL_TYPE, .size = sizeof(real), .lanes = LANES, .rate = (its_rate),              \
@@ -24,7 +26,7 @@
         .accumulate = accumulate, .fold_rows = fold_rows, .fold_columns = fold_columns, .rows = map_rows, .mix = mix, \
         .multiply = multiply, .finish = finish, .scan = {scan_stride_1, scan_stride_2},                               \
         .slide = {[SLIDE_MAX] = slide_max, [SLIDE_MEAN] = slide_mean, [SLIDE_WEIGHTED] = slide_weighted},             \
-        .find_winners = find_winners, .spread = spread, .winograd_2x2 = WINOGRAD_KERNELS(2),                          \
+        .find_argmax = find_argmax, .spread = spread, .winograd_2x2 = WINOGRAD_KERNELS(2),                            \
         .winograd_4x4 = WINOGRAD_KERNELS(4),                                                                          \
     }
 
