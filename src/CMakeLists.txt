@@ -10,7 +10,7 @@ add_custom_command(OUTPUT ${embedded}
     COMMENT "Embedding the OpenCL kernels" VERBATIM)
 
 # libsnn_net links these too, since libsnn.so hides them.
-set(in_both base/format.c base/structs.c base/view.c)
+set(in_both base/format.c base/structs.c base/types.c base/view.c)
 list(REMOVE_ITEM sources ${in_both})
 snn_add_objects(snn_base ${in_both})
 target_include_directories(snn_base_objects PRIVATE .)

@@ -75,7 +75,7 @@ snn_status snni_share_constants(snn_op *op, snn_op *source) {
             const operand *ours = &l->operands[i], *theirs = &source->lowered.operands[j];
             const snapshot *kept = &source->constants[j];
             if (ours->role != theirs->role || ours->written || !store_the_same(&ours->view, &theirs->view) ||
-                !(snni_constant_buffer(source, j) || snni_is_promised_constant(&source->lowered, j)))
+                !(kept->owner || atomic_load(&kept->buffer) || snni_is_promised_constant(&source->lowered, j)))
                 continue;
             snn_op_retain(op->constants[i].owner = kept->owner ? kept->owner : source);
             op->constants[i].index = kept->owner ? kept->index : j;

@@ -5,32 +5,51 @@
 
 /* It has nodes that fold, nodes that fuse, and one that a card leaves to `host`. */
 static pb small_model(void) {
-    return MODEL(IN("x", "1,4,3,3"), conv_node("x", "c", 4, 4, 3), batch_norm_node("c", "n", 4), NODE("Relu", "n", "r"),
-                 NODE("Shape", "x", "s"), NODE("Reshape", "r,s", "v"), NODE("Softmax", "v", "y"), OUT("y"));
+    return MODEL(IN("x", "batch,4,3,3"), conv_node("x", "c", 4, 4, 3), batch_norm_node("c", "n", 4),
+                 NODE("Relu", "n", "r"), NODE("Shape", "x", "s"), NODE("Reshape", "r,s", "v"),
+                 NODE("Softmax", "v", "y"), OUT("y"));
+}
+
+/* A reshape that fails leaves a network that runs at its old shapes. */
+static snn_status reshape_or_run(snn_net *net, snn_queue *queue, const snn_net_arg *input, const snn_net_arg *output) {
+    const snn_status status = snn_net_reshape(net, &(snn_net_input){.tensor = snn_tensor_4d(SNN_F32, 2, 4, 3, 3)}, 1);
+    snn_tensor tensor;
+    OK(snn_net_get_output(net, 0, &tensor));
+    assert_int_equal(tensor.sizes[0], status == SNN_OK ? 2 : 1);
+    if (status == SNN_ERROR_OUT_OF_MEMORY) {
+        char message[1024];
+        snprintf(message, sizeof message, "%s", snn_last_error());
+        OK(snn_net_run(net, queue, input, 1, output, 1, NO_EVENTS));
+        snn_set_last_error(message);
+    }
+    return status;
 }
 
 static void network(const char *selector, const snn_device_options *options) {
     static example right;
     static char *path;
     if (!path) {
-        right = make_example(small_model(), 1);
+        right = make_example_at(small_model(), 1, (const int64_t[SNN_MAX_RANK]){2});
         path = strdup(save_file("model.onnx", small_model()));
         close_target();
     }
-    enum { BYTES = 36 * sizeof(float) };
+    enum { BYTES = 72 * sizeof(float) };
     snn_device *device;
     snn_queue *queue;
     snn_model *model;
-    snn_net *net;
+    snn_net *first, *net;
     snn_net_arg input = {0}, output = {0};
     array got = {right.outputs[0].tensor, allocate(BYTES, 1)};
     STEP(snn_device_open(selector, options, &device));
     STEP(snn_queue_create(device, NULL, &queue));
     STEP(snn_model_load(path, NULL, &model));
-    STEP(snn_net_compile(model, device, NULL, &net));
+    STEP(snn_net_compile(model, device, NULL, &first));
+    STEP(snn_net_clone(first, &net));
+    snn_net_release(first);
     STEP(snn_buffer_create(device, BYTES, &input.buffer));
     STEP(snn_buffer_create(device, BYTES, &output.buffer));
     STEP(snn_queue_write(queue, input.buffer, 0, right.inputs[0].data, BYTES, NO_EVENTS));
+    STEP(reshape_or_run(net, queue, &input, &output));
     STEP(snn_net_run(net, queue, &input, 1, &output, 1, NO_EVENTS));
     STEP(snn_queue_read(queue, output.buffer, 0, got.data, BYTES, NO_EVENTS));
     STEP(snn_queue_finish(queue));

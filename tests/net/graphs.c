@@ -53,6 +53,10 @@ pb batch_norm_node(const char *input, const char *output, int channels) {
 }
 
 example make_example(pb file, uint64_t seed) {
+    return make_example_at(file, seed, (const int64_t[SNN_MAX_RANK]){0});
+}
+
+example make_example_at(pb file, uint64_t seed, const int64_t open[SNN_MAX_RANK]) {
     snn_model *model;
     OK(parse_model(file, &model));
     example e = {.input_count = snn_model_input_count(model), .output_count = snn_model_output_count(model)};
@@ -63,7 +67,9 @@ example make_example(pb file, uint64_t seed) {
         snn_model_port port = SNN_MODEL_PORT_INIT;
         OK(snn_model_get_input(model, i, &port));
         array *a = &e.inputs[i];
-        a->tensor = snn_tensor_nd(port.type, (uint32_t)port.rank, port.sizes, NULL);
+        for (int axis = 0; axis < port.rank; axis++)
+            port.sizes[axis] = port.sizes[axis] < 0 ? open[axis] : port.sizes[axis];
+        settled[i].tensor = a->tensor = snn_tensor_nd(port.type, (uint32_t)port.rank, port.sizes, NULL);
         const size_t count = count_of(a), size = snn_type_size(port.type);
         settled[i].value = a->data = allocate(count + 1, size);
         for (size_t at = 0; at < count; at++)

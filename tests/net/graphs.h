@@ -30,6 +30,9 @@ typedef struct example {
 } example;
 
 example make_example(pb file, uint64_t seed);
+
+/* Likewise, where an open size takes the number at its axis in `open`. */
+example make_example_at(pb file, uint64_t seed, const int64_t open[SNN_MAX_RANK]);
 void free_example(example *e);
 
 /* Each output must be within `error` of the example's, as a share of its largest value. */

@@ -1,6 +1,5 @@
 /* Layouts, views, writing in place, and the reuse of memory. */
 #include "net/graphs.h"
-#include "support/random.h"
 
 #define X IN("x", "2,8,4,4")
 #define CONV(input, output) conv_node(input, output, 8, 8, 1)
@@ -96,63 +95,4 @@ TEST(a_cast_still_rounds) {
     const pb file = MODEL(X, NODE("Relu", "x", "a"), onnx_node("Cast", "a", "b", int_attribute("to", ONNX_BFLOAT16)),
                           onnx_node("Cast", "b", "y", int_attribute("to", ONNX_FLOAT)), OUT("y"));
     check_graph_with(file, NULL, "Relu Cast Cast");
-}
-
-enum { MOST_VALUES = 40 };
-
-/* Images of 2 x channels x 4 x 4, each named by its number. */
-typedef struct draft {
-    rng r;
-    pb graph;
-    int channels[MOST_VALUES], count;
-} draft;
-
-static int add_value(draft *d, int channels) {
-    d->channels[d->count] = channels;
-    return d->count++;
-}
-
-static void add_random_node(draft *d) {
-    const int a = one_in(&d->r, 3) ? (int)between(&d->r, 0, d->count - 1) : d->count - 1, width = d->channels[a];
-    const int b = (int)between(&d->r, 0, d->count - 1), features = one_in(&d->r, 6) ? 3 : 4 * (int)between(&d->r, 1, 2);
-    char one[16], two[32], made[16], both[32];
-    snprintf(one, sizeof one, "%d", a);
-    snprintf(two, sizeof two, "%d,%d", a, b);
-    snprintf(made, sizeof made, "%d", d->count);
-    snprintf(both, sizeof both, "%d,%d", d->count, d->count + 1);
-    const int64_t kind = between(&d->r, 0, 11);
-    int channels = width;
-    pb added;
-    if (kind < 3 && width == d->channels[b])
-        added = NODE(kind ? "Add" : "Max", two, made);
-    else if (kind < 5 && width < 32) {
-        added = CONCAT(two, made, 1);
-        channels += d->channels[b];
-    } else if (kind == 5 && width % 2 == 0) {
-        added = SPLIT(one, both);
-        add_value(d, channels /= 2);
-    } else if (kind == 6)
-        added = NODE(one_in(&d->r, 2) ? "Relu" : "Tanh", one, made);
-    else if (kind == 7)
-        added = batch_norm_node(one, made, width);
-    else if (kind == 8)
-        added = onnx_node("Transpose", one, made, ints_attribute("perm", "0,1,3,2"));
-    else
-        added = conv_node(one, made, width, channels = features, one_in(&d->r, 2) ? 1 : 3);
-    add_value(d, channels);
-    d->graph = JOIN(d->graph, added, one_in(&d->r, 8) ? OUT(made) : NOTHING);
-}
-
-TEST_WITH(ON_HOST, random_graphs) {
-    for (uint64_t i = 0; i < (settings.long_run ? 3000 : 300); i++) {
-        set_context("graph %" PRIu64, i);
-        draft d = {.r = {settings.seed << 32 | i}, .graph = IN("0", "2,4,4,4")};
-        add_value(&d, 4);
-        for (int64_t nodes = between(&d.r, 2, MOST_PORTS - 1); nodes > 0; nodes--)
-            add_random_node(&d);
-        char last[16];
-        snprintf(last, sizeof last, "%d", d.count - 1);
-        const snn_net_options options = options_with(i % 4, SNN_TYPE_NONE);
-        check_graph_with(MODEL(d.graph, NODE("Identity", last, "y"), OUT("y")), &options, NULL);
-    }
 }

@@ -1,0 +1,271 @@
+/* snn_net_reshape() and snn_net_clone(). */
+#include <pthread.h>
+#include <unistd.h>
+
+#include "net/graphs.h"
+
+/* Its weights are large enough to stay in their file. The card leaves the softmax to `host`. */
+static pb image_model(void) {
+    return MODEL(IN("x", "batch,16,height,width"), conv_node("x", "c", 16, 16, 3), batch_norm_node("c", "n", 16),
+                 NODE("Relu", "n", "r"), conv_node("r", "d", 16, 80, 1), NODE("Softmax", "d", "y"), OUT("y"));
+}
+
+/* It takes sequences of up to 8. */
+static pb sequence_model(void) {
+    return MODEL(IN("x", "batch,length,40"), IN("mask", "batch,length,1"), WEIGHT("table", "8,40"), LIST("zero", "0"),
+                 LIST("one", "1"), NODE("Shape", "x", "sizes"), NODE("Gather", "sizes,one", "length"),
+                 NODE("Slice", "table,zero,length", "positions"), NODE("Add", "x,positions", "placed"),
+                 WEIGHT("w", "40,40"), NODE("MatMul", "placed,w", "mixed"), NODE("Mul", "mixed,mask", "y"), OUT("y"));
+}
+
+static example image_example(int64_t batch, int64_t height, int64_t width) {
+    return make_example_at(image_model(), (uint64_t)height, (const int64_t[SNN_MAX_RANK]){batch, 0, height, width});
+}
+
+static example sequence_example(int64_t batch, int64_t length) {
+    return make_example_at(sequence_model(), 1, (const int64_t[SNN_MAX_RANK]){batch, length});
+}
+
+static snn_status reshape_to(snn_net *net, snn_tensor first) {
+    return snn_net_reshape(net, &(snn_net_input){.tensor = first}, 1);
+}
+
+static snn_net_options options_for(const snn_net_input *first) {
+    snn_net_options options = SNN_NET_OPTIONS_INIT;
+    options.inputs = first;
+    options.input_count = 1;
+    return options;
+}
+
+static snn_net *compile_for(pb file, snn_tensor first) {
+    const snn_net_input input = {.tensor = first};
+    const snn_net_options options = options_for(&input);
+    return compile(file, &options);
+}
+
+static void check_run(snn_net *net, const example *e) {
+    array outputs[MOST_PORTS];
+    run_net(net, e->inputs, e->input_count, outputs, e->output_count);
+    check_outputs(e, outputs, 1e-4);
+}
+
+/* It frees the example. */
+static void check_reshaped(snn_net *net, example e) {
+    OK(reshape_to(net, e.inputs[0].tensor));
+    check_run(net, &e);
+    free_example(&e);
+}
+
+static const snn_op *operator_of(const snn_net *net, size_t index) {
+    snn_net_step step = SNN_NET_STEP_INIT;
+    OK(snn_net_get_step(net, index, &step));
+    return step.op;
+}
+
+TEST(sizes_grow_shrink_and_vanish) {
+    snn_net *net = compile_for(image_model(), snn_tensor_4d(SNN_F32, 1, 16, 8, 8));
+    check_reshaped(net, image_example(2, 12, 9));
+    check_reshaped(net, image_example(0, 4, 4));
+    check_reshaped(net, image_example(1, 1, 1));
+    check_reshaped(net, image_example(1, 8, 8));
+    snn_net_release(net);
+}
+
+TEST(other_inputs_follow_the_symbols) {
+    snn_net *net = compile_for(sequence_model(), snn_tensor_3d(SNN_F32, 1, 1, 40));
+    check_reshaped(net, sequence_example(3, 8));
+    check_reshaped(net, sequence_example(1, 5));
+    OK(snn_net_reshape(net, NULL, 0));
+    snn_tensor mask;
+    OK(snn_net_get_input(net, 1, &mask));
+    assert_int_equal(mask.sizes[1], 5);
+    snn_net_release(net);
+}
+
+TEST(a_refusal_names_the_input_the_axis_and_the_node) {
+    example e = sequence_example(2, 4);
+    snn_net *net = compile_for(sequence_model(), e.inputs[0].tensor);
+    INVALID(reshape_to(net, snn_tensor_3d(SNN_F32, 2, 9, 40)), "node 'placed' (Add)|input 'x' has 9 on axis 1");
+    CHECK(!strstr(snn_last_error(), "axis 0"));
+    INVALID(reshape_to(net, snn_tensor_3d(SNN_F32, 2, 4, 41)), "input 'x'|axis 2 is fixed for node");
+    INVALID(reshape_to(net, snn_tensor_3d(SNN_F16, 2, 4, 40)), "input 'x'|expects f32");
+    INVALID(reshape_to(net, snn_tensor_3d(SNN_F32, -1, 4, 40)), "input 'x'|negative");
+    FAILS(reshape_to(net, snn_tensor_3d(SNN_F32, INT64_C(1) << 38, 4, 40)), SNN_ERROR_OUT_OF_MEMORY, "bytes");
+    INVALID(snn_net_reshape(net, NULL, 1), "inputs is NULL");
+    INVALID(snn_net_reshape(net, (const snn_net_input[3]){0}, 3), "the model has 2 inputs");
+    INVALID(snn_net_reshape(NULL, NULL, 0), "net is NULL");
+    check_run(net, &e);
+    free_example(&e);
+    snn_net_release(net);
+}
+
+TEST(fixed_shapes_are_refused) {
+    example e = sequence_example(2, 4);
+    const snn_net_input input = {.tensor = e.inputs[0].tensor};
+    snn_net_options options = options_for(&input);
+    options.flags = SNN_NET_FIXED_SHAPES;
+    snn_net *net = compile(sequence_model(), &options), *clone;
+    INVALID(reshape_to(net, input.tensor), "SNN_NET_FIXED_SHAPES");
+    OK(snn_net_clone(net, &clone));
+    snn_net_release(net);
+    check_run(clone, &e);
+    free_example(&e);
+    snn_net_release(clone);
+}
+
+TEST(a_value_stays_until_another_is_given) {
+    const pb file =
+        MODEL(IN("x", "n"), onnx_input("sizes", ONNX_INT64, "2"), NODE("Reshape", "x,sizes", "y"), OUT("y"));
+    int64_t sizes[] = {2, -1};
+    snn_net_input inputs[] = {{.tensor = snn_tensor_1d(SNN_F32, 6)}, {.value = sizes}};
+    snn_net_options options = options_for(inputs);
+    options.input_count = 2;
+    options.kept_shapes = 1;
+    snn_net *net = compile(file, &options);
+    sizes[0] = 4;
+    snn_tensor y;
+    for (int64_t n = 8; n <= 12; n += 2) {
+        OK(reshape_to(net, snn_tensor_1d(SNN_F32, n)));
+        OK(snn_net_get_output(net, 0, &y));
+        CHECK(y.sizes[0] == 2 && y.sizes[1] == n / 2);
+    }
+    inputs[0] = (snn_net_input){0};
+    OK(snn_net_reshape(net, inputs, 2));
+    OK(snn_net_get_output(net, 0, &y));
+    CHECK(y.sizes[0] == 4 && y.sizes[1] == 3);
+    snn_net_release(net);
+}
+
+static void count_plan(snn_log_level level, const char *message, void *count) {
+    *(int *)count += level == SNN_LOG_DEBUG && strstr(message, "matmul of");
+}
+
+TEST(the_most_recent_shapes_are_not_planned_again) {
+    const snn_net_input input = {.tensor = snn_tensor_3d(SNN_F32, 1, 2, 40)};
+    snn_net_options options = options_for(&input);
+    options.kept_shapes = 3;
+    snn_net *net = compile(sequence_model(), &options);
+    static const int lengths[] = {3, 4, 3, 5, 4, 3, 6, 5}, planned[] = {1, 1, 0, 1, 0, 0, 1, 1};
+    int plans[COUNT_OF(lengths)] = {0};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        snn_set_log_callback(count_plan, &plans[i]);
+        const snn_status status = reshape_to(net, snn_tensor_3d(SNN_F32, 1, lengths[i], 40));
+        snn_set_log_callback(NULL, NULL);
+        OK(status);
+        assert_int_equal(plans[i] > 0, planned[i]);
+    }
+    snn_net_release(net);
+}
+
+/* With the file emptied, a weight that was read or packed again would fail the call. */
+TEST_WITH(ON_HOST, new_shapes_need_no_weight_again) {
+    snn_model *model;
+    snn_net *net;
+    const snn_net_input input = {.tensor = snn_tensor_4d(SNN_F32, 1, 16, 8, 8)};
+    snn_net_options options = options_for(&input);
+    options.kept_shapes = 1;
+    OK(snn_model_load(save_file("model.onnx", image_model()), NULL, &model));
+    OK(snn_net_compile(model, test_device(), &options, &net));
+    CHECK(truncate(in_scratch("model.onnx"), 0) == 0);
+    snn_net *another;
+    UNREADABLE(snn_net_compile(model, test_device(), &options, &another), "");
+    snn_model_release(model);
+    for (int64_t side = 1; side < 40; side += 6)
+        check_reshaped(net, image_example(2, side, side + 1));
+    snn_net_release(net);
+}
+
+TEST(a_submitted_run_outlasts_its_shapes) {
+    example small = sequence_example(1, 2), large = sequence_example(50, 8);
+    const snn_net_input input = {.tensor = small.inputs[0].tensor};
+    snn_net_options options = options_for(&input);
+    options.kept_shapes = 1;
+    snn_net *net = compile(sequence_model(), &options);
+    ports p = make_ports(net, small.inputs, 2, 1);
+    OK(snn_net_run(net, test_queue(), PORTS(p), NO_EVENTS));
+    check_reshaped(net, large);
+    OK(reshape_to(net, input.tensor));
+    array output;
+    collect(net, &p, &output);
+    check_outputs(&small, &output, 1e-4);
+    free_example(&small);
+    snn_net_release(net);
+}
+
+TEST(a_clone_has_the_same_operators_and_shapes_of_its_own) {
+    example e = image_example(1, 8, 8);
+    snn_net *net = compile_for(image_model(), e.inputs[0].tensor), *clone;
+    OK(snn_net_clone(net, &clone));
+    CHECK(operator_of(net, 1) == operator_of(clone, 1));
+    check_reshaped(clone, image_example(2, 12, 9));
+    check_run(net, &e);
+    snn_net_release(net);
+    check_reshaped(clone, e);
+    INVALID(snn_net_clone(NULL, &net), "net is NULL");
+    INVALID(snn_net_clone(clone, NULL), "clone is NULL");
+    snn_net_release(clone);
+}
+
+enum { THREADS = 4, LENGTHS = 4, TURNS = 24 };
+
+typedef struct worker {
+    pthread_t thread;
+    snn_net *net;
+    snn_queue *queue;
+    ports ports[LENGTHS];
+    int first;
+    snn_status status;
+} worker;
+
+static snn_tensor sequence_of(int which) {
+    return snn_tensor_3d(SNN_F32, 2, 2 + 2 * which, 40);
+}
+
+static void *work(void *context) {
+    worker *w = context;
+    for (int turn = w->first; turn < w->first + TURNS && w->status == SNN_OK; turn++) {
+        w->status = reshape_to(w->net, sequence_of(turn % LENGTHS));
+        if (w->status == SNN_OK)
+            w->status = snn_net_run(w->net, w->queue, PORTS(w->ports[turn % LENGTHS]), NO_EVENTS);
+    }
+    return NULL;
+}
+
+TEST(threads_reshape_and_run_their_clones_side_by_side) {
+    example examples[LENGTHS];
+    for (int i = 0; i < LENGTHS; i++)
+        examples[i] = sequence_example(2, sequence_of(i).sizes[1]);
+    const snn_net_input input = {.tensor = sequence_of(1)};
+    snn_net_options options = options_for(&input);
+    options.kept_shapes = 2;
+    snn_net *net = compile(sequence_model(), &options);
+    worker workers[THREADS] = {0};
+    for (worker *w = workers; w < workers + THREADS; w++) {
+        w->first = (int)(w - workers);
+        OK(snn_net_clone(net, &w->net));
+        OK(snn_queue_create(test_device(), NULL, &w->queue));
+        for (int i = 0; i < LENGTHS; i++) {
+            OK(reshape_to(net, sequence_of(i)));
+            w->ports[i] = make_ports(net, examples[i].inputs, 2, 1);
+        }
+    }
+    for (worker *w = workers; w < workers + THREADS; w++)
+        CHECK(pthread_create(&w->thread, NULL, work, w) == 0);
+    for (worker *w = workers; w < workers + THREADS; w++)
+        CHECK(pthread_join(w->thread, NULL) == 0);
+    for (worker *w = workers; w < workers + THREADS; w++) {
+        OK(w->status);
+        OK(snn_queue_finish(w->queue));
+        for (int i = 0; i < LENGTHS; i++) {
+            array output;
+            OK(reshape_to(net, sequence_of(i)));
+            collect(net, &w->ports[i], &output);
+            check_outputs(&examples[i], &output, 1e-4);
+        }
+        snn_queue_release(w->queue);
+        snn_net_release(w->net);
+    }
+    for (int i = 0; i < LENGTHS; i++)
+        free_example(&examples[i]);
+    snn_net_release(net);
+}
