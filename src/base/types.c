@@ -1,6 +1,7 @@
 #include "base/types.h"
 
 #include "base/arith.h"
+#include "base/error.h"
 
 static const type_traits types[] = {
     [SNN_TYPE_NONE] = {.name = "none"},
@@ -15,7 +16,7 @@ static const type_traits types[] = {
 
 _Static_assert(COUNT_OF(types) <= 32, "every type has a TYPE_BIT");
 
-const type_traits *snni_type_traits(snn_type type) {
+IN_BOTH_LIBRARIES const type_traits *snni_type_traits(snn_type type) {
     static const type_traits unknown = {.name = "unknown"};
     return (size_t)type < COUNT_OF(types) && types[type].name ? &types[type] : &unknown;
 }

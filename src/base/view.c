@@ -10,15 +10,45 @@
 /* Low enough that offsets in bytes, and sums of a few of them, fit in 64 bits. */
 #define MOST_ELEMENTS (INT64_C(1) << 58)
 
-IN_BOTH_LIBRARIES int64_t snni_view_elements(const view *v) {
-    int64_t elements = 1;
-    for (int axis = 0; axis < v->rank; axis++)
-        elements = size_mul(elements, v->sizes[axis]);
-    return elements;
+IN_BOTH_LIBRARIES view snni_tidy(view v) {
+    const bool empty = snni_view_elements(&v) == 0;
+    for (int axis = 0; axis < SNN_MAX_RANK; axis++) {
+        if (axis >= v.rank)
+            v.sizes[axis] = 0;
+        if (empty || v.sizes[axis] <= 1)
+            v.strides[axis] = 0;
+    }
+    if (empty)
+        v.offset = 0;
+    return v;
+}
+
+IN_BOTH_LIBRARIES view snni_without_repeats(view v) {
+    for (int axis = 0; axis < v.rank; axis++)
+        if (v.strides[axis] == 0)
+            v.sizes[axis] = min64(v.sizes[axis], 1);
+    return v;
+}
+
+IN_BOTH_LIBRARIES view snni_slice(view v, int axis, int64_t start, int64_t count, int64_t step) {
+    v.offset += count ? start * v.strides[axis] : 0;
+    v.sizes[axis] = count;
+    v.strides[axis] *= count > 1 ? step : 0;
+    return snni_tidy(v);
+}
+
+IN_BOTH_LIBRARIES view snni_permute(view v, int rank, const int *order) {
+    view result = v;
+    result.rank = rank;
+    for (int i = 0; i < rank; i++) {
+        result.sizes[i] = order[i] == NEW_AXIS ? 1 : v.sizes[order[i]];
+        result.strides[i] = order[i] == NEW_AXIS ? 0 : v.strides[order[i]];
+    }
+    return snni_tidy(result);
 }
 
 IN_BOTH_LIBRARIES void snni_view_reach(const view *v, int64_t *low, int64_t *high) {
-    *low = *high = 0;
+    *low = *high = v->offset;
     for (int axis = 0; axis < v->rank; axis++) {
         const int64_t reach = (v->sizes[axis] - 1) * v->strides[axis];
         *(reach < 0 ? low : high) += reach;
@@ -39,6 +69,11 @@ IN_BOTH_LIBRARIES int snni_view_vector_width(const view *v, int widest) {
     for (int axis = 0; axis < v->rank - 1; axis++)
         bits |= (uint64_t)v->strides[axis];
     return (int)(bits & -bits);
+}
+
+IN_BOTH_LIBRARIES shape_text snni_sizes_text(const view *v) {
+    const snn_tensor tensor = snn_tensor_nd(v->type, (uint32_t)v->rank, v->sizes, NULL);
+    return snni_shape_text(&tensor);
 }
 
 IN_BOTH_LIBRARIES shape_text snni_shape_text(const snn_tensor *tensor) {

@@ -2,21 +2,44 @@
 #ifndef SNN_BASE_VIEW_H
 #define SNN_BASE_VIEW_H
 
+#include "base/arith.h"
 #include "base/types.h"
 
 /* A tensor with explicit strides, in elements. Its element count and its reach in bytes fit in 62 bits. An axis of
  * size 1 or 0 has stride 0, and so has every axis of an empty tensor. */
 typedef struct view {
-    snn_type type; /* SNN_TYPE_NONE: the slot is unused */
+    snn_type type; /* SNN_TYPE_NONE: there is no tensor */
     int rank;
     int64_t sizes[SNN_MAX_RANK];
     int64_t strides[SNN_MAX_RANK];
-    uint32_t alignment; /* bytes that divide the address of the element at index 0 */
+    uint32_t alignment; /* bytes that divide the address of the element at index 0; libsnn_net works it out later */
+    /* Only libsnn_net places its views so. A problem's are bound to buffers when it runs. */
+    int64_t offset; /* of that element */
+    struct memory_block *block;
 } view;
 
-int64_t snni_view_elements(const view *v);
+enum { NEW_AXIS = -1 };
 
-/* The lowest and highest element offsets in a view that is not empty: low <= 0 <= high. */
+static inline int64_t snni_view_elements(const view *v) {
+    int64_t elements = 1;
+    for (int axis = 0; axis < v->rank; axis++)
+        elements = size_mul(elements, v->sizes[axis]);
+    return elements;
+}
+
+/* Restores the rule on strides of 0. */
+view snni_tidy(view v);
+
+/* With one step of each axis along which it only repeats. */
+view snni_without_repeats(view v);
+
+/* `count` steps of an axis, from `start`, `step` apart. */
+view snni_slice(view v, int axis, int64_t start, int64_t count, int64_t step);
+
+/* Axis i of the result is axis `order[i]`, or a NEW_AXIS of size 1. An axis that is left out must have size 1. */
+view snni_permute(view v, int rank, const int *order);
+
+/* The lowest and highest element offsets in a view that is not empty. */
 void snni_view_reach(const view *v, int64_t *low, int64_t *high);
 
 /* Whether neighbours along the last axis are neighbours in memory. True of an unused slot. */
@@ -41,5 +64,6 @@ typedef struct shape_text {
 
 /* Sizes for a message: "[1, 56, 56, 64]". */
 shape_text snni_shape_text(const snn_tensor *tensor);
+shape_text snni_sizes_text(const view *v);
 
 #endif

@@ -115,13 +115,13 @@ static snn_status find_op(builder *b, const step *s, const step *packed, snn_op_
 /* Gives the end of the argument's copy on the host. */
 static uint64_t add_mirror(const view *v, uint64_t start, binding *bound) {
     int64_t low, high;
-    snni_reach(v, &low, &high);
+    snni_view_reach(v, &low, &high);
     const int64_t element = (int64_t)snn_type_size(v->block->type);
     /* The copy starts at an aligned byte too, which keeps the operator's promise. */
     const int64_t before = (v->offset - low) * element + low * element % SNN_DEFAULT_ALIGNMENT;
     bound->span_start = bound->offset - (uint64_t)before;
     bound->span_size = (uint64_t)(before + (high - v->offset + 1) * element);
-    bound->has_gaps = bound->span_size != (uint64_t)(snni_elements(v) * element);
+    bound->has_gaps = bound->span_size != (uint64_t)(snni_view_elements(v) * element);
     bound->mirror_start = start;
     return start + (uint64_t)round_up((int64_t)bound->span_size, SNN_DEFAULT_ALIGNMENT);
 }

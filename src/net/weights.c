@@ -14,7 +14,7 @@ void snni_pack_constants(const graph *g, step *s, block blocks[OUTPUT]) {
         const snn_type type = is_product(s) && i <= OTHER ? snni_stored_type(g, v->type)
                               : only_moves(s)             ? v->block->type
                                                           : v->type;
-        blocks[i] = (block){.kind = BLOCK_CONSTANT, .type = type, .elements = snni_elements(&dense)};
+        blocks[i] = (block){.kind = BLOCK_CONSTANT, .type = type, .elements = snni_view_elements(&dense)};
         dense.block = &blocks[i];
         (void)snni_broadcast(&dense, v);
         *v = dense;
@@ -85,7 +85,7 @@ static int64_t largest_filter(const graph *g) {
     for (const step *s = g->steps; s < g->steps + g->step_count; s++) {
         const view *v = &s->slots[OTHER];
         if (has_constant_filter(s))
-            largest = max64(largest, snni_elements(v) * (int64_t)snn_type_size(snni_stored_type(g, v->type)));
+            largest = max64(largest, snni_view_elements(v) * (int64_t)snn_type_size(snni_stored_type(g, v->type)));
     }
     return largest;
 }

@@ -58,12 +58,13 @@ static snn_status plan_steps(snn_op *op, snn_op *source, uint64_t start) {
     if ((uint64_t)size > device->info.max_buffer_size)
         return UNSUPPORTED("it needs %" PRId64 " bytes of workspace, and the device's largest buffer has %" PRIu64,
                            size, device->info.max_buffer_size);
-    l->operands[WORKSPACE_OPERAND] = (operand){.role = SNN_ARG_WORKSPACE,
-                                               .tensor = snn_tensor_1d(SNN_U8, size),
-                                               .view = {SNN_U8, 1, {size}, {size > 1}, SNN_DEFAULT_ALIGNMENT},
-                                               .reach = {0, (uint64_t)size},
-                                               .read = true,
-                                               .written = true};
+    l->operands[WORKSPACE_OPERAND] =
+        (operand){.role = SNN_ARG_WORKSPACE,
+                  .tensor = snn_tensor_1d(SNN_U8, size),
+                  .view = {SNN_U8, 1, {size}, {size > 1}, .alignment = SNN_DEFAULT_ALIGNMENT},
+                  .reach = {0, (uint64_t)size},
+                  .read = true,
+                  .written = true};
     return SNN_OK;
 }
 

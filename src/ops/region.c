@@ -2,36 +2,21 @@
 
 #include <stdlib.h>
 
-/* Restores a view's rule on strides of 0. */
-static region tidy(region r) {
-    const bool empty = is_empty(&r);
-    for (int axis = 0; axis < r.view.rank; axis++)
-        if (empty || r.view.sizes[axis] == 1)
-            r.view.strides[axis] = 0;
-    return r;
-}
-
 region snni_region_slice(region r, int axis, int64_t start, int64_t count, int64_t step) {
     if (!is_present(&r))
         return r;
-    const int64_t offset = count ? start * r.view.strides[axis] * (int64_t)snn_type_size(r.view.type) : 0;
-    r.at.offset += offset;
-    while (offset % r.view.alignment)
+    r.view = snni_slice(r.view, axis, start, count, step);
+    const int64_t bytes = r.view.offset * (int64_t)snn_type_size(r.view.type);
+    r.view.offset = 0;
+    r.at.offset += bytes;
+    while (bytes % r.view.alignment)
         r.view.alignment /= 2;
-    r.view.sizes[axis] = count;
-    r.view.strides[axis] *= count > 1 ? step : 0;
-    return tidy(r);
+    return r;
 }
 
 region snni_region_permute(region r, int rank, const int *order) {
-    if (!is_present(&r))
-        return r;
-    const view given = r.view;
-    r.view.rank = rank;
-    for (int axis = 0; axis < rank; axis++) {
-        r.view.sizes[axis] = order[axis] == NEW_AXIS ? 1 : given.sizes[order[axis]];
-        r.view.strides[axis] = order[axis] == NEW_AXIS ? 0 : given.strides[order[axis]];
-    }
+    if (is_present(&r))
+        r.view = snni_permute(r.view, rank, order);
     return r;
 }
 
@@ -58,7 +43,8 @@ region snni_region_broadcast(region r, int rank, const int64_t *sizes) {
         r.view.sizes[axis] = sizes[axis];
         r.view.strides[axis] = theirs < 0 ? 0 : given.strides[theirs];
     }
-    return tidy(r);
+    r.view = snni_tidy(r.view);
+    return r;
 }
 
 region snni_region_spread(region vector, int axis, const view *shape) {

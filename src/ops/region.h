@@ -28,7 +28,6 @@ static inline bool is_empty(const region *r) {
 region snni_region_slice(region r, int axis, int64_t start, int64_t count, int64_t step);
 
 /* Axis i of the result is axis `order[i]`, or a new one of size 1 if that is NEW_AXIS. */
-enum { NEW_AXIS = -1 };
 region snni_region_permute(region r, int rank, const int *order);
 
 region snni_region_swap(region r, int axis, int other);

@@ -61,14 +61,14 @@ static content_key hash_place(content_key key, const view *v) {
 }
 
 content_key snni_hash_constant(content_key key, const view *v) {
-    const content_key own = snni_elements(v) ? hash_place(key_of(v->block), v) : (content_key){0};
+    const content_key own = snni_view_elements(v) ? hash_place(key_of(v->block), v) : (content_key){0};
     return HASH(key, own);
 }
 
 static block *missing_operand(const step *s) {
     for (slot i = 0; i < OUTPUT; i++) {
         const view *v = &s->slots[i];
-        if (is_present(v) && (!v->block->data || v->block->pending) && snni_elements(v))
+        if (is_present(v) && (!v->block->data || v->block->pending) && snni_view_elements(v))
             return v->block;
     }
     return NULL;
@@ -212,10 +212,10 @@ static snn_status load_and_keep(graph *g, block *b) {
 }
 
 static snn_status read_into(graph *g, const view *v, snn_type type, void *values) {
-    if (snni_elements(v) == 0)
+    if (snni_view_elements(v) == 0)
         return SNN_OK;
     TRY(load_and_keep(g, v->block));
-    block memory = {.kind = BLOCK_CONSTANT, .type = type, .elements = snni_elements(v), .data = values};
+    block memory = {.kind = BLOCK_CONSTANT, .type = type, .elements = snni_view_elements(v), .data = values};
     step s = snni_new_step(STEP_COPY, *v);
     s.slots[OUTPUT] = snni_dense(*v, NULL);
     s.slots[OUTPUT].block = &memory;
@@ -223,7 +223,7 @@ static snn_status read_into(graph *g, const view *v, snn_type type, void *values
 }
 
 static snn_status read_list(graph *g, const view *v, snn_type type, void **values) {
-    const int64_t count = snni_elements(v);
+    const int64_t count = snni_view_elements(v);
     if (!is_constant(v))
         return UNSUPPORTED("a tensor that decides a shape or a setting is not known at compile time");
     if (count > LONGEST_LIST)
@@ -248,8 +248,8 @@ snn_status snni_read_integers(graph *g, const view *v, int64_t **values) {
 
 bool snni_is_scalar(graph *g, const view *v, double *value) {
     int64_t low, high;
-    snni_reach(v, &low, &high);
-    if (!is_present(v) || !is_constant(v) || snni_elements(v) == 0 || low != high)
+    snni_view_reach(v, &low, &high);
+    if (!is_present(v) || !is_constant(v) || snni_view_elements(v) == 0 || low != high)
         return false;
     const view one = {.type = v->type, .offset = v->offset, .block = v->block};
     return read_into(g, &one, SNN_F64, value) == SNN_OK;

@@ -15,7 +15,7 @@ static bool copy_at_once(const step *s) {
     const view *from = &s->slots[INPUT], *to = &s->slots[OUTPUT];
     const snn_type type = from->block->type;
     const bool widens = type == SNN_F32 && to->block->type == SNN_F64;
-    const int64_t count = snni_elements(to);
+    const int64_t count = snni_view_elements(to);
     if (s->kind != STEP_COPY || is_present(&s->slots[SCALE]) || count > SHORT_COPY ||
         (type != to->block->type && !widens))
         return false;
@@ -41,7 +41,7 @@ static snn_status bind(const graph *g, const step *s, snn_arg *args, size_t *cou
             continue;
         snn_arg *arg = &args[(*count)++];
         *arg = snn_arg_at(snni_role_of(s, i), NULL, (uint64_t)snni_byte_offset(v));
-        TRY(snni_elements(v) == 0
+        TRY(snni_view_elements(v) == 0
                 ? snn_buffer_create(g->host, 0, &arg->buffer)
                 : snn_buffer_wrap(g->host, (void *)v->block->data, (uint64_t)bytes_of(v->block), &arg->buffer));
     }

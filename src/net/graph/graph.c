@@ -58,7 +58,7 @@ snn_status snni_add_block(graph *g, view *v, block_kind kind, snn_type stored) {
     v->block = snni_scratch(g, 1, sizeof *v->block);
     if (!v->block)
         return NO_HOST_MEMORY();
-    *v->block = (block){.kind = kind, .type = stored, .elements = snni_elements(v)};
+    *v->block = (block){.kind = kind, .type = stored, .elements = snni_view_elements(v)};
     return SNN_OK;
 }
 
@@ -69,7 +69,7 @@ static snn_status add_constant_block(graph *g, view *v, snn_type stored) {
 }
 
 static bool has_room(const graph *g, const view *v) {
-    return g->constant_bytes + snni_elements(v) * (int64_t)snn_type_size(v->type) <= MOST_CONSTANT_BYTES;
+    return g->constant_bytes + snni_view_elements(v) * (int64_t)snn_type_size(v->type) <= MOST_CONSTANT_BYTES;
 }
 
 snn_status snni_allocate(graph *g, view *v, bool constant) {
@@ -80,7 +80,7 @@ snn_status snni_allocate(graph *g, view *v, bool constant) {
 snn_status snni_append_step(graph *g, const step *s, const char *kinds) {
     bool empty = true;
     for (slot i = OUTPUT; i < SLOT_COUNT; i++)
-        empty &= !is_present(&s->slots[i]) || snni_elements(&s->slots[i]) == 0;
+        empty &= !is_present(&s->slots[i]) || snni_view_elements(&s->slots[i]) == 0;
     if (empty)
         return SNN_OK;
     if (s->slots[OUTPUT].block->kind == BLOCK_CONSTANT)
@@ -130,7 +130,7 @@ snn_status snni_emit(graph *g, step *s, const view *like, view *output) {
 }
 
 static bool computes_integers(const step *s) {
-    return !is_float(s->slots[INPUT].type) && !is_float(s->slots[OTHER].type) &&
+    return !snni_type_is_float(s->slots[INPUT].type) && !snni_type_is_float(s->slots[OTHER].type) &&
            (s->kind == STEP_BINARY || s->kind == STEP_REDUCE ||
             (s->kind == STEP_MATMUL && s->params.matmul.alpha == 1 && !is_present(&s->slots[BIAS]) &&
              !is_present(&s->slots[RESIDUAL])));
@@ -141,7 +141,7 @@ snn_status snni_compute(graph *g, step *s, const view *like, view *output) {
         return snni_emit(g, s, like, output);
     const snn_type type = s->slots[INPUT].type;
     for (slot i = 0; i < INDICES; i++)
-        if (is_present(&s->slots[i]) && !is_float(s->slots[i].type))
+        if (is_present(&s->slots[i]) && !snni_type_is_float(s->slots[i].type))
             TRY(snni_cast(g, &s->slots[i], SNN_F64));
     TRY(snni_emit(g, s, like, output));
     return snni_cast(g, output, type);
@@ -162,7 +162,8 @@ static snn_status convert(graph *g, view *v, snn_type type) {
     static const int64_t zero;
     if (v->type == type)
         return SNN_OK;
-    const bool wraps = !is_float(v->type) && !is_float(type) && snn_type_size(type) < snn_type_size(v->type);
+    const bool wraps =
+        !snni_type_is_float(v->type) && !snni_type_is_float(type) && snn_type_size(type) < snn_type_size(v->type);
     step s = snni_new_step(wraps ? STEP_BINARY : STEP_COPY, snni_without_repeats(*v));
     if (wraps)
         TRY(snni_constant(g, (view){.type = v->type}, &zero, &s.slots[OTHER]));
@@ -178,7 +179,7 @@ static snn_status convert(graph *g, view *v, snn_type type) {
 
 snn_status snni_cast(graph *g, view *v, snn_type type) {
     /* ONNX leaves a real that is out of range open. Its runtimes and NumPy go through i32. */
-    if (is_float(v->type) && type == SNN_U8)
+    if (snni_type_is_float(v->type) && type == SNN_U8)
         TRY(convert(g, v, SNN_I32));
     return convert(g, v, type);
 }

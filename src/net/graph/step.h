@@ -4,14 +4,14 @@
 
 #include <snn/snn.h>
 
+#include "net/graph/layout.h"
 #include "net/graph/resources.h"
-#include "net/graph/view.h"
 
 /* The last kind holds the extremes of the indices that a run must check. */
 typedef enum block_kind { BLOCK_INNER, BLOCK_CONSTANT, BLOCK_INPUT, BLOCK_OUTPUT, BLOCK_EXTREMES } block_kind;
 
 /* Memory, of which each element is written at most once in a run. */
-typedef struct block {
+typedef struct memory_block {
     block_kind kind;
     snn_type type;
     int64_t elements;
@@ -22,7 +22,7 @@ typedef struct block {
     content_key key;
     const struct model_tensor *source;
     struct deferred_step *recipe, *pending; /* The steps that write it, and those of them that have not run. */
-    struct block *waiting, *next_loaded;
+    struct memory_block *waiting, *next_loaded;
 
     /* From snni_survey(): how many operands of steps it is, and the first and the last of those steps. */
     size_t readers, writers, first, last;
@@ -31,8 +31,8 @@ typedef struct block {
     struct block_use *uses; /* For snni_elide_copies(). */
 
     /* From the memory plan. */
-    struct block *overwrites; /* Unless NULL, the block whose memory it takes over. */
-    int64_t start;            /* Bytes into its arena. */
+    struct memory_block *overwrites; /* Unless NULL, the block whose memory it takes over. */
+    int64_t start;                   /* Bytes into its arena. */
 } block;
 
 static inline int64_t bytes_of(const block *b) {
@@ -41,7 +41,7 @@ static inline int64_t bytes_of(const block *b) {
 
 /* An empty view needs no memory, so it counts too. */
 static inline bool is_constant(const view *v) {
-    return v->block->kind == BLOCK_CONSTANT || snni_elements(v) == 0;
+    return v->block->kind == BLOCK_CONSTANT || snni_view_elements(v) == 0;
 }
 
 typedef enum step_kind {

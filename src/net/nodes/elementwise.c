@@ -15,7 +15,7 @@ static int64_t weight_of(const view *v) {
     view once = *v;
     for (int axis = 0; axis < v->rank; axis++)
         once.sizes[axis] = v->strides[axis] ? v->sizes[axis] : 1;
-    return is_constant(v) ? 0 : 2 * snni_elements(&once) + (v->block->kind == BLOCK_INNER);
+    return is_constant(v) ? 0 : 2 * snni_view_elements(&once) + (v->block->kind == BLOCK_INNER);
 }
 
 snn_status snni_combine(graph *g, snn_binary_kind kind, view a, view b, view *y) {
@@ -64,7 +64,7 @@ static snn_status clip(graph *g, view x, double low, double high, view *y) {
 snn_status snni_node_activation(const node *n, view *y) {
     snn_activation f = {.kind = (snn_activation_kind)n->code, .beta = snni_float(n->source, "beta", 0.5)};
     *y = n->x;
-    if (!is_float(y->type) &&
+    if (!snni_type_is_float(y->type) &&
         (f.kind == SNN_ACTIVATION_RELU || f.kind == SNN_ACTIVATION_NEG || f.kind == SNN_ACTIVATION_ABS))
         return activate_integers(n->g, f.kind, y);
     const float usual = f.kind == SNN_ACTIVATION_ELU ? 1 : f.kind == SNN_ACTIVATION_LEAKY_RELU ? 0.01F : 0.2F;
@@ -89,11 +89,11 @@ snn_status snni_node_clip(const node *n, view *y) {
     const view bounds[] = {snni_input(n, 1), snni_input(n, 2)};
     const double widest = n->opset < 11 ? FLT_MAX : INFINITY;
     double known[] = {snni_float(n->source, "min", -widest), snni_float(n->source, "max", widest)};
-    bool fixed = is_float(n->x.type) || n->opset < 11;
+    bool fixed = snni_type_is_float(n->x.type) || n->opset < 11;
     for (int i = 0; i < 2; i++) {
         if (!is_present(&bounds[i]))
             continue;
-        TRY(snni_check_count(i ? "max" : "min", (size_t)snni_elements(&bounds[i]), 1));
+        TRY(snni_check_count(i ? "max" : "min", (size_t)snni_view_elements(&bounds[i]), 1));
         fixed &= snni_is_scalar(n->g, &bounds[i], &known[i]);
     }
     if (fixed)
@@ -111,7 +111,7 @@ snn_status snni_node_binary(const node *n, view *y) {
         view other = snni_input(n, i);
         /* Exporters write a whole exponent as a real. */
         double exponent;
-        if (n->code == SNN_BINARY_POW && !is_float(y->type) && snni_is_scalar(n->g, &other, &exponent) &&
+        if (n->code == SNN_BINARY_POW && !snni_type_is_float(y->type) && snni_is_scalar(n->g, &other, &exponent) &&
             is_whole(exponent))
             TRY(snni_cast(n->g, &other, SNN_I64));
         TRY(snni_combine(n->g, (snn_binary_kind)n->code, *y, other, y));
@@ -123,7 +123,7 @@ snn_status snni_node_prelu(const node *n, view *y) {
     view slope = snni_input(n, 1);
     TRY(snni_broadcast(&slope, &n->x));
     snn_activation leaky = {.kind = SNN_ACTIVATION_LEAKY_RELU};
-    if (is_float(n->x.type) && snni_is_scalar(n->g, &slope, &leaky.alpha) && fabs(leaky.alpha) <= FLT_MAX)
+    if (snni_type_is_float(n->x.type) && snni_is_scalar(n->g, &slope, &leaky.alpha) && fabs(leaky.alpha) <= FLT_MAX)
         return activate(n->g, n->x, leaky, y);
     return snni_combine(n->g, SNN_BINARY_PRELU, n->x, slope, y);
 }

@@ -20,7 +20,7 @@ static snn_status check_at_run_time(graph *g, step *extreme, int64_t least, int6
 static snn_status check_now(graph *g, step *extreme, int64_t least, int64_t most) {
     view found = extreme->slots[INPUT];
     int64_t *index;
-    if (snni_elements(&found) > 1)
+    if (snni_view_elements(&found) > 1)
         TRY(snni_emit(g, extreme, NULL, &found));
     TRY(snni_read_integers(g, &found, &index));
     if (*index < least || *index > most)
@@ -31,7 +31,7 @@ static snn_status check_now(graph *g, step *extreme, int64_t least, int64_t most
 snn_status snni_require_indices(graph *g, view indices, int64_t least, int64_t most) {
     if (indices.type != SNN_I32 && indices.type != SNN_I64)
         return INVALID("indices has the type %s, but must be i32 or i64", snn_type_name(indices.type));
-    for (int highest = 0; highest < 2 && snni_elements(&indices) > 0; highest++) {
+    for (int highest = 0; highest < 2 && snni_view_elements(&indices) > 0; highest++) {
         step s = snni_new_step(STEP_REDUCE, snni_without_repeats(indices));
         s.params.reduce.kind = highest ? SNN_REDUCE_MAX : SNN_REDUCE_MIN;
         s.params.reduce.keep_axes = 0;
@@ -46,7 +46,7 @@ snn_status snni_node_gather(const node *n, view *y) {
     const view indices = snni_input(n, 1);
     const int64_t size = n->x.sizes[axis];
     TRY(snni_require_indices(n->g, indices, -size, size - 1));
-    if (is_constant(&indices) && snni_elements(&indices) == 1 && indices.rank <= 1) {
+    if (is_constant(&indices) && snni_view_elements(&indices) == 1 && indices.rank <= 1) {
         int64_t *index;
         TRY(snni_read_integers(n->g, &indices, &index));
         *y = snni_slice(n->x, axis, *index + (*index < 0 ? size : 0), 1, 1);
@@ -81,7 +81,7 @@ static snn_status scatter(graph *g, snn_scatter_kind kind, view x, view indices,
 
 /* The mean of each element and its updates: a sum over a count, both of a wide type. An integer is rounded down. */
 static snn_status scatter_mean(graph *g, view x, view indices, view updates, view *y) {
-    const snn_type type = x.type, wide = !is_float(type) ? SNN_I64 : type == SNN_F64 ? SNN_F64 : SNN_F32;
+    const snn_type type = x.type, wide = !snni_type_is_float(type) ? SNN_I64 : type == SNN_F64 ? SNN_F64 : SNN_F32;
     view counts, ones, remainder;
     TRY(snni_scalar(g, wide, 1, &ones));
     counts = ones;
@@ -91,7 +91,7 @@ static snn_status scatter_mean(graph *g, view x, view indices, view updates, vie
     TRY(snni_cast(g, &x, wide));
     TRY(store_as(g, &x, wide));
     TRY(scatter(g, SNN_SCATTER_ADD, x, indices, updates, y));
-    if (is_float(type)) {
+    if (snni_type_is_float(type)) {
         TRY(snni_combine(g, SNN_BINARY_DIV, *y, counts, y));
         return snni_cast(g, y, type);
     }

@@ -10,7 +10,8 @@ static bool extend(view *part, const view *next, int axis) {
     both.strides[axis] = (next->offset - part->offset) / max64(part->sizes[axis], 1);
     const view first = snni_slice(both, axis, 0, part->sizes[axis], 1);
     const view second = snni_slice(both, axis, part->sizes[axis], next->sizes[axis], 1);
-    if (!snni_elements(part) || !snni_elements(next) || !snni_same_view(&first, part) || !snni_same_view(&second, next))
+    if (!snni_view_elements(part) || !snni_view_elements(next) || !snni_same_view(&first, part) ||
+        !snni_same_view(&second, next))
         return false;
     *part = both;
     return true;
@@ -68,7 +69,7 @@ snn_status snni_node_pad(const node *n, view *y) {
     p->mode = (snn_pad_mode)mode;
     p->value = snni_float(n->source, "value", 0);
     const view value = snni_input(n, 2);
-    if (is_present(&value) && snni_elements(&value) > 0 && !snni_is_scalar(n->g, &value, &p->value))
+    if (is_present(&value) && snni_view_elements(&value) > 0 && !snni_is_scalar(n->g, &value, &p->value))
         return INVALID("constant_value has the sizes %s, but must be one number", snni_sizes_text(&value).text);
     bool changes = false;
     for (size_t i = 0; i < axes.count; i++) {
@@ -105,7 +106,7 @@ static snn_status exchange(const node *n, bool to_space, view *y) {
     TRY(snni_check_shape(to_space ? &wide : &deep));
     *y = snni_dense(to_space ? wide : deep, &n->x);
     TRY(snni_allocate(n->g, y, is_constant(&n->x)));
-    if (snni_elements(y) == 0)
+    if (snni_view_elements(y) == 0)
         return SNN_OK;
 
     view pixels = to_space ? *y : n->x, channels = to_space ? n->x : *y;

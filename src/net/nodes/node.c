@@ -62,11 +62,11 @@ snn_status snni_integers(const node *n, const char *name, size_t input, integers
     *list = a ? (integers){true, a->count, a->ints} : (integers){0};
     if (!is_present(&v))
         return SNN_OK;
-    if (is_float(v.type))
+    if (snni_type_is_float(v.type))
         return INVALID("%s has the type %s, but must hold integers", name, snn_type_name(v.type));
     int64_t *values;
     TRY(snni_within(name, snni_read_integers(n->g, &v, &values)));
-    *list = (integers){true, (size_t)snni_elements(&v), values};
+    *list = (integers){true, (size_t)snni_view_elements(&v), values};
     return SNN_OK;
 }
 

@@ -23,7 +23,7 @@ static snn_status multiply_integers(graph *g, step *s, double alpha, double beta
 static snn_status multiply_reals(graph *g, step *s, double alpha, double beta, view c, view *y) {
     s->params.matmul.alpha = alpha;
     const view row = snni_without_repeats(c);
-    if (is_present(&c) && beta == 1 && snni_product(&row, 0, c.rank - 1) == 1 && snni_elements(&c) > 0) {
+    if (is_present(&c) && beta == 1 && snni_product(&row, 0, c.rank - 1) == 1 && snni_view_elements(&c) > 0) {
         s->slots[BIAS] = snni_permute(c, 1, &(int){c.rank - 1});
     } else if (is_present(&c)) {
         s->slots[RESIDUAL] = c;
@@ -47,7 +47,7 @@ snn_status snni_node_gemm(const node *n, view *y) {
         TRY(snni_within("C", snni_broadcast(&c, &shape)));
     step s = snni_new_step(STEP_MATMUL, a.rank == 1 ? snni_insert_axis(a, 0) : a);
     s.slots[OTHER] = b;
-    const bool exact = !is_float(a.type) && is_whole(alpha) && is_whole(beta);
+    const bool exact = !snni_type_is_float(a.type) && is_whole(alpha) && is_whole(beta);
     TRY((exact ? multiply_integers : multiply_reals)(n->g, &s, alpha, beta, c, y));
     *y = snni_drop_axes(*y, a.rank == 1);
     return SNN_OK;

@@ -59,7 +59,7 @@ static snn_status read_shape(const node *n, resizing *r) {
     view scales = snni_input(n, is_old(n) ? 1 : 2);
     if (attribute)
         TRY(snni_constant(n->g, (view){SNN_F32, 1, .sizes = {(int64_t)attribute->count}}, attribute->floats, &scales));
-    const size_t count = is_present(&scales) ? (size_t)snni_elements(&scales) : 0;
+    const size_t count = is_present(&scales) ? (size_t)snni_view_elements(&scales) : 0;
     if (!count == !sizes.count)
         return INVALID("either scales or sizes must be given, and not both");
     if (sizes.count)
@@ -166,7 +166,7 @@ snn_status snni_node_resize(const node *n, view *y) {
     TRY(read_shape(n, &r));
     TRY(snni_check_shape(&r.shape));
     TRY(read_modes(n, &r));
-    if (snni_elements(&r.shape) == 0) {
+    if (snni_view_elements(&r.shape) == 0) {
         *y = snni_dense(r.shape, NULL);
         return SNN_OK;
     }
@@ -176,7 +176,7 @@ snn_status snni_node_resize(const node *n, view *y) {
         if (r.shape.sizes[axis] != n->x.sizes[axis] || r.scales[axis] != 0)
             changed |= 1U << axis;
     *y = n->x;
-    if (is_float(y->type) || !changed || r.modes[0] != SNN_RESIZE_LINEAR)
+    if (snni_type_is_float(y->type) || !changed || r.modes[0] != SNN_RESIZE_LINEAR)
         return resize_axes(n->g, &r, changed, y);
     /* Between integers lie reals, which are rounded once, to the nearest. */
     TRY(snni_cast(n->g, y, SNN_F64));

@@ -19,7 +19,7 @@ snn_status snni_node_constant(const node *n, view *y) {
 snn_status snni_node_constant_of_shape(const node *n, view *y) {
     const model_attribute *a = snni_attribute(n->source, "value");
     TRY(a ? snni_model_constant(n->g, &a->tensor, y) : snni_scalar(n->g, SNN_F32, 0, y));
-    TRY(snni_check_count("value", (size_t)snni_elements(y), 1));
+    TRY(snni_check_count("value", (size_t)snni_view_elements(y), 1));
     *y = snni_drop_axes(*y, ~0U);
     integers list;
     view shape;
@@ -42,7 +42,7 @@ snn_status snni_node_shape(const node *n, view *y) {
 }
 
 snn_status snni_node_size(const node *n, view *y) {
-    return snni_scalar(n->g, SNN_I64, (double)snni_elements(&n->x), y);
+    return snni_scalar(n->g, SNN_I64, (double)snni_view_elements(&n->x), y);
 }
 
 /* A number of a tensor: whole if its type is an integer's. */
@@ -61,7 +61,7 @@ static snn_status read_numbers(graph *g, const view *v, bool whole, number **lis
 
 static snn_status constant_from(graph *g, view shape, const number *values, view *y) {
     const snn_type type = shape.type;
-    shape.type = is_float(type) ? SNN_F64 : SNN_I64;
+    shape.type = snni_type_is_float(type) ? SNN_F64 : SNN_I64;
     TRY(snni_constant(g, shape, values, y));
     return snni_cast(g, y, type);
 }
@@ -81,7 +81,7 @@ static double count_range(bool whole, number start, number limit, number delta) 
 }
 
 snn_status snni_node_range(const node *n, view *y) {
-    const bool whole = !is_float(n->x.type);
+    const bool whole = !snni_type_is_float(n->x.type);
     double shown[3];
     number *given[3];
     for (size_t i = 0; i < 3; i++) {
@@ -151,13 +151,13 @@ snn_status snni_node_formula(const node *n, view *y) {
     for (size_t i = 0; i == 0 || i < count; i++) {
         view v = snni_input(n, i);
         TRY(snni_broadcast(&v, &shape));
-        TRY(read_numbers(n->g, &v, !is_float(type), i ? &others[i - 1] : &results));
+        TRY(read_numbers(n->g, &v, !snni_type_is_float(type), i ? &others[i - 1] : &results));
     }
-    for (int64_t at = 0; at < snni_elements(&shape); at++) {
+    for (int64_t at = 0; at < snni_view_elements(&shape); at++) {
         number x[3] = {results[at]};
         for (size_t i = 1; i < count; i++)
             x[i] = others[i - 1][at];
-        results[at] = evaluate(n, !is_float(type), x);
+        results[at] = evaluate(n, !snni_type_is_float(type), x);
     }
     shape.type = n->code <= FORMULA_NOT ? SNN_U8 : type;
     return constant_from(n->g, shape, results, y);
@@ -175,10 +175,10 @@ snn_status snni_node_reduce_prod(const node *n, view *y) {
                 shape.sizes[axis] = reduced ? 1 : shape.sizes[axis];
             }
     const view rows = snni_permute(n->x, rank, order);
-    const int64_t count = snni_elements(&shape), each = snni_elements(&rows) / max64(count, 1);
+    const int64_t count = snni_view_elements(&shape), each = snni_view_elements(&rows) / max64(count, 1);
     if (count > LONGEST_LIST)
         return UNSUPPORTED("the result passes the limit of %d numbers", LONGEST_LIST);
-    const bool whole = !is_float(rows.type);
+    const bool whole = !snni_type_is_float(rows.type);
     number *factors, *products = snni_scratch(n->g, (size_t)count, sizeof *products);
     if (!products)
         return NO_HOST_MEMORY();

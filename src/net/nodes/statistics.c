@@ -38,11 +38,11 @@ static snn_status mean_of_integers(graph *g, view x, unsigned axes, view *y) {
 
 static snn_status reduce(const node *n, unsigned axes, view *y) {
     const snn_reduce_kind kind = (snn_reduce_kind)n->code;
-    if (kind == SNN_REDUCE_MEAN && !is_float(n->x.type))
+    if (kind == SNN_REDUCE_MEAN && !snni_type_is_float(n->x.type))
         return mean_of_integers(n->g, n->x, axes, y);
     /* A card has no reductions, but it can pool. */
-    if (strcmp(n->g->device.backend, "xclbin") == 0 && n->x.rank == 4 && axes == 0xc && snni_elements(&n->x) > 0 &&
-        is_float(n->x.type) && (kind == SNN_REDUCE_MEAN || kind == SNN_REDUCE_MAX)) {
+    if (strcmp(n->g->device.backend, "xclbin") == 0 && n->x.rank == 4 && axes == 0xc && snni_view_elements(&n->x) > 0 &&
+        snni_type_is_float(n->x.type) && (kind == SNN_REDUCE_MEAN || kind == SNN_REDUCE_MAX)) {
         step s = snni_new_step(STEP_POOL, n->x);
         s.params.pool.kind = kind == SNN_REDUCE_MAX ? SNN_POOL_MAX : SNN_POOL_AVERAGE;
         s.params.pool.whole_image = 1;
@@ -116,7 +116,7 @@ snn_status snni_node_batch_norm(const node *n, view *y) {
         view *v = &s.slots[statistics[i]];
         *v = snni_input(n, 1 + i);
         if (flat)
-            TRY(snni_reshape(n->g, v, (view){.rank = 1, .sizes = {snni_elements(v)}}));
+            TRY(snni_reshape(n->g, v, (view){.rank = 1, .sizes = {snni_view_elements(v)}}));
     }
     TRY(snni_compute(n->g, &s, &x, y));
     return snni_reshape(n->g, y, n->x);
@@ -136,7 +136,7 @@ snn_status snni_node_layer_norm(const node *n, view *y) {
     s.params.layer_norm.axis = axis;
     s.params.layer_norm.epsilon = epsilon_of(n);
     view statistic = {.type = snni_cast_target(snni_int(n->source, "stash_type", 1)), .rank = n->x.rank};
-    if (!is_float(statistic.type))
+    if (!snni_type_is_float(statistic.type))
         return INVALID("stash_type is not a floating-point type");
     for (int i = 0; i < n->x.rank; i++)
         statistic.sizes[i] = i < axis ? n->x.sizes[i] : 1;

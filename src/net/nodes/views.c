@@ -30,10 +30,10 @@ snn_status snni_node_reshape(const node *n, view *y) {
         }
     }
     TRY(snni_check_shape(&shape));
-    const int64_t elements = snni_elements(&n->x), known = snni_elements(&shape);
+    const int64_t elements = snni_view_elements(&n->x), known = snni_view_elements(&shape);
     if (open != NEW_AXIS && known > 0)
         shape.sizes[open] = elements / known;
-    if (snni_elements(&shape) != elements || (open != NEW_AXIS && known == 0))
+    if (snni_view_elements(&shape) != elements || (open != NEW_AXIS && known == 0))
         return INVALID("a tensor of the sizes %s cannot take the shape %s", snni_sizes_text(&n->x).text,
                        snni_sizes_text(&given).text);
     *y = n->x;

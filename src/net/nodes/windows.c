@@ -118,7 +118,7 @@ static snn_status spread_bias(const node *n, const step *s, const view *shape, v
                        channels, groups, snni_sizes_text(&n->x).text);
     *y = s->slots[BIAS];
     if (is_present(y))
-        TRY(snni_reshape(n->g, y, (view){.rank = 3, .sizes = {snni_elements(y), 1, 1}}));
+        TRY(snni_reshape(n->g, y, (view){.rank = 3, .sizes = {snni_view_elements(y), 1, 1}}));
     else
         TRY(snni_scalar(n->g, n->x.type, 0, y));
     TRY(snni_broadcast(y, shape));

@@ -134,7 +134,8 @@ static step *feeder(graph *g, const view *operand) {
 
 static snn_status fuse_with_feeder(graph *g, size_t index, slot link, bool *fused) {
     step *later = &g->steps[index], *earlier = feeder(g, &later->slots[link]);
-    if (!earlier || earlier->slots[OUTPUT].type != later->slots[OUTPUT].type || !is_float(later->slots[OUTPUT].type))
+    if (!earlier || earlier->slots[OUTPUT].type != later->slots[OUTPUT].type ||
+        !snni_type_is_float(later->slots[OUTPUT].type))
         return SNN_OK;
     pair p = {g, *earlier, later, link, false, false};
     view output;

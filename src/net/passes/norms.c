@@ -128,7 +128,8 @@ snn_status snni_find_norms(graph *g) {
     snni_survey(g);
     for (size_t n = 0; n < g->step_count; n++) {
         step *s = &g->steps[n];
-        for (slot side = INPUT; side <= OTHER && s->kind == STEP_BINARY && is_float(s->slots[OUTPUT].type); side++)
+        for (slot side = INPUT; side <= OTHER && s->kind == STEP_BINARY && snni_type_is_float(s->slots[OUTPUT].type);
+             side++)
             if (s->params.binary.kind == SNN_BINARY_MUL || (s->params.binary.kind == SNN_BINARY_DIV && side == INPUT))
                 TRY(replace(g, s, side));
     }

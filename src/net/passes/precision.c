@@ -72,7 +72,7 @@ static unsigned range_of_binary(const step *s) {
         return STEEP;
     for (slot i = INPUT; i <= OTHER && !is_sum(s) && !has(output, REDUCED); i++) {
         const view once = snni_without_repeats(s->slots[i]);
-        if (has(&once, STEEP | LARGE) && snni_elements(&once) < snni_elements(output))
+        if (has(&once, STEEP | LARGE) && snni_view_elements(&once) < snni_view_elements(output))
             return 0;
     }
     return has(x, STEEP | LARGE) | has(y, STEEP | LARGE);
@@ -100,7 +100,7 @@ static void mark_delicate(step *s) {
     const view *x = &s->slots[INPUT], *y = &s->slots[OTHER], *output = &s->slots[OUTPUT];
     const snn_activation_kind last = last_function(s);
     const bool sums = s->kind == STEP_REDUCE || s->kind == STEP_POOL || is_product(s);
-    if (is_norm(s) || (sums && has(x, STEEP)) || (s->kind == STEP_COPY && !is_float(output->type)))
+    if (is_norm(s) || (sums && has(x, STEEP)) || (s->kind == STEP_COPY && !snni_type_is_float(output->type)))
         mark(x, DELICATE);
     if ((sums && has(y, STEEP)) || is_binary(s, SNN_BINARY_DIV) || s->kind == STEP_ROI_ALIGN)
         mark(y, DELICATE);

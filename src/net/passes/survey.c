@@ -43,7 +43,7 @@ void snni_survey(graph *g) {
 }
 
 bool snni_is_whole(const view *v) {
-    return !is_constant(v) && snni_elements(v) == v->block->elements && snni_is_dense(v);
+    return !is_constant(v) && snni_view_elements(v) == v->block->elements && snni_is_dense(v);
 }
 
 step *snni_writer(graph *g, const view *v) {

@@ -1,6 +1,5 @@
-#include "net/graph/view.h"
+#include "net/graph/layout.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,15 +7,6 @@
 #include "base/error.h"
 
 #define MOST_ELEMENTS (INT64_C(1) << 48)
-
-sizes_text snni_sizes_text(const view *v) {
-    sizes_text s = {"["};
-    size_t used = 1;
-    for (int axis = 0; axis < v->rank; axis++)
-        used += (size_t)snprintf(s.text + used, sizeof s.text - used, "%s%" PRId64, axis ? ", " : "", v->sizes[axis]);
-    s.text[used] = ']';
-    return s;
-}
 
 view snni_shape_of(const snn_tensor *tensor) {
     view v = {.type = tensor->type, .rank = (int)tensor->rank};
@@ -43,29 +33,6 @@ int64_t snni_product(const view *v, int first, int end) {
     return product;
 }
 
-int64_t snni_elements(const view *v) {
-    return snni_product(v, 0, v->rank);
-}
-
-void snni_reach(const view *v, int64_t *low, int64_t *high) {
-    *low = *high = v->offset;
-    for (int axis = 0; axis < v->rank; axis++)
-        *(v->strides[axis] < 0 ? low : high) += (v->sizes[axis] - 1) * v->strides[axis];
-}
-
-static view tidy(view v) {
-    const bool empty = snni_elements(&v) == 0;
-    for (int axis = 0; axis < SNN_MAX_RANK; axis++) {
-        if (axis >= v.rank)
-            v.sizes[axis] = 0;
-        if (empty || v.sizes[axis] <= 1)
-            v.strides[axis] = 0;
-    }
-    if (empty)
-        v.offset = 0;
-    return v;
-}
-
 /* Sorts the axes that have a stride from the outermost in, and leaves the others where they are. */
 static void sort_axes(const view *v, int order[SNN_MAX_RANK]) {
     for (int i = 0; i < v->rank; i++)
@@ -90,7 +57,7 @@ view snni_dense(view shape, const view *like) {
         stride *= shape.sizes[order[i]];
     }
     shape.offset = 0;
-    return tidy(shape);
+    return snni_tidy(shape);
 }
 
 view snni_channels_last(view shape) {
@@ -112,30 +79,6 @@ bool snni_same_view(const view *a, const view *b) {
 bool snni_is_dense(const view *v) {
     const view dense = snni_dense(*v, v);
     return snni_same_view(v, &dense);
-}
-
-view snni_without_repeats(view v) {
-    for (int axis = 0; axis < v.rank; axis++)
-        if (v.strides[axis] == 0)
-            v.sizes[axis] = min64(v.sizes[axis], 1);
-    return v;
-}
-
-view snni_slice(view v, int axis, int64_t start, int64_t count, int64_t step) {
-    v.offset += count ? start * v.strides[axis] : 0;
-    v.sizes[axis] = count;
-    v.strides[axis] *= count > 1 ? step : 0;
-    return tidy(v);
-}
-
-view snni_permute(view v, int rank, const int *order) {
-    view result = v;
-    result.rank = rank;
-    for (int i = 0; i < rank; i++) {
-        result.sizes[i] = order[i] == NEW_AXIS ? 1 : v.sizes[order[i]];
-        result.strides[i] = order[i] == NEW_AXIS ? 0 : v.strides[order[i]];
-    }
-    return tidy(result);
 }
 
 view snni_insert_axis(view v, int axis) {
@@ -174,7 +117,7 @@ snn_status snni_broadcast(view *v, const view *shape) {
     TRY(snni_join_sizes(&joined, shape));
     if (!snni_same_sizes(&joined, shape))
         return INVALID("the sizes %s do not broadcast to %s", snni_sizes_text(v).text, snni_sizes_text(shape).text);
-    *v = tidy(joined);
+    *v = snni_tidy(joined);
     return SNN_OK;
 }
 
@@ -224,7 +167,7 @@ bool snni_follow(view *v, const view *from, const view *to) {
             return false;
         result.strides[axis] = step * r->to;
     }
-    *v = tidy(result);
+    *v = snni_tidy(result);
     return true;
 }
 
