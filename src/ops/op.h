@@ -5,7 +5,7 @@
 #include "base/view.h"
 #include "core/handles.h"
 #include "ops/region.h"
-#include "tune/lineup.h"
+#include "tune/choice.h"
 
 enum { WORKSPACE_OPERAND = 0, MAX_OPERANDS = 12 };
 

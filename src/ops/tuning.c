@@ -13,18 +13,17 @@ enum { MOST_ALGORITHMS = 32 };
 snn_status snni_op_tune(snn_op *op, uint64_t start) {
     const lowered_op *l = &op->lowered;
     const uint64_t budget = l->request.tune_milliseconds * UINT64_C(1000000), end = start + budget;
-    tuning_order order = {.afresh = l->request.ignore_stored};
+    bool cancelled = false;
     uint64_t left = 0;
     for (size_t i = 0; i < l->step_count; i++)
         left += snni_is_tunable(&l->steps[i].problem);
     for (int main = 0; main < 2; main++)
-        for (size_t i = 0; i < l->step_count && !order.cancelled; i++) {
+        for (size_t i = 0; i < l->step_count && !cancelled; i++) {
             const step *s = &l->steps[i];
             if (s->main != main || !left || !snni_is_tunable(&s->problem))
                 continue;
             const uint64_t now = now_ns(), share = (end > now ? end - now : 0) / left--;
-            order.deadline = budget ? now + share : NO_DEADLINE;
-            TRY(snni_tune(op->device, &s->problem, &order));
+            TRY(snni_tune(op->device, &s->problem, budget ? now + share : UINT64_MAX, &cancelled));
         }
     return SNN_OK;
 }
@@ -50,37 +49,38 @@ typedef struct listing {
     size_t count;
 } listing;
 
-/* As snni_lineup_choose(), but it gives a wrong one if there is no other. */
-static const entrant *representative(const lineup *rivals, snn_algorithm among) {
-    const entrant *chosen = snni_lineup_choose(rivals, among);
-    for (size_t i = 0; !chosen && i < rivals->count; i++)
-        if (among == SNN_ALGORITHM_AUTO || rivals->entrants[i].offer.algorithm == among)
-            chosen = &rivals->entrants[i];
+/* As snni_measured_best(), but it gives a wrong one if there is no other. */
+static const tuning_candidate *representative(const candidate_list *candidates, snn_algorithm among) {
+    const tuning_candidate *chosen = snni_measured_best(candidates, among);
+    for (const tuning_candidate *c = candidates->first; !chosen && c != candidates->end; c++)
+        if (among == SNN_ALGORITHM_AUTO || c->plan.algorithm == among)
+            chosen = c;
     return chosen;
 }
 
-static void start_listing(listing *all, const lineup *rivals) {
-    for (const entrant *e = rivals->entrants; e < rivals->entrants + rivals->count; e++) {
+static void start_listing(listing *all, const candidate_list *candidates) {
+    for (const tuning_candidate *c = candidates->first; c != candidates->end; c++) {
         size_t i = 0;
-        while (i < all->count && all->entries[i].algorithm != e->offer.algorithm)
+        while (i < all->count && all->entries[i].algorithm != c->plan.algorithm)
             i++;
         if (i == all->count && i < MOST_ALGORITHMS)
-            all->entries[all->count++] = snni_lineup_describe(rivals, representative(rivals, e->offer.algorithm));
+            all->entries[all->count++] =
+                snni_describe_candidate(candidates, representative(candidates, c->plan.algorithm));
     }
 }
 
 /* Drops the algorithms that a main step lacks. */
-static void add_step(listing *all, const lineup *rivals, bool main) {
+static void add_step(listing *all, const candidate_list *candidates, bool main) {
     size_t kept = 0;
     for (size_t i = 0; i < all->count; i++) {
         snn_candidate sum = all->entries[i];
-        const entrant *e = representative(rivals, main ? sum.algorithm : SNN_ALGORITHM_AUTO);
-        if (!e)
+        const tuning_candidate *c = representative(candidates, main ? sum.algorithm : SNN_ALGORITHM_AUTO);
+        if (!c)
             continue;
-        const snn_candidate part = snni_lineup_describe(rivals, e);
+        const snn_candidate part = snni_describe_candidate(candidates, c);
         if (part.workspace_size > sum.workspace_size)
             sum.workspace_size = part.workspace_size;
-        if (*rivals->key.text && (sum.verdict == SNN_VERDICT_RIGHT || part.verdict == SNN_VERDICT_WRONG))
+        if (*candidates->key.text && (sum.verdict == SNN_VERDICT_RIGHT || part.verdict == SNN_VERDICT_WRONG))
             sum.verdict = part.verdict;
         const bool timed = sum.verdict == SNN_VERDICT_RIGHT;
         sum.seconds = timed ? sum.seconds + part.seconds : 0;
@@ -94,13 +94,14 @@ static snn_status list_step(const snn_op *op, const step *s, bool first, listing
     problem p = s->problem;
     p.request.algorithm = SNN_ALGORITHM_AUTO;
     p.request.variant = 0;
-    lineup rivals;
-    const snn_status status = snni_lineup_open(op->device, &p, snni_uses_results(&p.request), &rivals);
+    p.request.packed = (packed_form){0};
+    candidate_list candidates;
+    const snn_status status = snni_list_candidates(op->device, &p, snni_uses_results(&p.request), &candidates);
     if (status == SNN_OK && first)
-        start_listing(all, &rivals);
+        start_listing(all, &candidates);
     else if (status == SNN_OK)
-        add_step(all, &rivals, s->main);
-    snni_lineup_close(&rivals);
+        add_step(all, &candidates, s->main);
+    free(candidates.first);
     return status;
 }
 
@@ -149,11 +150,11 @@ static snn_status check_device(const snn_device *device) {
 
 snn_status snn_tuning_set_callback(snn_device *device, snn_tuning_callback callback, void *user_data) {
     TRY(snni_within(__func__, check_device(device)));
-    tuning_bench *bench = snni_store_bench(device->tuning);
-    pthread_mutex_lock(&bench->lock);
-    bench->callback = callback;
-    bench->user_data = user_data;
-    pthread_mutex_unlock(&bench->lock);
+    tuning_store *store = device->tuning;
+    pthread_mutex_lock(&store->tuner_lock);
+    store->callback = callback;
+    store->user_data = user_data;
+    pthread_mutex_unlock(&store->tuner_lock);
     return SNN_OK;
 }
 

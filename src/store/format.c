@@ -4,16 +4,38 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "base/error.h"
 
 #define MAGIC "snn tuning format "
 #define DEVICE "device: "
 #define RELEASE "snn "
-#define RACED "raced"
 #define STOPPED "stopped the device"
-#define BLANKS " \t\r"
+#define BLANKS " \t"
 
-enum { FIELDS = 4 };
+enum { TUNING_FORMAT = 1 };
+
+static uint64_t hash(const char *text, uint64_t seed) {
+    return XXH3_64bits_withSeed(text, strlen(text), seed);
+}
+
+tuning_record snni_make_record(const char *key, const char *algorithm, const char *name, tuning_result result) {
+    return (tuning_record){hash(key, 0), hash(name, hash(algorithm, 0)), result};
+}
+
+snn_status snni_add_record(tuning_file *file, tuning_record record) {
+    if (file->count == file->room) {
+        tuning_record *grown = realloc(file->records, (2 * file->room + 64) * sizeof *grown);
+        if (!grown)
+            return NO_HOST_MEMORY();
+        file->records = grown;
+        file->room = 2 * file->room + 64;
+    }
+    file->records[file->count++] = record;
+    return SNN_OK;
+}
 
 void snni_format_heading(char text[TUNING_LINE_SIZE], const char *device) {
     snprintf(text, TUNING_LINE_SIZE, MAGIC "%d\n" DEVICE "%s\n# problem | algorithm | configuration | result | notes\n",
@@ -22,14 +44,14 @@ void snni_format_heading(char text[TUNING_LINE_SIZE], const char *device) {
 
 /* Whole nanoseconds read the same in every locale. No result is the start of another, so a line that was cut short is
  * not understood. */
-void snni_format_line(char text[TUNING_LINE_SIZE], const tuning_line *line) {
+void snni_format_line(char text[TUNING_LINE_SIZE], const char *key, const char *algorithm, const char *name,
+                      tuning_result result) {
     char times[64];
-    snprintf(times, sizeof times, "run %" PRId64 " ns, pack %" PRId64 " ns", line->result.run_ns, line->result.pack_ns);
-    const snn_verdict verdict = line->result.verdict;
-    const char *failure = verdict == SNN_VERDICT_WRONG ? "wrong" : "failed";
-    const char *note = line->result.raced ? " | " RACED : line->result.stopped_device ? " | " STOPPED : "";
-    snprintf(text, TUNING_LINE_SIZE, "%s | %s | %s | %s | " RELEASE "%s%s\n", line->problem, line->algorithm,
-             line->configuration, verdict == SNN_VERDICT_RIGHT ? times : failure, snn_version(), note);
+    snprintf(times, sizeof times, "run %" PRId64 " ns, pack %" PRId64 " ns", result.run_ns, result.pack_ns);
+    const char *failure = result.verdict == SNN_VERDICT_WRONG ? "wrong" : "failed";
+    snprintf(text, TUNING_LINE_SIZE, "%s | %s | %s | %s | " RELEASE "%s%s\n", key, algorithm, name,
+             result.verdict == SNN_VERDICT_RIGHT ? times : failure, snn_version(),
+             result.stopped_device ? " | " STOPPED : "");
 }
 
 /* Moves past the words, if the text starts with them. */
@@ -47,45 +69,34 @@ static bool take_number(char **text, int64_t *number) {
     return digits >= 1 && digits <= 15;
 }
 
-static char *trimmed(char *text) {
-    text += strspn(text, BLANKS);
-    for (char *end = text + strlen(text); end > text && strchr(BLANKS, end[-1]);)
+/* Cuts off the text up to the next separator, and gives it without the blanks around it; "" once the text is NULL. */
+static char *take_field(char **text, const char *separators) {
+    char *field = *text ? strsep(text, separators) : "";
+    field += strspn(field, BLANKS);
+    for (char *end = field + strlen(field); end > field && strchr(BLANKS, end[-1]);)
         *--end = '\0';
-    return text;
+    return field;
 }
 
-static bool parse_result(char *text, outcome *result) {
-    *result = (outcome){.verdict = strcmp(text, "wrong") == 0 ? SNN_VERDICT_WRONG : SNN_VERDICT_FAILED};
-    if (strcmp(text, "wrong") == 0 || strcmp(text, "failed") == 0)
-        return true;
-    result->verdict = SNN_VERDICT_RIGHT;
-    return take(&text, "run ") && take_number(&text, &result->run_ns) && take(&text, " ns, pack ") &&
-           take_number(&text, &result->pack_ns) && strcmp(text, " ns") == 0 && result->run_ns > 0;
-}
-
-/* A later release may add notes. What was wrong or failed in another release may be sound in this one. */
-static void parse_notes(char *text, outcome *result) {
+static snn_status parse_line(char *text, tuning_file *file) {
+    const char *key = take_field(&text, "|"), *algorithm = take_field(&text, "|"), *name = take_field(&text, "|");
+    char *field = take_field(&text, "|");
+    tuning_result result = {.verdict = SNN_VERDICT_RIGHT};
+    if (strcmp(field, "wrong") == 0)
+        result.verdict = SNN_VERDICT_WRONG;
+    else if (strcmp(field, "failed") == 0)
+        result.verdict = SNN_VERDICT_FAILED;
+    else if (!(take(&field, "run ") && take_number(&field, &result.run_ns) && take(&field, " ns, pack ") &&
+               take_number(&field, &result.pack_ns) && strcmp(field, " ns") == 0 && result.run_ns > 0))
+        return SNN_OK;
+    /* Unknown notes are ignored. What was wrong or failed in another release may be sound in this one. */
     while (text) {
-        char *note = trimmed(strsep(&text, "|"));
-        result->raced |= strcmp(note, RACED) == 0;
-        result->stopped_device |= strcmp(note, STOPPED) == 0;
-        if (result->verdict != SNN_VERDICT_RIGHT && take(&note, RELEASE) && strcmp(note, snn_version()) != 0)
-            result->verdict = SNN_VERDICT_UNTRIED;
+        char *note = take_field(&text, "|");
+        result.stopped_device |= strcmp(note, STOPPED) == 0;
+        if (result.verdict != SNN_VERDICT_RIGHT && take(&note, RELEASE) && strcmp(note, snn_version()) != 0)
+            result.verdict = SNN_VERDICT_UNTRIED;
     }
-}
-
-static bool parse_line(char *text, tuning_line *line) {
-    char *fields[FIELDS];
-    for (int i = 0; i < FIELDS; i++) {
-        if (!text)
-            return false;
-        fields[i] = trimmed(strsep(&text, "|"));
-    }
-    *line = (tuning_line){.problem = fields[0], .algorithm = fields[1], .configuration = fields[2]};
-    if (!parse_result(fields[3], &line->result))
-        return false;
-    parse_notes(text, &line->result);
-    return true;
+    return snni_add_record(file, snni_make_record(key, algorithm, name, result));
 }
 
 static snn_status check_version(char *text) {
@@ -98,21 +109,18 @@ static snn_status check_version(char *text) {
     return SNN_OK;
 }
 
-snn_status snni_parse_tuning(char *text, size_t size, const char *device, line_visitor *visit, void *context,
-                             bool *has_heading) {
+snn_status snni_parse_tuning(char *text, size_t size, const char *device, tuning_file *file) {
     if (size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0))
         return UNSUPPORTED("it is in UTF-16, and must be saved as UTF-8");
+    file->ends_mid_line = size && text[size - 1] != '\n';
     /* A power cut can leave zeros where the last lines were going. */
     for (size_t i = 0; i < size; i++)
         if (text[i] == '\0')
             text[i] = '\n';
     bool has_version = false;
-    *has_heading = false;
     while (text) {
-        char *row = strsep(&text, "\r\n");
-        take(&row, "\xef\xbb\xbf");
-        row = trimmed(row);
-        tuning_line line;
+        take(&text, "\xef\xbb\xbf");
+        char *row = take_field(&text, "\r\n");
         if (!*row || *row == '#')
             continue;
         if (take(&row, MAGIC)) {
@@ -123,10 +131,10 @@ snn_status snni_parse_tuning(char *text, size_t size, const char *device, line_v
         } else if (take(&row, DEVICE)) {
             if (strcmp(row, device) != 0)
                 return UNSUPPORTED("it is for \"%.300s\", and this is \"%s\"", row, device);
-            *has_heading = true;
-        } else if (*has_heading && parse_line(row, &line)) {
-            TRY(visit(&line, context));
+            file->has_heading = true;
+        } else if (file->has_heading) {
+            TRY(parse_line(row, file));
         }
     }
-    return has_version && !*has_heading ? UNSUPPORTED("it has no line that starts with \"" DEVICE "\"") : SNN_OK;
+    return has_version && !file->has_heading ? UNSUPPORTED("it has no line that starts with \"" DEVICE "\"") : SNN_OK;
 }

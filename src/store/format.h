@@ -6,30 +6,36 @@
 
 #include <snn/tune.h>
 
-enum { TUNING_FORMAT = 1, TUNING_LINE_SIZE = 2304 };
+enum { TUNING_LINE_SIZE = 2304 };
 
-typedef struct outcome {
+typedef struct tuning_result {
     snn_verdict verdict;
-    bool raced;          /* its time comes from a final */
     bool stopped_device; /* that is how it failed */
     int64_t run_ns, pack_ns;
-} outcome;
+} tuning_result;
 
-/* What one line says. */
-typedef struct tuning_line {
-    const char *problem, *algorithm, *configuration;
-    outcome result;
-} tuning_line;
+/* What one line says, with its names hashed. */
+typedef struct tuning_record {
+    uint64_t problem, candidate;
+    tuning_result result;
+} tuning_record;
+
+typedef struct tuning_file {
+    tuning_record *records; /* in the order of the lines */
+    size_t count, room;
+    bool has_heading, ends_mid_line;
+} tuning_file;
+
+tuning_record snni_make_record(const char *key, const char *algorithm, const char *name, tuning_result result);
+snn_status snni_add_record(tuning_file *file, tuning_record record);
 
 /* Each of these writes whole lines. */
 void snni_format_heading(char text[TUNING_LINE_SIZE], const char *device);
-void snni_format_line(char text[TUNING_LINE_SIZE], const tuning_line *line);
+void snni_format_line(char text[TUNING_LINE_SIZE], const char *key, const char *algorithm, const char *name,
+                      tuning_result result);
 
-typedef snn_status line_visitor(const tuning_line *line, void *context);
-
-/* Cuts up the text, and visits each line that this release understands. It fails if the text is of another format or
- * device, perhaps after some visits. Blank text is fine, and leaves `*has_heading` false. */
-snn_status snni_parse_tuning(char *text, size_t size, const char *device, line_visitor *visit, void *context,
-                             bool *has_heading);
+/* Cuts up the text, and adds each line that this release understands to a zeroed `file`. Blank text is fine. It fails,
+ * perhaps after adding some records, if the text is of another format or device. */
+snn_status snni_parse_tuning(char *text, size_t size, const char *device, tuning_file *file);
 
 #endif

@@ -22,14 +22,6 @@ bool snni_is_tunable(const problem *p) {
     return is_product(p) || p->kind == PROBLEM_COPY || p->kind == PROBLEM_REDUCE;
 }
 
-problem snni_without_epilogue(const problem *p) {
-    problem plain = *p;
-    plain.tensors[SLOT_BIAS] = plain.tensors[SLOT_RESIDUAL] = (view){0};
-    plain.activation = (activation){0};
-    plain.alpha = plain.beta = 1;
-    return plain;
-}
-
 bool snni_may_round_factors(const problem *p) {
     const slot second = p->kind == PROBLEM_FILTER_GRADIENT ? SLOT_OTHER : SLOT_FILTER;
     return is_product(p) && !snni_sums_in_f64(p) && p->request.math == SNN_MATH_TF32 &&

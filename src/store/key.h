@@ -15,9 +15,6 @@ bool snni_is_tunable(const problem *p);
  * default. The epilogue is left out, and so is the layout of a convolution's filter. */
 void snni_problem_key(const problem *p, problem_key *key);
 
-/* The problem that a key stands for, which is the one to measure. */
-problem snni_without_epilogue(const problem *p);
-
 /* Whether the problem has f32 factors that may be rounded to tf32. */
 bool snni_may_round_factors(const problem *p);
 

@@ -5,37 +5,43 @@
 #ifndef SNN_STORE_STORE_H
 #define SNN_STORE_STORE_H
 
-#include <stdatomic.h>
+#include <sys/stat.h>
 
 #include "backends/backend.h"
 #include "store/format.h"
 
-/* What a device's tunings share. */
-typedef struct tuning_bench {
-    pthread_mutex_t lock; /* held over a step's tuning, since two at once would spoil each other's times */
+struct tuning_store {
+    pthread_mutex_t tuner_lock; /* held over a step's tuning, since two at once would spoil each other's times */
     snn_tuning_callback callback;
     void *user_data;
     atomic_bool warned; /* of a stored failure that changes a plan */
-} tuning_bench;
+
+    /* The rest is for store.c alone. */
+    pthread_mutex_t lock;
+    atomic_bool known_empty; /* the file has been looked for, and there is no result */
+    char device[DEVICE_IDENTITY_SIZE];
+    char *path; /* NULL if there is no folder */
+    tuning_file contents;
+    bool consulted;
+    struct stat seen;   /* the file, when `contents` last matched it */
+    snn_status trouble; /* once this is set, the file is left alone */
+    char reason[1024];
+};
 
 /* Touches no file yet. `setting` is snn_device_options::tuning_dir. */
 snn_status snni_store_open(const snn_device *device, const char *setting, tuning_store **store);
 void snni_store_close(tuning_store *store);
 
-tuning_bench *snni_store_bench(tuning_store *store);
-
-/* The first of these reads the file. One that cannot be used is a warning in the log, and has no results. */
-bool snni_store_knows(tuning_store *store, const char *key);
-outcome snni_store_find(tuning_store *store, const char *key, const listed_plan *offer);
-
-/* Where the candidate's last result from a final, or its last other one, comes among all the results, from 1; or 0. */
-size_t snni_store_place(tuning_store *store, const char *key, const listed_plan *offer, bool raced);
+/* The first of these calls reads the file. One that cannot be used is a warning in the log, and has no results. From
+ * then on, snni_store_knows() takes no lock and makes no key while there are no results. */
+bool snni_store_knows(tuning_store *store, const problem *p);
+tuning_result snni_store_find(tuning_store *store, const char *key, const listed_plan *candidate);
 
 /* Takes in what other processes have stored. */
 void snni_store_refresh(tuning_store *store);
 
 /* Replaces any earlier result. If the file cannot take it, the log says so once, and it is kept in memory. */
-snn_status snni_store_add(tuning_store *store, const char *key, const listed_plan *offer, outcome result);
+snn_status snni_store_add(tuning_store *store, const char *key, const listed_plan *candidate, tuning_result result);
 
 /* As snn_tuning_check_file(). */
 snn_status snni_store_check(tuning_store *store, const char **path);

@@ -4,194 +4,274 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "backends/host/threads.h"
+#include "base/clock.h"
 #include "core/handles.h"
-#include "tune/session.h"
+#include "tune/check.h"
+#include "tune/choice.h"
+#include "tune/runner.h"
 
-/* A candidate that is so many times slower than the best gets fewer batches. */
-enum { HOPELESS_FACTOR = 2 };
+enum {
+    MOST_BUILDS = 16,      /* at a time */
+    BUILD_NS = 1000000000, /* what one may take; some drivers build one program at a time, however many threads ask */
+    SHORT_RUN_NS = 100000000, /* each algorithm gets a trial if a run should take less, whatever its estimate */
+    RUNS_IN_A_TRIAL = 3,      /* at least */
+    CLOSE_PERCENT = 25,       /* a candidate within this of the fastest is timed again, */
+    RETIMINGS = 2,            /* so many times */
+};
 
-/* What a build may take. Some drivers compile one program at a time, however many threads ask. */
-#define BUILD_NS UINT64_C(1000000000)
+typedef struct trial {
+    tuning_candidate *candidate;
+    problem problem; /* with the candidate forced */
+    plan *plan;      /* NULL if it could not be built */
+    snn_status status;
+    char error[512];
+} trial;
 
-static bool is_pending(const session *s, const entrant *e) {
-    return *stage_of(s, e) == NOT_RUN && snni_lineup_wants(&s->lineup, e);
+typedef struct tuner {
+    snn_device *device;
+    uint64_t deadline;
+    bool cancelled;
+    problem problem;
+    candidate_list all;
+    runner runner;
+    checker checker;
+    trial trials[MOST_BUILDS];
+} tuner;
+
+/* The time that a candidate has, or that its estimate stands for; 0 if nothing has been timed. */
+static double expected_ns(const tuner *t, const tuning_candidate *c) {
+    const tuning_candidate *known = c->result.run_ns ? c : snni_estimated_best(&t->all, SNN_ALGORITHM_AUTO);
+    return known ? (double)known->result.run_ns * (known->plan.cost > 0 ? c->plan.cost / known->plan.cost : 1) : 0;
 }
 
-static bool fits_in_time(const session *s, const entrant *e) {
-    return has_time(s, RUNS_IN_A_TRIAL * snni_lineup_expected_ns(&s->lineup, e));
+static bool has_time_for(const tuner *t, const tuning_candidate *c) {
+    return !t->cancelled && (double)now_ns() + RUNS_IN_A_TRIAL * expected_ns(t, c) < (double)t->deadline;
 }
 
-static void report(session *s, const entrant *e) {
-    const tuning_bench *bench = snni_store_bench(s->device->tuning);
-    snn_tuning_progress progress = {sizeof progress, s->lineup.key.text, 0, 0, snni_lineup_describe(&s->lineup, e)};
-    for (const entrant *other = s->lineup.entrants; other < s->lineup.entrants + s->lineup.count; other++) {
+static bool is_pending(const tuner *t, const tuning_candidate *c) {
+    if (c->tried || c->result.verdict != SNN_VERDICT_UNTRIED)
+        return false;
+    const double expected = expected_ns(t, c);
+    return c->plan.cost <= snni_estimate_limit(&t->all) ||
+           (c == snni_estimated_best(&t->all, c->plan.algorithm) && expected > 0 && expected < SHORT_RUN_NS);
+}
+
+static void report(tuner *t, const tuning_candidate *c) {
+    const tuning_store *store = t->device->tuning;
+    snn_tuning_progress progress = {sizeof progress, t->all.key.text, 0, 0, snni_describe_candidate(&t->all, c)};
+    for (const tuning_candidate *other = t->all.first; other != t->all.end; other++) {
         progress.done += other->result.verdict != SNN_VERDICT_UNTRIED;
-        progress.total += other->result.verdict != SNN_VERDICT_UNTRIED || is_pending(s, other);
+        progress.total += other->result.verdict != SNN_VERDICT_UNTRIED || is_pending(t, other);
     }
     snni_log(SNN_LOG_INFO, "tuned %" PRIu32 " of %" PRIu32 " for %s", progress.done, progress.total, progress.problem);
-    if (bench->callback && bench->callback(&progress, bench->user_data) != 0)
-        s->order->cancelled = true;
+    if (store->callback && store->callback(&progress, store->user_data) != 0)
+        t->cancelled = true;
 }
 
-/* A failure that may have been the driver's bad day, such as a full disk. */
-static bool may_pass(outcome result) {
+/* Whether it is a failure whose cause may pass, such as a full disk. */
+static bool may_pass(tuning_result result) {
     return result.verdict == SNN_VERDICT_FAILED && !result.stopped_device;
 }
 
-static snn_status discard(session *s, entrant *e, outcome result, const char *cause) {
-    const bool wrong = result.verdict == SNN_VERDICT_WRONG;
-    snni_log(wrong ? SNN_LOG_WARNING : SNN_LOG_INFO, "%s (%s) %s on %s: %s", snn_algorithm_name(e->offer.algorithm),
-             e->offer.name, wrong ? "is discarded for a wrong result" : "failed", s->lineup.key.text, cause);
-    e->result = result;
-    /* Or the file would grow with every tuning. */
-    const bool known = may_pass(result) && may_pass(snni_store_find(s->device->tuning, s->lineup.key.text, &e->offer));
-    return known ? SNN_OK : store_result(s, e, result);
-}
-
-/* A lack of memory says nothing of the candidate, which is left for another day. One whose run stops the device is
- * blamed, or every later tuning would end on it too. */
-static snn_status note_failure(session *s, const built_entrant *b, snn_status status) {
-    char cause[sizeof b->error];
-    snprintf(cause, sizeof cause, "%s", b->plan ? snn_last_error() : b->error);
-    if (status == SNN_ERROR_OUT_OF_MEMORY)
+/* A failure that is stored already is not added again, or the file would grow with every tuning. */
+static snn_status record(tuner *t, tuning_candidate *c, tuning_result result) {
+    c->result = result;
+    if (may_pass(result) && may_pass(snni_store_find(t->device->tuning, t->all.key.text, &c->plan)))
         return SNN_OK;
-    const outcome failure = {.verdict = SNN_VERDICT_FAILED, .stopped_device = status == SNN_ERROR_DEVICE_LOST};
-    if (!failure.stopped_device)
-        return discard(s, b->entrant, failure, cause);
-    if (b->plan)
-        discard(s, b->entrant, failure, cause);
-    return FAIL(status, "while tuning %s (%s): %s", snn_algorithm_name(b->entrant->offer.algorithm),
-                b->entrant->offer.name, cause);
+    return snni_store_add(t->device->tuning, t->all.key.text, &c->plan, result);
 }
 
-static snn_status discard_accepted(session *s) {
-    for (size_t i = 0; i < s->lineup.count; i++) {
-        entrant *e = &s->lineup.entrants[i];
-        if (*stage_of(s, e) != NOT_RUN && e->result.verdict == SNN_VERDICT_RIGHT) {
-            TRY(discard(s, e, (outcome){.verdict = SNN_VERDICT_WRONG},
-                        "another candidate and the definition agree on another output"));
-            report(s, e);
+static snn_status discard(tuner *t, tuning_candidate *c, const char *cause) {
+    snni_log(SNN_LOG_WARNING, "%s (%s) is discarded for a wrong result on %s: %s",
+             snn_algorithm_name(c->plan.algorithm), c->plan.name, t->all.key.text, cause);
+    return record(t, c, (tuning_result){.verdict = SNN_VERDICT_WRONG});
+}
+
+/* A lack of memory says nothing of the candidate. One whose run stops the device is blamed for it, or every later
+ * tuning would end there too. */
+static snn_status record_failure(tuner *t, const trial *failed) {
+    const listed_plan *named = &failed->candidate->plan;
+    const char *algorithm = snn_algorithm_name(named->algorithm);
+    const bool lost = failed->status == SNN_ERROR_DEVICE_LOST;
+    snni_log(SNN_LOG_INFO, "%s (%s) failed on %s: %s", algorithm, named->name, t->all.key.text, failed->error);
+    snn_status status = SNN_OK;
+    if (lost ? failed->plan != NULL : failed->status != SNN_ERROR_OUT_OF_MEMORY)
+        status = record(t, failed->candidate, (tuning_result){.verdict = SNN_VERDICT_FAILED, .stopped_device = lost});
+    return lost ? FAIL(failed->status, "while tuning %s (%s): %s", algorithm, named->name, failed->error) : status;
+}
+
+/* Checks the output of the run that has just ended, and discards the candidates that this shows to be wrong. */
+static snn_status check_output(tuner *t, tuning_candidate *c, bool *right) {
+    const binding *output = &t->runner.args[SLOT_OUTPUT];
+    const byte_reach bytes = t->checker.bytes;
+    TRY(snn_queue_read(t->runner.queue, output->buffer, output->offset - bytes.before, t->checker.output,
+                       bytes.before + bytes.after, NULL, 0, NULL));
+    TRY(snn_queue_finish(t->runner.queue));
+    bool baseline_wrong;
+    *right = snni_output_is_right(&t->checker, c->plan.algorithm, &baseline_wrong);
+    if (!*right)
+        TRY(discard(t, c, snn_last_error()));
+    for (tuning_candidate *earlier = t->all.first; baseline_wrong && earlier != t->all.end; earlier++)
+        if (earlier->tried && earlier->result.verdict == SNN_VERDICT_RIGHT) {
+            TRY(discard(t, earlier, "another candidate and the definition agree on another output"));
+            report(t, earlier);
         }
-    }
     return SNN_OK;
 }
 
-static snn_status time_loaded(session *s, outcome *result) {
-    const entrant *best = snni_lineup_choose(&s->lineup, SNN_ALGORITHM_AUTO);
-    const int64_t hopeless =
-        best && best->result.run_ns ? HOPELESS_FACTOR * snni_lineup_cost_ns(&s->lineup, best) : INT64_MAX;
-    *result = (outcome){.verdict = SNN_VERDICT_RIGHT};
-    TRY(snni_rig_time(&s->rig, false, hopeless, s->order->deadline, &result->run_ns));
-    if (!s->rig.loaded->packed_filter_size)
-        return SNN_OK;
-    return snni_rig_time(&s->rig, true, hopeless, s->order->deadline, &result->pack_ns);
-}
-
-static snn_status try_plan(session *s, entrant *e, plan *p) {
-    TRY(snni_rig_load(&s->rig, p));
-    TRY(snni_rig_fetch(&s->rig, s->judge.output));
-    bool overturned;
-    const bool right = snni_judge_accepts(&s->judge, e->offer.algorithm, &overturned);
-    if (!right)
-        TRY(discard(s, e, (outcome){.verdict = SNN_VERDICT_WRONG}, snn_last_error()));
-    if (overturned)
-        TRY(discard_accepted(s));
+/* A candidate that this tuning has tried before is not checked again, and keeps its best time. */
+static snn_status measure(tuner *t, tuning_candidate *c, plan *p) {
+    TRY(snni_runner_first_run(&t->runner, p));
+    bool right = true;
+    if (!c->tried)
+        TRY(check_output(t, c, &right));
     if (!right)
         return SNN_OK;
-    outcome result;
-    TRY(time_loaded(s, &result));
-    return store_result(s, e, result);
+    tuning_result result = {.verdict = SNN_VERDICT_RIGHT};
+    TRY(snni_runner_time(&t->runner, p, false, t->deadline, &result.run_ns));
+    if (p->packed_filter_size)
+        TRY(snni_runner_time(&t->runner, p, true, t->deadline, &result.pack_ns));
+    if (!c->tried)
+        return record(t, c, result);
+    result.run_ns = min64(result.run_ns, c->result.run_ns);
+    result.pack_ns = min64(result.pack_ns, c->result.pack_ns);
+    return result.run_ns + result.pack_ns < c->result.run_ns + c->result.pack_ns ? record(t, c, result) : SNN_OK;
 }
 
-/* False if no candidate is left that there is time for. */
-static bool fill_wave(session *s) {
-    const uint64_t now = now_ns(), left = s->order->deadline > now ? s->order->deadline - now : 0;
-    const int64_t builds = min64(sysconf(_SC_NPROCESSORS_ONLN), (int64_t)(left / BUILD_NS));
-    const size_t room = (size_t)max64(min64(builds, WAVE_SIZE), 1);
-    for (entrant *e = s->lineup.entrants; e < s->lineup.entrants + s->lineup.count && s->wave.count < room; e++)
-        if (is_pending(s, e) && fits_in_time(s, e))
-            s->wave.members[s->wave.count++].entrant = e;
-    return s->wave.count;
+static void set_status(trial *one, snn_status status) {
+    one->status = status;
+    snprintf(one->error, sizeof one->error, "%s", status == SNN_OK ? "" : snn_last_error());
 }
 
-static snn_status run_wave(session *s) {
-    snni_wave_build(&s->wave, s->device, &s->problem);
-    for (const built_entrant *b = s->wave.members; b < s->wave.members + s->wave.count; b++) {
-        /* The first is measured even if building took the rest of the time, so that every tuning gets further. */
-        if (b > s->wave.members && !fits_in_time(s, b->entrant))
-            continue;
-        *stage_of(s, b->entrant) = TRIED;
-        const snn_status status = b->plan ? try_plan(s, b->entrant, b->plan) : b->status;
-        if (status != SNN_OK)
-            TRY(note_failure(s, b, status));
-        report(s, b->entrant);
+static void build(const void *context, int64_t index, int thread) {
+    (void)thread;
+    tuner *t = (tuner *)context;
+    trial *one = &t->trials[index];
+    one->problem = t->problem;
+    one->problem.request.algorithm = one->candidate->plan.algorithm;
+    one->problem.request.variant = one->candidate->plan.variant;
+    plan *made = NULL;
+    set_status(one, snni_device_note(t->device, t->device->backend->plan_create(t->device, &one->problem, &made)));
+    one->plan = one->status == SNN_OK ? made : NULL;
+}
+
+static snn_status run_trial(tuner *t, trial *one) {
+    tuning_candidate *c = one->candidate;
+    const bool had_time = c->result.verdict == SNN_VERDICT_RIGHT;
+    if (one->plan)
+        set_status(one, measure(t, c, one->plan));
+    if (one->status == SNN_OK || !had_time) /* else its time is still a stored one, and its output unchecked */
+        c->tried = true;
+    if (one->status != SNN_OK)
+        TRY(record_failure(t, one));
+    if (!had_time || c->result.verdict != SNN_VERDICT_RIGHT)
+        report(t, c);
+    return SNN_OK;
+}
+
+/* Building takes far longer than measuring, so the first `count` trials are built at once, on a thread each. All the
+ * builds end before the first run, so that no compiler spoils a time. */
+static snn_status run_trials(tuner *t, int count) {
+    if (!t->runner.queue) {
+        TRY(snni_runner_open(&t->runner, t->device, &t->problem));
+        TRY(snni_checker_open(&t->checker, &t->problem));
     }
-    snni_wave_clear(&s->wave);
-    return SNN_OK;
-}
-
-static snn_status run_trials(session *s) {
-    if (!fill_wave(s))
-        return SNN_OK;
-    s->wave.count = 0;
-    TRY(open_rig(s));
-    if (!s->judge.problem)
-        TRY(snni_judge_open(&s->judge, &s->problem));
-    while (fill_wave(s))
-        TRY(run_wave(s));
-    return SNN_OK;
-}
-
-static snn_status run_session(session *s) {
-    snni_store_refresh(s->device->tuning);
-    const snn_status listed = snni_lineup_open(s->device, &s->problem, !s->order->afresh, &s->lineup);
-    if (listed != SNN_OK || s->lineup.count == 0)
-        return listed == SNN_ERROR_UNSUPPORTED ? SNN_OK : listed; /* planning will say why */
-    s->stages = calloc(s->lineup.count, sizeof *s->stages);
-    if (!s->stages)
+    thread_pool *threads = snni_threads_create(count);
+    if (!threads)
         return NO_HOST_MEMORY();
-    TRY(run_trials(s));
-    /* Earlier failures come last, so that lasting ones cannot use up every budget. */
-    for (entrant *e = s->lineup.entrants; e < s->lineup.entrants + s->lineup.count; e++)
-        if (*stage_of(s, e) == NOT_RUN && may_pass(e->result))
-            e->result.verdict = SNN_VERDICT_UNTRIED;
-    TRY(run_trials(s));
-    return snni_run_finals(s);
-}
-
-static snn_status tune(snn_device *device, const problem *p, tuning_order *order) {
-    session *s = calloc(1, sizeof *s);
-    if (!s)
-        return NO_HOST_MEMORY();
-    s->device = device;
-    s->order = order;
-    s->problem = snni_without_epilogue(p);
-    const snn_status status = run_session(s);
-    snni_wave_clear(&s->wave);
-    snni_rig_close(&s->rig);
-    snni_judge_close(&s->judge);
-    snni_lineup_close(&s->lineup);
-    free(s->stages);
-    free(s);
+    snni_threads_run(threads, count, count, build, t);
+    snni_threads_release(threads);
+    snn_status status = SNN_OK;
+    for (trial *one = t->trials; one < t->trials + count; one++) {
+        /* The first runs even if building took the rest of the time, so that every tuning gets further. */
+        if (status == SNN_OK && (one == t->trials || has_time_for(t, one->candidate)))
+            status = run_trial(t, one);
+        if (one->plan)
+            t->device->backend->plan_release(one->plan);
+    }
     return status;
 }
 
-/* False if the deadline comes first. */
-static bool wait_for_turn(tuning_bench *bench, uint64_t deadline) {
-    while (pthread_mutex_trylock(&bench->lock) != 0) {
-        if (now_ns() >= deadline)
-            return false;
-        nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+static snn_status try_pending(tuner *t) {
+    for (;;) {
+        const uint64_t now = now_ns(), left = t->deadline > now ? t->deadline - now : 0;
+        const int64_t cores = min64(sysconf(_SC_NPROCESSORS_ONLN), MOST_BUILDS);
+        const int64_t room = max64(min64(cores, (int64_t)(left / BUILD_NS)), 1);
+        int count = 0;
+        for (tuning_candidate *c = t->all.first; c != t->all.end && count < room; c++)
+            if (is_pending(t, c) && has_time_for(t, c))
+                t->trials[count++].candidate = c;
+        if (count == 0)
+            return SNN_OK;
+        TRY(run_trials(t, count));
     }
-    return true;
 }
 
-snn_status snni_tune(snn_device *device, const problem *p, tuning_order *order) {
-    tuning_bench *bench = snni_store_bench(device->tuning);
-    if (!wait_for_turn(bench, order->deadline))
+/* A device's speed drifts, and other work disturbs it. So before measurement overrules the estimates, their choice and
+ * the fastest candidates are timed again in turn. So are those whose stored times would beat this tuning's. */
+static snn_status retime_fastest(tuner *t) {
+    int64_t fastest = INT64_MAX;
+    for (tuning_candidate *c = t->all.first; c != t->all.end; c++)
+        if (!c->tried)
+            c->result = snni_store_find(t->device->tuning, t->all.key.text, &c->plan);
+        else if (c->result.verdict == SNN_VERDICT_RIGHT)
+            fastest = min64(fastest, snni_cost_ns(&t->all, c));
+    const tuning_candidate *estimated = snni_estimated_best(&t->all, SNN_ALGORITHM_AUTO);
+    if (fastest == INT64_MAX || snni_measured_best(&t->all, SNN_ALGORITHM_AUTO) == estimated)
         return SNN_OK;
-    const snn_status status = tune(device, p, order);
-    pthread_mutex_unlock(&bench->lock);
+    const int64_t close = min64(fastest, snni_cost_ns(&t->all, estimated)) * (100 + CLOSE_PERCENT) / 100;
+    for (int round = 0; round < RETIMINGS; round++)
+        for (tuning_candidate *c = t->all.first; c != t->all.end; c++) {
+            const bool in_doubt = c == estimated || snni_cost_ns(&t->all, c) <= close;
+            t->trials[0].candidate = c;
+            if (c->result.verdict == SNN_VERDICT_RIGHT && in_doubt && has_time_for(t, c))
+                TRY(run_trials(t, 1));
+        }
+    return SNN_OK;
+}
+
+static snn_status tune(tuner *t) {
+    /* Results serve every epilogue, so none is measured. */
+    problem *p = &t->problem;
+    p->tensors[SLOT_BIAS] = p->tensors[SLOT_RESIDUAL] = (view){0};
+    p->activation = (activation){0};
+    p->alpha = p->beta = 1;
+
+    snni_store_refresh(t->device->tuning);
+    const snn_status listed = snni_list_candidates(t->device, p, !p->request.ignore_stored, &t->all);
+    if (listed != SNN_OK)
+        return listed == SNN_ERROR_UNSUPPORTED ? SNN_OK : listed; /* planning will say why */
+    TRY(try_pending(t));
+    /* Earlier failures come last, so that lasting ones cannot use up every budget. */
+    for (tuning_candidate *c = t->all.first; c != t->all.end; c++)
+        if (!c->tried && may_pass(c->result))
+            c->result.verdict = SNN_VERDICT_UNTRIED;
+    TRY(try_pending(t));
+    TRY(retime_fastest(t));
+    return try_pending(t); /* the new times may have made more candidates worth a trial */
+}
+
+snn_status snni_tune(snn_device *device, const problem *p, uint64_t deadline, bool *cancelled) {
+    while (pthread_mutex_trylock(&device->tuning->tuner_lock) != 0) {
+        if (now_ns() >= deadline)
+            return SNN_OK;
+        nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+    }
+    tuner *t = calloc(1, sizeof *t);
+    snn_status status = t ? SNN_OK : NO_HOST_MEMORY();
+    if (t) {
+        t->device = device;
+        t->deadline = deadline;
+        t->problem = *p;
+        status = tune(t);
+        *cancelled = t->cancelled;
+        snni_runner_close(&t->runner);
+        snni_checker_close(&t->checker);
+        free(t->all.first);
+        free(t);
+    }
+    pthread_mutex_unlock(&device->tuning->tuner_lock);
     if (status == SNN_OK || status == SNN_ERROR_DEVICE_LOST)
         return status;
     snni_log(SNN_LOG_WARNING, "tuning stopped early: %s", snn_last_error());

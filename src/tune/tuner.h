@@ -4,17 +4,9 @@
 
 #include "backends/backend.h"
 
-#define NO_DEADLINE UINT64_MAX
-
-typedef struct tuning_order {
-    uint64_t deadline; /* on the clock of now_ns() */
-    bool afresh;       /* stored results do not spare a candidate */
-    bool cancelled;    /* set when the user's callback asks */
-} tuning_order;
-
-/* Measures the candidates of a tunable problem that have no result or have failed, from the lowest estimate up, and
- * stores each result as it comes. Tuning is advice: it fails only if the device is lost, and anything else is a warning
- * in the log. */
-snn_status snni_tune(snn_device *device, const problem *p, tuning_order *order);
+/* Measures the candidates of a tunable problem that have no result or have failed, or all if its request ignores stored
+ * results, and stores each result as it comes. `deadline` is on the clock of now_ns(). Sets `*cancelled` if the user's
+ * callback asks. It fails only if the device is lost; anything else is a warning in the log. */
+snn_status snni_tune(snn_device *device, const problem *p, uint64_t deadline, bool *cancelled);
 
 #endif

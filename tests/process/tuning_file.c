@@ -31,10 +31,10 @@ static const char *device_line(void) {
     return line;
 }
 
-/* Puts the sample in place, and gives its text. */
-static char *install_sample(const char *start, const char *line_end) {
+/* Puts a sample in place, and gives its text. */
+static char *install_sample(const char *source, const char *start, const char *line_end) {
     const char *device = device_line(), *path = results_path(scratch_folder());
-    char *sample = read_text(SOURCE_DIR "/tests/process/tuning_format_1.txt"), *rest = sample;
+    char *sample = read_text(source), *rest = sample;
     write_text(path, "w", "%s", start);
     for (const char *line; (line = strsep(&rest, "\n")) && *line;)
         write_text(path, "a", "%s%s", line == sample ? "" : line_end, strstr(line, "THIS DEVICE") ? device : line);
@@ -93,7 +93,8 @@ static void check_sample(void) {
 
 TEST_WITH(ISOLATED | ON_HOST, format_1_is_read_however_it_was_saved_and_only_added_to) {
     for (int windows = 0; windows < 2; windows++) {
-        char *before = install_sample(windows ? "\xef\xbb\xbf" : "", windows ? " \r\n" : "\n");
+        char *before = install_sample(SOURCE_DIR "/tests/process/tuning_format_1.txt", windows ? "\xef\xbb\xbf" : "",
+                                      windows ? " \r\n" : "\n");
         record_log(&messages);
         open_tuned(&d, scratch_folder());
         check_sample();
@@ -107,6 +108,25 @@ TEST_WITH(ISOLATED | ON_HOST, format_1_is_read_however_it_was_saved_and_only_add
         free(before);
         free(after);
     }
+}
+
+static void check_choice(test_case c, snn_algorithm algorithm, double nanoseconds) {
+    const snn_op_info info = plan_with(&d, c, 0);
+    CHECK(info.tuning == SNN_TUNING_COMPLETE && info.algorithm == algorithm && info.seconds == nanoseconds / 1e9);
+}
+
+/* The fastest candidates in it are those that every processor has. */
+TEST_WITH(ISOLATED | ON_HOST, a_file_of_the_first_release_gives_the_same_choices) {
+    free(install_sample(SOURCE_DIR "/tests/process/tuning_release_1.0.0.txt", "", "\n"));
+    record_log(&messages);
+    open_tuned(&d, scratch_folder());
+    test_case c = conv_case(F32(2, 5, 5, 4), F32(1, 1, 4, 4));
+    check_choice(c, SNN_ALGORITHM_MATMUL, 323);
+    check_choice(gradient_of(c, SNN_ARG_FILTER), SNN_ALGORITHM_MATMUL, 535);
+    c.params.conv.options.algorithm = SNN_ALGORITHM_DIRECT;
+    check_choice(c, SNN_ALGORITHM_DIRECT, 349);
+    CHECK(messages.counts[SNN_LOG_WARNING] == 0);
+    close_tuned(&d);
 }
 
 /* Plans the layer on a file that has these results for its best guess, and for an algorithm that estimates pass over.

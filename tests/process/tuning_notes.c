@@ -1,14 +1,15 @@
-/* What a stored result's notes decide: which failures are tried again, and which finals are still to be run. */
+/* What stored results decide about the next tuning: which candidates it tries, and which it times again. */
 #include "process/tuned.h"
 
 static tuned_device d;
 static log_record messages;
 static snn_candidate guess, rival;
+static test_case subject;
 static char key[sizeof d.problem];
 
 static snn_op_info plan(uint64_t flags) {
     d.measured = 0;
-    return plan_with(&d, standard_conv(SNN_ALGORITHM_AUTO), flags | SNN_OP_CONSTANT_FILTER);
+    return plan_with(&d, subject, flags | SNN_OP_CONSTANT_FILTER);
 }
 
 static void reopen(void) {
@@ -23,7 +24,8 @@ static void store(const snn_candidate *c, const char *result) {
 }
 
 /* Tunes the layer, and then makes every candidate's result the same. */
-static void begin(const char *result) {
+static void begin(test_case c, const char *result) {
+    subject = c;
     open_tuned(&d, scratch_folder());
     CHECK(plan(SNN_OP_TUNE).tuning == SNN_TUNING_COMPLETE && d.measured >= 2);
     static tuned_device first;
@@ -48,7 +50,7 @@ static bool tuning_tries(const snn_candidate *c) {
 }
 
 TEST_WITH(ISOLATED | ON_HOST, a_failure_is_named_once_and_tried_again_unless_it_stopped_the_device) {
-    begin("run 1000 ns, pack 0 ns");
+    begin(standard_conv(SNN_ALGORITHM_AUTO), "run 1000 ns, pack 0 ns");
     store(&guess, "failed");
     record_log(&messages);
     CHECK(!is(plan(0), &guess) && !is(plan(0), &guess) && messages.counts[SNN_LOG_WARNING] == 1);
@@ -60,7 +62,7 @@ TEST_WITH(ISOLATED | ON_HOST, a_failure_is_named_once_and_tried_again_unless_it_
 }
 
 TEST_WITH(ISOLATED | ON_HOST, a_ban_holds_for_one_release) {
-    begin("run 1000 ns, pack 0 ns | snn 0.9.0");
+    begin(standard_conv(SNN_ALGORITHM_AUTO), "run 1000 ns, pack 0 ns | snn 0.9.0");
     CHECK(plan(0).seconds == 1e-6);
     char ours[64], *text = read_text(results_path(scratch_folder()));
     snprintf(ours, sizeof ours, "wrong | snn %s", snn_version());
@@ -75,32 +77,50 @@ TEST_WITH(ISOLATED | ON_HOST, a_ban_holds_for_one_release) {
     close_tuned(&d);
 }
 
-static void check_final_is_due(void) {
-    CHECK(plan(0).tuning == SNN_TUNING_PARTIAL);
-    CHECK(plan(SNN_OP_TUNE).tuning == SNN_TUNING_COMPLETE);
-    reopen();
-    CHECK(plan(0).tuning == SNN_TUNING_COMPLETE);
-}
-
-TEST_WITH(ISOLATED | ON_HOST, a_lucky_trial_must_still_race) {
-    begin("run 1000000000 ns, pack 0 ns");
-    CHECK(plan(0).tuning == SNN_TUNING_COMPLETE);
+TEST_WITH(ISOLATED | ON_HOST, a_stored_time_that_beats_the_new_ones_is_measured_again) {
+    begin(standard_conv(SNN_ALGORITHM_AUTO), "run 1000000000 ns, pack 0 ns");
     store(&rival, "run 1 ns, pack 0 ns");
-    check_final_is_due();
-    CHECK(plan(0).seconds > 1e-9);
+    CHECK(is(plan(SNN_OP_TUNE), &rival) && d.measured == 0);
+    store(&guess, "failed");
+    CHECK(plan(SNN_OP_TUNE).tuning == SNN_TUNING_COMPLETE && d.measured == 1);
+    reopen();
+    CHECK(plan(0).seconds > 1e-9 && plan(0).seconds < 1);
     close_tuned(&d);
 }
 
-TEST_WITH(ISOLATED | ON_HOST, a_race_does_not_count_against_a_later_trial_of_the_best_guess) {
-    begin("run 1000000000 ns, pack 0 ns");
-    /* The rival now seems slower, and then faster. */
-    for (int i = 0; i < 2; i++) {
-        store(&rival, i ? "run 1 ns, pack 0 ns | raced" : "run 900000000 ns, pack 0 ns | raced");
-        CHECK(plan(0).tuning == SNN_TUNING_COMPLETE);
-        d.stop_after = 1;
-        CHECK(plan(SNN_OP_TUNE | SNN_OP_IGNORE_TUNING).tuning == SNN_TUNING_PARTIAL);
-        reopen();
-        check_final_is_due();
+/* The estimates put `tiled` so far behind `depthwise` that only one of its variants gets a trial. */
+TEST_WITH(ISOLATED | ON_HOST, the_search_widens_where_the_estimates_are_far_off) {
+    test_case c = conv_case(F32(1, 14, 14, 64), F32(3, 3, 1, 64));
+    c.params.conv.groups = 64;
+    begin(c, "run 1000000000 ns, pack 0 ns");
+    c.params.conv.options.algorithm = SNN_ALGORITHM_TILED;
+    snn_op *op = create_with(&d, c, SNN_OP_CONSTANT_FILTER);
+    snn_candidate list[16];
+    size_t count, tiled = 0;
+    OK(snn_op_list_algorithms(op, list, COUNT_OF(list), &count));
+    snn_op_release(op);
+    while (list[tiled].algorithm != SNN_ALGORITHM_TILED)
+        CHECK(++tiled < count);
+    CHECK(list[tiled].verdict == SNN_VERDICT_RIGHT && plan(0).tuning == SNN_TUNING_COMPLETE);
+
+    store(&list[tiled], "run 900000000 ns, pack 0 ns");
+    CHECK(is(plan(0), &list[tiled]));
+    if (plan(0).variant_count > 1) {
+        CHECK(plan(0).tuning == SNN_TUNING_PARTIAL);
+        const snn_op_info info = plan(SNN_OP_TUNE);
+        CHECK(d.measured > 0 && info.tuning == SNN_TUNING_COMPLETE && info.seconds < 0.9);
     }
+    close_tuned(&d);
+}
+
+TEST_WITH(ISOLATED | ON_HOST, a_tuning_of_some_candidates_does_not_overrule_the_estimates_for_the_rest) {
+    subject = standard_conv(SNN_ALGORITHM_AUTO);
+    open_tuned(&d, scratch_folder());
+    const snn_op_info untuned = plan(0);
+    const snn_algorithm other = untuned.algorithm == SNN_ALGORITHM_TILED ? SNN_ALGORITHM_DIRECT : SNN_ALGORITHM_TILED;
+    CHECK(plan_with(&d, standard_conv(other), SNN_OP_TUNE).tuning == SNN_TUNING_COMPLETE);
+    const snn_op_info after = plan(0);
+    CHECK(after.tuning == SNN_TUNING_NONE && after.algorithm == untuned.algorithm && after.variant == untuned.variant);
+    CHECK(plan(SNN_OP_TUNE).tuning == SNN_TUNING_COMPLETE && d.measured > 0);
     close_tuned(&d);
 }
