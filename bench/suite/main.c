@@ -19,6 +19,7 @@ static void print_help(void) {
          "                    variants: also every variant of each\n"
          "  --tune            Tune each plan first, and use stored results; else those are ignored\n"
          "  --plan-only JOBS  Time nothing; fill the kernel cache, in JOBS processes\n"
+         "  --show-plans      Time nothing; print each benchmark's plan\n"
          "  --help            Show this text\n\n"
          "Google Benchmark's flags apply too, among them:\n"
          "  --benchmark_list_tests         --benchmark_filter=REGEX   --benchmark_min_time=SECONDS\n"
@@ -58,6 +59,7 @@ int main(int argc, char **argv) {
         {"mode", required_argument, NULL, 'm'},
         {"plans", required_argument, NULL, 'p'},
         {"plan-only", required_argument, NULL, 'j'},
+        {"show-plans", no_argument, NULL, 's'},
         {"tune", no_argument, NULL, 't'},
         {0},
     };
@@ -67,7 +69,7 @@ int main(int argc, char **argv) {
     const char *selector = "auto", *mode = "f32";
     selection wanted = {.batches = {1}, .batch_count = 1, .filter = shim_filter(), .parts = 1};
     long jobs = 0;
-    bool valid = true;
+    bool valid = true, show = false;
     for (int option; valid && (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'd')
             selector = optarg;
@@ -79,6 +81,8 @@ int main(int argc, char **argv) {
             valid = parse_plans(optarg, &wanted.plans);
         else if (option == 't')
             wanted.tune = true;
+        else if (option == 's')
+            show = true;
         else if (option == 'j')
             valid = cli_parse_count("--plan-only", optarg, 256, &jobs);
         else
@@ -91,5 +95,7 @@ int main(int argc, char **argv) {
     wanted.mode = precision_find(mode);
     if (!wanted.mode)
         return cli_wrong_usage("%s", bench_error());
+    if (show)
+        return cli_finish(show_selection(selector, &wanted));
     return cli_finish(jobs ? plan_selection(selector, wanted, jobs) : measure_selection(selector, &wanted));
 }

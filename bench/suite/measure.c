@@ -115,6 +115,22 @@ static int plan_cases(const catalog *list, const selection *wanted) {
     return status;
 }
 
+static int show_cases(const catalog *list, const selection *wanted) {
+    int status = list->cases ? CLI_DONE : cli_fail("no benchmark matches '%s'", wanted->filter);
+    for (const bench_case *entry = list->cases; entry; entry = entry->next) {
+        snn_op *op = NULL;
+        snn_op_info info = SNN_OP_INFO_INIT;
+        const snn_status planned = plan(entry, &op);
+        if (bench_ok(planned) && bench_ok(snn_op_get_info(op, &info)))
+            printf("%s %s:%u %s\n", entry->name, snn_algorithm_name(info.algorithm), (unsigned)info.variant,
+                   info.description);
+        else if (is_fault(entry, planned))
+            status = cli_fail("%s: %s", entry->name, bench_error());
+        snn_op_release(op);
+    }
+    return status;
+}
+
 static int with_cases(const char *selector, const selection *wanted, int (*act)(const catalog *, const selection *)) {
     catalog list = {0};
     const bool ready = runner_open(&run, selector, wanted->tune) && catalog_build(&list, wanted, run.device);
@@ -126,6 +142,10 @@ static int with_cases(const char *selector, const selection *wanted, int (*act)(
 
 int measure_selection(const char *selector, const selection *wanted) {
     return with_cases(selector, wanted, measure_cases);
+}
+
+int show_selection(const char *selector, const selection *wanted) {
+    return with_cases(selector, wanted, show_cases);
 }
 
 /* Processes and not threads, because drivers compile one program at a time in a process. */
