@@ -99,7 +99,7 @@ static cl_int admit_launch(size_t group_size) {
 
 static cl_int admit_build(const char *options) {
     count(&shim.builds, true);
-    const bool refused = shim.refusing_builds || (shim.refusing_nvidia && !strstr(options, "-DNVIDIA=0"));
+    const bool refused = shim.refusing_builds || (shim.refusing_nvidia && strstr(options, "-DASYNC_COPIES"));
     return !refused ? CL_SUCCESS : shim.refusal ? shim.refusal : CL_BUILD_PROGRAM_FAILURE;
 }
 

@@ -1,14 +1,14 @@
 /* Copies from global to local memory that overlap with arithmetic. WIDTH is 4.
  *
- * Start a copy, compute, land it, await all copies, and then pass a barrier. NVIDIA devices from compute capability 8
- * copy floats without registers; elsewhere the value waits in one. A copy that is not `valid` reads nothing and gives
+ * Start a copy, compute, land it, await all copies, and then pass a barrier. With ASYNC_COPIES, floats
+ * pass through no register; elsewhere the value waits in one. A copy that is not `valid` reads nothing and gives
  * zeros. */
 #ifndef COPY_H
 #define COPY_H
 
 #include "common/vector.h"
 
-#if NVIDIA >= 8 && !WIDE
+#if ASYNC_COPIES && !WIDE
 #define IS_DIRECT(from) HAS_TYPE(from, F32)
 #define COPY_DIRECTLY(caching, bytes, to, from, valid)                                                         \
     __asm__ volatile("cp.async." caching ".shared.global [%0], [%1], " #bytes ", %2;" ::"r"((uint)(size_t)to), \

@@ -1,4 +1,5 @@
-/* Whole vectors on NVIDIA devices. Those of 16-bit types move as words, in one access, and convert two at a time. */
+/* Whole vectors with PAIRED_CONVERSIONS. Those of 16-bit types move as words, in one access, and convert two at a time.
+ */
 #if WIDTH == 2
 typedef uint words;
 #elif WIDTH == 4

@@ -27,7 +27,7 @@ typedef union lanes {
     real lane[WIDTH];
 } lanes;
 
-#if NVIDIA >= 8 && !WIDE && !INTEGER && !CPU_STYLE && WIDTH > 1
+#if PAIRED_CONVERSIONS && !WIDE && !INTEGER && !CPU_STYLE && WIDTH > 1
 #include "common/pairs.h"
 #else
 #if WIDTH > 1

@@ -14,7 +14,7 @@
 #include "common/copy.h"
 #include "conv/weight.h"
 
-#define ITEMS (32 * WARPS_DOWN * WARPS_ACROSS)
+#define ITEMS (TILE_WARP * WARPS_DOWN * WARPS_ACROSS)
 #define ITEM ((uint)get_local_id(0))
 #define PIXEL_ITEMS (ITEMS / GRADIENT_STAGE)
 
@@ -128,7 +128,7 @@ gradient_gpu(const correlation_shape s, OFFSETS, BUFFER(input), BUFFER(gradient)
     if (!POINTWISE)
         list_taps(&s, from.first_row, taps);
 
-    const uint lane = ITEM % 32, warp = ITEM / 32;
+    const uint lane = ITEM % TILE_WARP, warp = ITEM / TILE_WARP;
     const int row = warp / WARPS_ACROSS * 4 * ROW_VECTORS + lane % 2 + lane / 16 * 2;
     const int vector = warp % WARPS_ACROSS * 8 * VECTORS + lane / 2 % 8;
     const int mine = ITEM / PIXEL_ITEMS, pixels = min(s.split_pixels, s.pixels - split * s.split_pixels);

@@ -20,7 +20,7 @@
 
 #define TILE_PIXELS (WARPS_DOWN * 4 * ROWS)
 #define PANEL_VECTORS (WARPS_ACROSS * 8 * VECTORS)
-#define SLICE_ITEMS (32 * WARPS_DOWN * WARPS_ACROSS)
+#define SLICE_ITEMS (TILE_WARP * WARPS_DOWN * WARPS_ACROSS)
 #define ITEMS (SLICE_ITEMS * SLICES)
 #define ITEM ((uint)get_local_id(0))
 
@@ -193,7 +193,8 @@ product_gpu(const product_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_
     list_pixels(&s, first_pixel, windows, targets);
 
     /* Work-items 1 and 2 apart read the same weights and inputs, which halves the cost of reading a vector. */
-    const uint lane = ITEM % 32, warp = ITEM % SLICE_ITEMS / 32, slice = SLICES > 1 ? ITEM / SLICE_ITEMS : 0;
+    const uint lane = ITEM % TILE_WARP, warp = ITEM % SLICE_ITEMS / TILE_WARP,
+               slice = SLICES > 1 ? ITEM / SLICE_ITEMS : 0;
     const int row = warp / WARPS_ACROSS * 4 * ROWS + lane % 2 + lane / 16 * 2;
     const int vector = warp % WARPS_ACROSS * 8 * VECTORS + lane / 2 % 8;
     const int inputs_at = row * INPUT_ROW + slice * (DEPTH / 4 / SLICES);

@@ -86,6 +86,10 @@ typedef struct correlation_shape {
     int row_tiles, column_tiles;
 } correlation_shape;
 
+/* The GPU's tiles are made of warps of 4 by 8 work-items. That is only their layout: no kernel here needs the hardware
+ * to run a warp as one. */
+#define TILE_WARP 32
+
 /* A CPU work-item's tile of such a product, and the pixels that it copies at once. Then those of a GPU's stage. */
 enum { GRADIENT_ROWS = 96, GRADIENT_COLUMNS = 256, GRADIENT_PIXELS = 128, GRADIENT_STAGE = 16 };
 

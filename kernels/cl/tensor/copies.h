@@ -7,11 +7,11 @@
 #include "tensor/layout.h"
 
 #define ITEM ((uint)get_local_id(0))
-#define MULTIPLYING_ITEMS (32 * WARPS_DOWN * WARPS_ACROSS)
-#define ITEMS (MULTIPLYING_ITEMS + 32 * FEEDERS)
+#define MULTIPLYING_ITEMS (MMA_WARP * WARPS_DOWN * WARPS_ACROSS)
+#define ITEMS (MULTIPLYING_ITEMS + MMA_WARP * FEEDERS)
 
 /* Each work-item that copies takes the same piece of every so many rows. */
-#define COPIERS (FEEDERS ? 32 * FEEDERS : ITEMS)
+#define COPIERS (FEEDERS ? MMA_WARP * FEEDERS : ITEMS)
 #define COPIER (FEEDERS ? ITEM - MULTIPLYING_ITEMS : ITEM)
 #define ROWS_AT_ONCE (COPIERS / PIECES)
 

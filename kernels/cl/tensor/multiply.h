@@ -26,7 +26,7 @@
 /* The depth of one instruction. */
 #define SLICE (2 * PIECE_OPERANDS)
 
-#define LANE (ITEM % 32)
+#define LANE (ITEM % MMA_WARP)
 #define SUMS (COLUMNS / 2)
 
 typedef struct accumulators {
@@ -39,7 +39,7 @@ typedef struct accumulators {
 
 /* A shuffle tells NVIDIA's compiler that the whole warp has one value, which it can then keep in one register. */
 INLINE uint warp_number(void) {
-    uint number = ITEM / 32;
+    uint number = ITEM / MMA_WARP;
 #if METHOD == BY_WARPGROUP
     __asm__("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(number));
 #endif
@@ -47,11 +47,11 @@ INLINE uint warp_number(void) {
 }
 
 INLINE uint block_row(int block) {
-    return (block * WARPS_DOWN + ITEM / 32 % WARPS_DOWN) * 16;
+    return (block * WARPS_DOWN + ITEM / MMA_WARP % WARPS_DOWN) * 16;
 }
 
 INLINE uint first_column(void) {
-    return WARPS_ACROSS > 1 ? ITEM / 32 / WARPS_DOWN * COLUMNS : 0;
+    return WARPS_ACROSS > 1 ? ITEM / MMA_WARP / WARPS_DOWN * COLUMNS : 0;
 }
 
 INLINE uint row_of_sum(int block, int i) {

@@ -70,11 +70,11 @@ INLINE void await_phase(local signal *at, uint parity) {
 INLINE bool start_pipeline(const shape *s, pipeline *p, feed *f) {
     if (ITEM < STAGES) {
         expect_arrivals(p->full + ITEM, COPIERS);
-        expect_arrivals(p->empty + ITEM, MULTIPLYING_ITEMS / 32);
+        expect_arrivals(p->empty + ITEM, MULTIPLYING_ITEMS / MMA_WARP);
         publish_writes();
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (warp_number() < MULTIPLYING_ITEMS / 32)
+    if (warp_number() < MULTIPLYING_ITEMS / MMA_WARP)
         return true;
 #pragma unroll 1
     while (feed_has_more(s, f)) {

@@ -4,6 +4,9 @@
 
 #include "conv/shapes.h"
 
+/* The work-items that a matrix instruction shares its operands among. */
+#define MMA_WARP 32
+
 /* What multiplies: plain OpenCL C, NVIDIA's mma.sync, or its wgmma. */
 #define BY_ITEM 0
 #define BY_WARP 1

@@ -45,13 +45,13 @@ size_t snni_single_candidate(const algorithm *self, const snn_device *device, co
 }
 
 static snn_status check_problem(const snn_device *device, const problem *p) {
-    if (snni_sums_in_f64(p) && !opencl_of(device)->has_double)
+    if (snni_sums_in_f64(p) && !opencl_of(device)->profile.has_double)
         return UNSUPPORTED("%s has no f64 arithmetic", device->info.name);
-    for (slot i = 0; i < SLOT_COUNT && !opencl_of(device)->has_long; i++)
+    for (slot i = 0; i < SLOT_COUNT && !opencl_of(device)->profile.has_long; i++)
         if (i != SLOT_INDICES && snn_type_size(p->tensors[i].type) == sizeof(cl_long))
             return UNSUPPORTED("%s has no 64-bit integers, so it takes no %s tensor but one of indices",
                                device->info.name, snn_type_name(p->tensors[i].type));
-    if (p->request.algorithm == SNN_ALGORITHM_TENSOR_CORE && !has_tensor_cores(opencl_of(device)))
+    if (p->request.algorithm == SNN_ALGORITHM_TENSOR_CORE && !has_tensor_cores(&opencl_of(device)->profile))
         return UNSUPPORTED("algorithm tensor_core needs an NVIDIA GPU of compute capability 8.0 or later, with the GPU "
                            "kernels, and this is %s",
                            device->info.name);

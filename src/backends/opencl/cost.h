@@ -1,10 +1,15 @@
-/* Rough speeds, from which candidates estimate their time in microseconds. Only the order of the estimates matters. */
+/* What the estimates of all candidates share. They are in microseconds. Only the order of the estimates matters. */
 #ifndef SNN_BACKENDS_OPENCL_COST_H
 #define SNN_BACKENDS_OPENCL_COST_H
 
+#include <assert.h>
 #include <math.h>
 
 #include "backends/opencl/device.h"
+
+static inline const cost_row *costs_of(const opencl_device *device) {
+    return device->profile.costs;
+}
 
 static inline double unit_count(const opencl_device *device) {
     return device->runtime.base.info.compute_units;
@@ -12,16 +17,16 @@ static inline double unit_count(const opencl_device *device) {
 
 /* The multiply-adds that one compute unit can do in a microsecond. */
 static inline double unit_rate(const opencl_device *device) {
-    return device->cpu_style ? 3400.0 * device->vector_width : 1900.0 * 128;
+    return costs_of(device)->peak_rate * (device->cpu_style ? device->profile.vector_width : 1);
 }
 
 static inline double launch_time(const opencl_device *device) {
-    return device->cpu_style ? 10 : 3.5;
+    return costs_of(device)->launch;
 }
 
 /* The time to read or write so many floats. */
 static inline double traffic_time(const opencl_device *device, double floats) {
-    return floats / (unit_count(device) * (device->cpu_style ? 5000 : 7100));
+    return floats / (unit_count(device) * costs_of(device)->float_rate);
 }
 
 /* The time of two activities that hide each other in part. */

@@ -5,10 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <CL/cl_ext.h>
-
 #include "backends/opencl/algorithms.h"
-#include "backends/opencl/fit.h"
 #include "backends/opencl/opencl.h"
 #include "backends/opencl/watchdog.h"
 
@@ -51,72 +48,24 @@ static snn_status check_needs(const device_record *record) {
     return SNN_OK;
 }
 
-static snn_status read_limits(opencl_device *device) {
-    cl_device_id id = device->runtime.record.id;
-    cl_uint width;
-    size_t total, per_dimension[16];
-    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, width));
-    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_MAX_WORK_GROUP_SIZE, total));
-    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_MAX_WORK_ITEM_SIZES, per_dimension));
-    cl_device_fp_config doubles = 0;
-    snni_cl.GetDeviceInfo(id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
-    device->has_double = doubles != 0;
-    device->vector_width = width >= 16 ? 16 : width >= 8 ? 8 : 4;
-    device->max_group_size = total < per_dimension[0] ? total : per_dimension[0];
-    return CL_QUERY(GetDeviceInfo, id, CL_DEVICE_LOCAL_MEM_SIZE, device->local_memory);
-}
-
-/* The embedded profile makes 64-bit integers optional. Without them a kernel takes offsets of 32 bits. */
-static snn_status read_profile(opencl_device *device) {
-    cl_device_id id = device->runtime.record.id;
-    char text[16384] = "";
-    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_PROFILE, text));
-    const bool embedded = strcmp(text, "EMBEDDED_PROFILE") == 0;
-    if (embedded)
-        TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_EXTENSIONS, text));
-    device->has_long = !embedded || strstr(text, "cles_khr_int64");
-    snn_device_info *info = &device->runtime.base.info;
-    if (!device->has_long && info->max_buffer_size > UINT32_MAX)
-        info->max_buffer_size = UINT32_MAX;
-    return SNN_OK;
-}
-
-/* The major version of an NVIDIA device's instruction set, if its driver takes inline PTX; else 0. */
-static cl_uint nvidia_generation(const device_record *record) {
-    cl_uint major = 0;
-    if (strcmp(record->platform, "NVIDIA CUDA") == 0)
-        snni_cl.GetDeviceInfo(record->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
-    return major;
-}
-
-static snn_status choose_style(opencl_device *device, snn_kernel_style wanted) {
-    const device_record *record = &device->runtime.record;
-    const bool prefers_cpu = record->info.kind == SNN_DEVICE_CPU && !device->llvmpipe;
-    device->cpu_style = wanted == SNN_KERNEL_STYLE_AUTO ? prefers_cpu : wanted == SNN_KERNEL_STYLE_CPU;
-    cl_device_type type;
-    TRY(CL_QUERY(GetDeviceInfo, record->id, CL_DEVICE_TYPE, type));
-    device->rehearses = !device->cpu_style && type & CL_DEVICE_TYPE_CPU && !device->llvmpipe;
-    return SNN_OK;
-}
-
 static snn_status set_up(opencl_device *device, cl_context context, cl_device_id id,
                          const snn_device_options *options) {
     TRY(snni_programs_open(&device->programs, options->cache_dir));
     TRY(snni_runtime_open(&device->runtime, context, id));
     TRY(check_needs(&device->runtime.record));
-    TRY(read_limits(device));
-    TRY(read_profile(device));
     const device_record *record = &device->runtime.record;
-    const bool cpu = record->info.kind == SNN_DEVICE_CPU;
     device->runtime.base.backend = &opencl_backend;
-    device->nvidia = nvidia_generation(record);
     device->rusticl = is_rusticl(record);
     device->llvmpipe = device->rusticl && strstr(record->name, "llvmpipe");
-    TRY(choose_style(device, options->kernel_style));
+    const bool prefers_cpu = record->info.kind == SNN_DEVICE_CPU && !device->llvmpipe;
+    const snn_kernel_style style = options->kernel_style;
+    device->cpu_style = style == SNN_KERNEL_STYLE_AUTO ? prefers_cpu : style == SNN_KERNEL_STYLE_CPU;
+    TRY(snni_read_profile(device));
+    /* Without 64-bit integers a kernel takes offsets of 32 bits. */
+    snn_device_info *info = &device->runtime.base.info;
+    if (!device->profile.has_long && info->max_buffer_size > UINT32_MAX)
+        info->max_buffer_size = UINT32_MAX;
     TRY(snni_find_loop_limit(device));
-    /* No warnings, since some compilers count them on the program's stderr. */
-    snprintf(device->defines, sizeof device->defines, "-cl-std=CL1.2 -w -DCPU_STYLE=%d -DON_CPU=%d%s%s",
-             device->cpu_style, cpu, needs_trials(device) ? " -DTRIED" : "", device->has_long ? "" : " -DNO_LONG");
     return snni_set_launch_limit(device, options->launch_limit);
 }
 

@@ -9,17 +9,15 @@ static snn_status check_limits(const opencl_device *device, const stage_spec *sp
     TRY(CL_CALL(GetKernelWorkGroupInfo, kernel, id, CL_KERNEL_WORK_GROUP_SIZE, sizeof *most, most, NULL));
     TRY(CL_CALL(GetKernelWorkGroupInfo, kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory,
                 NULL));
-    /* NVIDIA's driver answers 256 for every kernel, but compiles one that states its size so that it fits. An
-     * old rusticl answers 32, though llvmpipe has nothing to run out of. */
-    const bool understated = (device->nvidia && *most == 256) || (device->llvmpipe && *most == 32);
-    if (*most > device->max_group_size || (understated && spec->group_size))
-        *most = device->max_group_size;
+    const bool understated = *most == device->profile.nominal_group_size;
+    if (*most > device->profile.max_group_size || (understated && spec->group_size))
+        *most = device->profile.max_group_size;
     if (spec->group_size > *most)
         return UNSUPPORTED("%s needs work-groups of %zu, and the device allows it %zu", spec->file, spec->group_size,
                            *most);
-    if (local_memory > device->local_memory && !spec->nvidia_only)
+    if (local_memory > device->profile.local_memory && !spec->tensor_cores)
         return UNSUPPORTED("%s needs %" PRIu64 " bytes of local memory, and the device has %" PRIu64, spec->file,
-                           (uint64_t)local_memory, device->local_memory);
+                           (uint64_t)local_memory, device->profile.local_memory);
     return SNN_OK;
 }
 
@@ -55,7 +53,7 @@ snn_status snni_fit_group(const opencl_device *device, const stage_spec *spec, b
                          : most < USUAL_GROUP_SIZE ? most
                                                    : USUAL_GROUP_SIZE;
     *size = spec->group_size ? spec->group_size : usual;
-    if (!needs_trials(device) || *size == launched)
+    if (!device->profile.needs_trials || *size == launched)
         return SNN_OK;
     for (;; *size /= 2) {
         const snn_status status = try_launch(device, spec, kernel, *size);

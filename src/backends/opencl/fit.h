@@ -9,11 +9,6 @@
 #include "backends/opencl/device.h"
 #include "backends/opencl/stage.h"
 
-/* A processor has nothing to run out of, and NVIDIA's compiler fits a kernel to its work-group. */
-static inline bool needs_trials(const opencl_device *device) {
-    return device->runtime.base.info.kind != SNN_DEVICE_CPU && !device->nvidia;
-}
-
 /* The kernel's arguments are set for a trial. Unsupported if no size that it can work with fits. */
 snn_status snni_fit_group(const opencl_device *device, const stage_spec *spec, built_program *program, cl_kernel kernel,
                           size_t *size);

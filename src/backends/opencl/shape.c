@@ -151,7 +151,7 @@ layer_shape snni_layer_shape(const problem *p) {
 }
 
 int snni_vector_width(const opencl_device *device, const problem *p) {
-    return device->cpu_style ? device->vector_width / (snni_sums_in_f64(p) ? 2 : 1) : GPU_VECTOR_WIDTH;
+    return device->cpu_style ? device->profile.vector_width / (snni_sums_in_f64(p) ? 2 : 1) : GPU_VECTOR_WIDTH;
 }
 
 bool snni_whole_vectors(const opencl_device *device, const problem *p, unsigned slots, int width) {

@@ -1,5 +1,6 @@
 #include "backends/opencl/stage.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,8 +9,6 @@
 #include "backends/opencl/device.h"
 #include "backends/opencl/fit.h"
 #include "backends/opencl/watchdog.h"
-
-enum { MAX_STAGES = 6 };
 
 /* After the shape come the offsets, and then each buffer's memory. */
 enum { OFFSETS_ARGUMENT = 1, FIRST_MEMORY_ARGUMENT = 2 };
@@ -36,13 +35,15 @@ typedef struct stage_list {
 } stage_list;
 
 void snni_stage_option(stage_spec *spec, const char *format, ...) {
-    char option[64];
+    const size_t used = strlen(spec->options), room = sizeof spec->options - used;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(option, sizeof option, format, arguments);
+    const size_t length = (size_t)vsnprintf(spec->options + used, room, format, arguments);
     va_end(arguments);
-    const size_t used = strlen(spec->defines);
-    snprintf(spec->defines + used, sizeof spec->defines - used, " %s", option);
+    if (length < room - 1)
+        memcpy(spec->options + used + length, " ", sizeof " ");
+    else
+        spec->overflowed = true;
 }
 
 void snni_stage_define(stage_spec *spec, const char *name, int value) {
@@ -65,30 +66,54 @@ place snni_real_place(const problem *p, slot i, uint64_t offset) {
 
 void snni_stage_buffer(stage_spec *spec, const char *name, place at) {
     snni_stage_option(spec, "-D%s_TYPE=%d -D%s_INDEX=%zu", name, (int)at.type, name, spec->buffer_count);
-    spec->buffers[spec->buffer_count++] = at;
+    if (spec->buffer_count < MAX_STAGE_BUFFERS)
+        spec->buffers[spec->buffer_count++] = at;
+    else
+        spec->overflowed = true;
 }
 
-static snn_status get_program(opencl_device *device, const stage_spec *spec, bool wide, cl_uint nvidia,
-                              built_program **program) {
+/* Appends the options that kernels/cl/common/base.h describes. */
+static void define_common(stage_spec *spec, const opencl_device *device, const problem *p, int64_t launches) {
     unsigned types = 0;
     for (size_t i = 0; i < spec->buffer_count; i++)
         types |= 1U << spec->buffers[i].type;
-    char options[sizeof device->defines + sizeof spec->defines + 80];
-    snprintf(options, sizeof options, "%s -DNVIDIA=%u -DWIDE=%d -DTYPES=%u -DBUFFER_COUNT=%zu%s", device->defines,
-             nvidia, wide, types, spec->buffer_count, spec->defines);
-    return snni_program_get(&device->programs, &device->runtime.base, spec->file, options, program);
+    /* No warnings, since some compilers count them on the program's stderr. */
+    snni_stage_option(spec, "-cl-std=CL1.2 -w");
+    snni_stage_define(spec, "CPU_STYLE", device->cpu_style);
+    snni_stage_define(spec, "ON_CPU", device->runtime.base.info.kind == SNN_DEVICE_CPU);
+    snni_stage_define(spec, "WIDE", snni_sums_in_f64(p));
+    snni_stage_define(spec, "TYPES", (int)types);
+    snni_stage_define(spec, "BUFFER_COUNT", (int)spec->buffer_count);
+    if (launches > 1)
+        snni_stage_define(spec, "IN_PIECES", 1);
+    if (device->profile.needs_trials)
+        snni_stage_define(spec, "TRIED", 1);
+    if (!device->profile.has_long)
+        snni_stage_define(spec, "NO_LONG", 1);
 }
 
-static snn_status create_kernel(opencl_device *device, const stage_spec *spec, bool wide, built_program **program,
+static snn_status get_program(opencl_device *device, const stage_spec *spec, built_program **program) {
+    if (spec->overflowed)
+        return UNSUPPORTED("%s has more buffers or build options than a stage has room for", spec->file);
+    return snni_program_get(&device->programs, &device->runtime.base, spec->file, spec->options, program);
+}
+
+static snn_status create_kernel(opencl_device *device, const stage_spec *portable, built_program **program,
                                 cl_kernel *kernel) {
-    snn_status status = get_program(device, spec, wide, device->nvidia, program);
-    if (status == SNN_ERROR_DRIVER && device->nvidia && !spec->nvidia_only) {
+    stage_spec native = *portable;
+    if (device->profile.async_copies)
+        snni_stage_define(&native, "ASYNC_COPIES", 1);
+    if (device->profile.paired_conversions)
+        snni_stage_define(&native, "PAIRED_CONVERSIONS", 1);
+    assert(!native.overflowed);
+    snn_status status = get_program(device, &native, program);
+    if (status == SNN_ERROR_DRIVER && !portable->tensor_cores && strcmp(native.options, portable->options) != 0) {
         snni_log(SNN_LOG_WARNING, "the driver refused a kernel, so its portable form is used: %s", snn_last_error());
-        status = get_program(device, spec, wide, 0, program);
+        status = get_program(device, portable, program);
     }
     TRY(status);
     char name[64];
-    const char *base = basename(spec->file);
+    const char *base = basename(portable->file);
     snprintf(name, sizeof name, "%.*s", (int)strcspn(base, "."), base);
     cl_int code;
     *kernel = snni_cl.CreateKernel((*program)->native, name, &code);
@@ -136,20 +161,22 @@ snn_status snni_stage_add(table_plan *p, const stage_spec *given) {
             return NO_HOST_MEMORY();
         pthread_mutex_init(&list->lock, NULL);
     }
+    assert(given->buffer_count > 0 && list->count < MAX_STAGES);
+    if (list->count == MAX_STAGES)
+        return UNSUPPORTED("a plan has room for %d stages, and %s would be one more", MAX_STAGES, given->file);
     opencl_device *device = (opencl_device *)p->device;
     TRY(snni_check_loops(device, given));
     const int64_t launches = snni_launches_needed(device, p->problem);
     stage_spec changed = *given, *spec = &changed;
-    if (launches > 1)
-        snni_stage_define(spec, "IN_PIECES", 1);
+    define_common(spec, device, p->problem, launches);
     stage *made = &list->stages[list->count];
     built_program *program;
-    TRY(create_kernel(device, spec, snni_sums_in_f64(p->problem), &program, &made->kernel));
+    TRY(create_kernel(device, spec, &program, &made->kernel));
     list->count++;
     memcpy(made->buffers, spec->buffers, sizeof made->buffers);
     made->buffer_count = spec->buffer_count;
     made->packs = spec->packs;
-    made->has_long = device->has_long;
+    made->has_long = device->profile.has_long;
     TRY(CL_CALL(SetKernelArg, made->kernel, 0, spec->shape_size, spec->shape));
     /* The arguments of a trial launch. */
     for (size_t i = 0; i < made->buffer_count; i++) {

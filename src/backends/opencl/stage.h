@@ -4,7 +4,7 @@
 
 #include "backends/algorithm.h"
 
-enum { MAX_STAGE_BUFFERS = 10 };
+enum { MAX_STAGES = 6, MAX_STAGE_BUFFERS = 10 };
 
 /* Where a kernel's buffer lies, given a run's arguments. */
 typedef struct place {
@@ -15,7 +15,7 @@ typedef struct place {
 
 typedef struct stage_spec {
     const char *file; /* under kernels/cl; its kernel is named after it */
-    char defines[768];
+    char options[1024];
     const void *shape; /* the kernel's first argument; it is copied */
     size_t shape_size;
     place buffers[MAX_STAGE_BUFFERS];
@@ -28,8 +28,9 @@ typedef struct stage_spec {
      * them, as if none were unrolled; 1 if it has none. A device that ends long loops (watchdog.h) refuses a stage that
      * has too many, or that leaves this at 0. */
     double iterations;
-    bool nvidia_only; /* has no portable form, and may use more local memory than the driver reports */
-    bool packs;       /* packs the filter from SLOT_FILTER to SLOT_OUTPUT, and is no part of a run */
+    bool tensor_cores; /* has no portable form, and may use more local memory than the driver reports */
+    bool packs;        /* packs the filter from SLOT_FILTER to SLOT_OUTPUT, and is no part of a run */
+    bool overflowed;   /* an option or a buffer has found no room, so the stage cannot be added */
 } stage_spec;
 
 /* Appends a build option. */

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include <CL/cl_ext.h>
-
 #include "base/settings.h"
 #include "common/shapes.h"
 
@@ -17,22 +15,13 @@ enum { ELEMENT_COST = 16 };
 /* llvmpipe's iterations, and those of them that are set aside for loops that do not grow with the shapes. */
 enum { MOST_ITERATIONS = 65535, FIXED_ITERATIONS = 8192, FIRST_MESA_WITHOUT_LIMIT = 25 };
 
-/* Only NVIDIA's driver says. Other GPUs' drivers reset a busy device, with or without a display. */
-static bool has_watchdog(const opencl_device *device) {
-    cl_bool timeout = device->runtime.base.info.kind == SNN_DEVICE_GPU;
-    if (device->nvidia)
-        snni_cl.GetDeviceInfo(device->runtime.record.id, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, sizeof timeout, &timeout,
-                              NULL);
-    return timeout;
-}
-
 snn_status snni_set_launch_limit(opencl_device *device, uint64_t option) {
     if (!option)
         TRY(snni_number_setting("SNN_LAUNCH_LIMIT", UINT64_MAX, "or 0 to suit the device", &option));
     const uint64_t units = device->runtime.base.info.compute_units;
-    device->launch_limit = option                 ? option
-                           : has_watchdog(device) ? LIMIT_FOR_EACH_UNIT * (units ? units : 1)
-                                                  : UINT64_MAX;
+    device->launch_limit = option                         ? option
+                           : device->profile.has_watchdog ? LIMIT_FOR_EACH_UNIT * (units ? units : 1)
+                                                          : UINT64_MAX;
     return SNN_OK;
 }
 

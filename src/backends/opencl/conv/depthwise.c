@@ -4,16 +4,19 @@
 #include "backends/opencl/conv/pack.h"
 #include "backends/opencl/cost.h"
 
-/* A work-item's outputs. A larger block loads each input for more of them, but takes more registers. */
-typedef struct block {
+/* A work-item's outputs. A larger tile loads each input for more of them, but takes more registers. */
+typedef struct tile {
     int rows, run;
-    double time[2][2]; /* relative, on an H100: for 4 bytes and 2, by stride 1 and 2 */
-} block;
+} tile;
 
-static const block blocks[] = {
-    {1, 4, {{1.2, 1.07}, {1.33, 1.15}}},  {2, 2, {{1.08, 1}, {1.13, 1.08}}}, {4, 2, {{1, 1.05}, {1.07, 1.07}}},
-    {7, 1, {{1.09, 1.02}, {1.11, 1.04}}}, {7, 2, {{1.05, 1.1}, {1, 1.02}}},
+static const tile tiles[DEPTHWISE_TILE_COUNT] = {
+    [DEPTHWISE_1X4] = {1, 4}, [DEPTHWISE_2X2] = {2, 2}, [DEPTHWISE_4X2] = {4, 2},
+    [DEPTHWISE_7X1] = {7, 1}, [DEPTHWISE_7X2] = {7, 2},
 };
+
+typedef struct depthwise_config {
+    int tile;
+} depthwise_config;
 
 static vector_form form_of(const opencl_device *device, const problem *p, const layer_shape *l) {
     /* With a multiplier, inputs are gathered one by one. */
@@ -36,20 +39,25 @@ static int fixed_taps(const layer_shape *l) {
     return plain && taps == l->columns.taps && (taps == 3 || taps == 5) ? taps : 0;
 }
 
-static bool suits(const opencl_device *device, const problem *p, const layer_shape *l, const block *b) {
-    const bool strides_suit = b->rows == 1 || l->rows.stride == l->columns.stride;
-    return b == blocks || (!device->cpu_style && !snni_sums_in_f64(p) && fixed_taps(l) && strides_suit);
+static bool suits(const opencl_device *device, const problem *p, const layer_shape *l, const tile *t) {
+    const bool strides_suit = t->rows == 1 || l->rows.stride == l->columns.stride;
+    return t == tiles || (!device->cpu_style && !snni_sums_in_f64(p) && fixed_taps(l) && strides_suit);
 }
 
-static double estimate(const opencl_device *device, const problem *p, const layer_shape *l, const block *b, int width) {
+static double estimate(const opencl_device *device, const problem *p, const layer_shape *l, const tile *t, int width) {
+    const cost_row *costs = costs_of(device);
     const double outputs = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]);
-    const double padding = (double)round_up(l->rows.output_size, b->rows) / l->rows.output_size *
-                           (double)round_up(l->columns.output_size, b->run) / l->columns.output_size;
-    /* With fewer work-items than this, the device waits for each one's whole block. */
-    const double slots = fmax(outputs * sqrt(padding), unit_count(device) * 128 * b->rows * b->run * width);
+    const double padding = (double)round_up(l->rows.output_size, t->rows) / l->rows.output_size *
+                           (double)round_up(l->columns.output_size, t->run) / l->columns.output_size;
+    /* With fewer work-items than this, the device waits for each one's whole tile. */
+    const double slots =
+        fmax(outputs * sqrt(padding), unit_count(device) * costs->depthwise.in_flight * t->rows * t->run * width);
     /* Loads set the pace, and gathers most of all: with a large multiplier the product is faster. */
-    const double slowdown = l->features > 1 || width == 1 ? 16 : 4;
-    const double relative = b->time[snn_type_size(p->tensors[SLOT_INPUT].type) == 2][l->columns.stride > 1];
+    const double slowdown = l->features > 1 || width == 1 ? costs->depthwise.gathered_term : costs->depthwise.term;
+    const depthwise_times *times = &costs->depthwise.relative[t - tiles];
+    const bool strided = l->columns.stride > 1;
+    const double f32 = strided ? times->f32_strided : times->f32, f16 = strided ? times->f16_strided : times->f16;
+    const double relative = snn_type_size(p->tensors[SLOT_INPUT].type) == 2 ? f16 : f32;
     const double terms = (device->cpu_style ? outputs : slots * relative) * l->rows.taps * l->columns.taps;
     return launch_time(device) + slowdown * terms / (unit_rate(device) * unit_count(device));
 }
@@ -65,14 +73,15 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const packing layout = packing_of(&layer, form);
     const int64_t weights = snni_packed_elements(&layout);
     size_t count = 0;
-    for (const block *b = blocks; b < blocks + COUNT_OF(blocks) && weights < INDEX_LIMIT; b++) {
-        if (!suits(ours, p, &layer, b))
+    for (const tile *t = tiles; t < tiles + COUNT_OF(tiles) && weights < INDEX_LIMIT; t++) {
+        if (!suits(ours, p, &layer, t))
             continue;
-        list[count] = (candidate){.config = {(int)(b - blocks)},
-                                  .cost = estimate(ours, p, &layer, b, form.width),
+        list[count] = (candidate){.cost = estimate(ours, p, &layer, t, form.width),
                                   .packed_filter_size = (uint64_t)(weights * real_size(p)),
                                   .packed_layout = snni_packed_layout(p, &layout)};
-        snni_name_candidate(&list[count++], "%dx%d pixels x %d channels, %s window", b->rows, b->run, form.width,
+        const depthwise_config config = {.tile = (int)(t - tiles)};
+        SET_CONFIG(&list[count], config);
+        snni_name_candidate(&list[count++], "%dx%d pixels x %d channels, %s window", t->rows, t->run, form.width,
                             fixed_taps(&layer) ? "fixed" : "any");
     }
     return count;
@@ -84,19 +93,19 @@ static snn_status build(table_plan *p) {
         return snni_depthwise_cpu_build(p);
     depthwise_shape shape = {.layer = snni_layer_shape(p->problem)};
     const layer_shape *l = &shape.layer;
-    const block *b = &blocks[p->choice.config[0]];
+    const tile *t = &tiles[CONFIG_OF(depthwise_config, &p->choice).tile];
     const vector_form form = form_of(device, p->problem, l);
     const packing layout = packing_of(l, form);
     TRY(snni_add_pack_stage(p, &layout));
 
     stage_spec spec = {.file = "conv/depthwise.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.tap_step = (int)layout.panel_width;
-    shape.walk = snni_stage_walk(&spec, device, form, l->batch, ceil_div(l->rows.output_size, b->rows),
-                                 ceil_div(l->columns.output_size, b->run), layout.features);
+    shape.walk = snni_stage_walk(&spec, device, form, l->batch, ceil_div(l->rows.output_size, t->rows),
+                                 ceil_div(l->columns.output_size, t->run), layout.features);
     const int taps = fixed_taps(l);
-    spec.iterations = taps ? 1 : (double)layout.depth * (b->run + 2) * (l->features > 1 ? 8 : 2);
-    snni_stage_define(&spec, "ROWS", b->rows);
-    snni_stage_define(&spec, "RUN", b->run);
+    spec.iterations = taps ? 1 : (double)layout.depth * (t->run + 2) * (l->features > 1 ? 8 : 2);
+    snni_stage_define(&spec, "ROWS", t->rows);
+    snni_stage_define(&spec, "RUN", t->run);
     snni_stage_define(&spec, "TAPS", taps);
     snni_stage_define(&spec, "STRIDE", taps ? l->columns.stride : 0);
     snni_stage_define(&spec, "MULTIPLIED", l->features > 1);

@@ -2,9 +2,14 @@
 #include "backends/opencl/conv/depthwise_cpu.h"
 
 #include "backends/opencl/conv/pack.h"
-#include "backends/opencl/conv/registers.h"
+#include "backends/opencl/cost.h"
 
 enum { MOST_LINES = 4 };
+
+typedef struct scan_config {
+    conv_kernel kernel;
+    int lines; /* the output rows of a band */
+} scan_config;
 
 static vector_form form_of(const opencl_device *device, const problem *p) {
     return snni_vector_form(device, p, SINK_SLOTS | SLOT_BIT(SLOT_INPUT));
@@ -43,17 +48,19 @@ size_t snni_depthwise_cpu_candidates(const opencl_device *device, const problem 
     size_t count = 0;
     /* The sums leave over half of the registers to the weights. */
     for (int lines = 1;
-         lines == 1 || (lines <= MOST_LINES && 2 * ceil_div(taps, stride) * lines < vector_registers(device));
+         lines == 1 || (lines <= MOST_LINES && 2 * ceil_div(taps, stride) * lines < device->profile.vector_registers);
          lines *= 2) {
-        /* For each column of a band: a load costs about as much as three multiply-adds. */
-        const double steps = lines * taps * taps + 3.0 * ((lines - 1) * stride + taps) * stride;
+        /* For each column of a band. */
+        const double steps =
+            lines * taps * taps + costs_of(device)->depthwise.scan_load * ((lines - 1) * stride + taps) * stride;
         const double columns = (double)l.batch * (double)ceil_div(l.rows.output_size, lines) * l.columns.output_size;
         const double time = columns * steps * l.channels * (double)round_up(layout.features, form.width) /
                             (unit_rate(device) * unit_count(device));
-        list[count] = (candidate){.config = {[CONFIG_LINES] = lines},
-                                  .cost = launch_time(device) + time,
+        list[count] = (candidate){.cost = launch_time(device) + time,
                                   .packed_filter_size = (uint64_t)(weights * real_size(p)),
                                   .packed_layout = snni_packed_layout(p, &layout)};
+        const scan_config config = {.kernel = KERNEL_SCAN, .lines = lines};
+        SET_CONFIG(&list[count], config);
         snni_name_candidate(&list[count++], "scan of %d row%s x %d channels", lines, lines > 1 ? "s" : "", form.width);
     }
     return count;
@@ -67,7 +74,7 @@ snn_status snni_depthwise_cpu_build(table_plan *p) {
     const packing layout = packing_of(l, form);
     TRY(snni_add_pack_stage(p, &layout));
 
-    const int lines = p->choice.config[CONFIG_LINES];
+    const int lines = CONFIG_OF(scan_config, &p->choice).lines;
     stage_spec spec = {.file = "conv/depthwise_cpu.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.walk =
         snni_stage_walk(&spec, device, form, l->batch, ceil_div(l->rows.output_size, lines), 1, layout.features);

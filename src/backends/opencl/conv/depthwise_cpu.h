@@ -5,9 +5,6 @@
 #include "backends/opencl/device.h"
 #include "backends/opencl/stage.h"
 
-/* The entry of a candidate's `config` that has the output rows of a band. The product's candidates leave it 0. */
-enum { CONFIG_LINES = 1 };
-
 /* Whether the functions below take the problem. They are as in an algorithm, and give at most three candidates. */
 bool snni_depthwise_cpu_takes(const opencl_device *device, const problem *p);
 

@@ -9,10 +9,10 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const opencl_device *ours = opencl_of(device);
     const layer_shape layer = snni_layer_shape(p);
     const double depth = (double)(p->kind == PROBLEM_FILTER_GRADIENT ? layer_pixels(&layer) : layer_depth(&layer));
-    /* Each term waits for its loads and for the term before, so a unit has few of them under way at once. */
-    const double term_time = ours->cpu_style ? 0.0015 : 0.06, at_once = unit_count(ours) * (ours->cpu_style ? 1 : 512);
+    const cost_row *costs = costs_of(ours);
+    const double at_once = unit_count(ours) * costs->direct.in_flight;
     const double rounds = 1 + (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) / at_once;
-    list[0].cost = launch_time(ours) + rounds * (depth + 8) * term_time;
+    list[0].cost = launch_time(ours) + rounds * (depth + costs->direct.output) * costs->direct.term;
     snni_name_candidate(&list[0], "one %s at a time", p->kind == PROBLEM_FILTER_GRADIENT ? "weight" : "output");
     return 1;
 }

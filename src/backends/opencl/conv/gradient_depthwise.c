@@ -34,7 +34,9 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     if (!divide(ours, p, &shape))
         return 0;
     const double terms = (double)layer_pixels(&shape.layer) * shape.planes.split_step;
-    const double slowdown = shape.layer.features > 1 || form_of(ours, p, &shape.layer).width == 1 ? 24 : 8;
+    const bool gathers = shape.layer.features > 1 || form_of(ours, p, &shape.layer).width == 1;
+    const cost_row *costs = costs_of(ours);
+    const double slowdown = gathers ? costs->depthwise.gathered_gradient_term : costs->depthwise.gradient_term;
     list[0].cost = 2 * launch_time(ours) + slowdown * terms / (unit_rate(ours) * unit_count(ours));
     list[0].scratch_size = (uint64_t)(real_size(p) * shape.planes.splits * shape.planes.split_step);
     snni_name_candidate(&list[0], "%d channels, splits %d", form_of(ours, p, &shape.layer).width, shape.planes.splits);

@@ -2,21 +2,27 @@
 #include "backends/opencl/conv/gradient.h"
 #include "backends/opencl/cost.h"
 
-/* The kernel's header explains the first four. */
+/* The kernel's header explains these. */
 typedef struct tile {
     int row_vectors, vectors, warps_down, warps_across;
-    double efficiency; /* its share of the peak rate, if endless warps hid every wait */
 } tile;
 
-static const tile tiles[] = {
-    {2, 2, 4, 1, 0.91}, {2, 2, 2, 2, 0.92}, {1, 2, 4, 1, 0.88}, {1, 2, 2, 1, 0.7}, {1, 1, 2, 1, 0.585},
+static const tile tiles[GRADIENT_TILE_COUNT] = {
+    [GRADIENT_128X64] = {.row_vectors = 2, .vectors = 2, .warps_down = 4, .warps_across = 1},
+    [GRADIENT_64X128] = {.row_vectors = 2, .vectors = 2, .warps_down = 2, .warps_across = 2},
+    [GRADIENT_64X64] = {.row_vectors = 1, .vectors = 2, .warps_down = 4, .warps_across = 1},
+    [GRADIENT_32X64] = {.row_vectors = 1, .vectors = 2, .warps_down = 2, .warps_across = 1},
+    [GRADIENT_32X32] = {.row_vectors = 1, .vectors = 1, .warps_down = 2, .warps_across = 1},
 };
 
 /* Splits aim at so many work-groups for each unit. */
 static const int loads[] = {1, 2, 3, 4, 8};
 
-enum { CONFIG_TILE, CONFIG_LOAD };
-enum { WARP = 32, FEWEST_SPLIT_PIXELS = 4 * GRADIENT_STAGE };
+typedef struct gradient_config {
+    int tile, load;
+} gradient_config;
+
+enum { FEWEST_SPLIT_PIXELS = 4 * GRADIENT_STAGE };
 
 static tiling tiling_of(const tile *t) {
     return (tiling){t->warps_down * 16 * t->row_vectors, t->warps_across * 32 * t->vectors, GRADIENT_STAGE, 1, 4, 0};
@@ -27,7 +33,7 @@ static bool fits(const opencl_device *device, const correlation *job, const tile
     const tiling size = tiling_of(t);
     const int stages = 2 * GRADIENT_STAGE * (size.rows + size.columns + 16);
     return !snni_sums_in_f64(job->problem) ||
-           sizeof(double) * (size_t)stages + 16 * (size_t)size.rows <= device->local_memory;
+           sizeof(double) * (size_t)stages + 16 * (size_t)size.rows <= device->profile.local_memory;
 }
 
 static bool divide(const opencl_device *device, const correlation *job, const tile *t, int load,
@@ -35,17 +41,20 @@ static bool divide(const opencl_device *device, const correlation *job, const ti
     return snni_spread_correlation(device, job, tiling_of(t), load, 1, FEWEST_SPLIT_PIXELS, shape);
 }
 
-/* The constants are fitted as those of product_gpu.c are. */
 static double estimate(const opencl_device *device, const correlation *job, const tile *t,
                        const correlation_shape *shape) {
     const tiling size = tiling_of(t);
+    const cost_row *costs = costs_of(device);
     const double rounds = ceil((double)correlation_items(shape) / unit_count(device));
-    const double warps = fmin(rounds * t->warps_down * t->warps_across, 16);
-    const double copying = ((job->whole_input ? 0 : 16.0) + (job->pointwise ? 0 : 6)) / size.columns +
-                           (job->whole_gradient ? 0 : 16.0 / size.rows);
-    const double rate = unit_rate(device) * t->efficiency * warps / (warps + 2.8) / (1 + copying);
+    const double warps = fmin(rounds * t->warps_down * t->warps_across, costs->gradient.resident_warps);
+    const double copying =
+        ((job->whole_input ? 0 : costs->gradient.scalar_copy) + (job->pointwise ? 0 : costs->gradient.window_copy)) /
+            size.columns +
+        (job->whole_gradient ? 0 : costs->gradient.scalar_copy / size.rows);
+    const double rate = unit_rate(device) * costs->gradient.efficiency[t - tiles] * warps /
+                        (warps + costs->gradient.half_rate_warps) / (1 + copying);
     const double floats = (double)shape->pixels * job->layer.groups * (job->layer.channels + job->layer.features);
-    return overlapped(rounds * size.rows * size.columns * (shape->split_pixels + 3.4) / rate,
+    return overlapped(rounds * size.rows * size.columns * (shape->split_pixels + costs->gradient.store) / rate,
                       traffic_time(device, floats));
 }
 
@@ -63,21 +72,23 @@ static size_t candidates(const opencl_device *device, const correlation *job, ca
             snni_name_candidate(&list[count], "tile %dx%d, item %dx%d, splits %d", tiling_of(&tiles[i]).rows,
                                 tiling_of(&tiles[i]).columns, 4 * tiles[i].row_vectors, 4 * tiles[i].vectors,
                                 shape.planes.splits);
-            list[count].config[CONFIG_TILE] = (int)i;
-            list[count++].config[CONFIG_LOAD] = loads[load];
+            const gradient_config config = {.tile = (int)i, .load = loads[load]};
+            SET_CONFIG(&list[count], config);
+            count++;
         }
     }
     return count;
 }
 
 static snn_status build(table_plan *p, const correlation *job) {
-    const tile *t = &tiles[p->choice.config[CONFIG_TILE]];
+    const gradient_config config = CONFIG_OF(gradient_config, &p->choice);
+    const tile *t = &tiles[config.tile];
     correlation_shape shape;
-    divide(opencl_of(p->device), job, t, p->choice.config[CONFIG_LOAD], &shape);
+    divide(opencl_of(p->device), job, t, config.load, &shape);
     stage_spec spec = {.file = "conv/gradient_gpu.cl",
                        .shape = &shape,
                        .shape_size = sizeof shape,
-                       .group_size = (size_t)(t->warps_down * t->warps_across) * WARP};
+                       .group_size = (size_t)(t->warps_down * t->warps_across) * TILE_WARP};
     spec.iterations = shape.split_pixels * (4.0 * (t->row_vectors + 1) * (t->vectors + 1) + 4);
     snni_stage_define(&spec, "ROW_VECTORS", t->row_vectors);
     snni_stage_define(&spec, "VECTORS", t->vectors);

@@ -75,7 +75,7 @@ snn_status snni_add_gradient_finish(table_plan *p, partial_planes planes, uint64
     const vector_form form = {device->cpu_style || whole ? width : 1, whole};
     shape.walk =
         snni_stage_walk(&spec, device, form, l->groups, 1, winograd_tile ? l->channels : layer_depth(l), l->features);
-    const bool shared = !device->cpu_style && device->max_group_size >= (size_t)FINISH_LANES * FINISH_SHARES &&
+    const bool shared = !device->cpu_style && device->profile.max_group_size >= (size_t)FINISH_LANES * FINISH_SHARES &&
                         planes.splits >= (winograd_tile ? FINISH_SHARES / 2 : MANY_SPLITS);
     if (shared) {
         spec.group_size = (size_t)FINISH_LANES * FINISH_SHARES;

@@ -2,8 +2,11 @@
 
 #include "backends/opencl/cost.h"
 
-/* The GPU product leaves this entry of a configuration at 0. */
-enum { CONFIG_RUN = 3 };
+typedef struct grouped_config {
+    conv_kernel kernel;
+    int run; /* neighbouring pixels of a work-item */
+} grouped_config;
+
 enum { WIDTH = 4, MOST_CHANNELS = 32 };
 
 static packing packing_of(const layer_shape *l) {
@@ -23,33 +26,32 @@ size_t snni_grouped_candidates(const opencl_device *device, const product *job, 
         !window_suits || !job->whole_input || !job->whole_output)
         return 0;
     const packing layout = packing_of(l);
+    const cost_row *costs = costs_of(device);
     for (int i = 0; i < GROUPED_CANDIDATES; i++) {
         const int run = runs[i];
         const double outputs = (double)l->batch * l->rows.output_size * (double)round_up(l->columns.output_size, run) *
                                (double)layout.features;
-        /* Loads set the pace: they allow a share of the peak rate, and each work-item has a chain of them. Fitted to an
-         * H100. */
-        const double share = snn_type_size(job->input.type) == 2 ? 0.45 : 0.35;
+        /* Loads set the pace: they allow a share of the peak rate, and each work-item has a chain of them. */
+        const double share =
+            snn_type_size(job->input.type) == 2 ? costs->grouped.f16_efficiency : costs->grouped.f32_efficiency;
         const double sharing = outputs / (share * unit_rate(device) * unit_count(device));
-        const double arithmetic = fmax(sharing, 0.016 * run) * (double)layout.depth * (l->columns.stride > 1 ? 1.3 : 1);
-        list[i] = (candidate){.config = {[CONFIG_RUN] = run},
-                              .cost = launch_time(device) + overlapped(arithmetic, traffic_time(device, outputs)),
+        const double arithmetic = fmax(sharing, costs->grouped.latency * run) * (double)layout.depth *
+                                  (l->columns.stride > 1 ? costs->grouped.strided : 1);
+        list[i] = (candidate){.cost = launch_time(device) + overlapped(arithmetic, traffic_time(device, outputs)),
                               .packed_filter_size = (uint64_t)(snni_packed_elements(&layout) * real_size(job->problem)),
                               .packed_layout = snni_packed_layout(job->problem, &layout)};
+        const grouped_config config = {.kernel = KERNEL_GROUPED, .run = run};
+        SET_CONFIG(&list[i], config);
         snni_name_candidate(&list[i], "groups, %d pixels x %d features", run, WIDTH);
     }
     return GROUPED_CANDIDATES;
-}
-
-bool snni_is_grouped(const table_plan *p) {
-    return !opencl_of(p->device)->cpu_style && p->choice.config[CONFIG_RUN] != 0;
 }
 
 snn_status snni_build_grouped(table_plan *p, const product *job) {
     const layer_shape *l = &job->layer;
     const packing layout = packing_of(l);
     TRY(snni_add_pack_stage(p, &layout));
-    const int run = p->choice.config[CONFIG_RUN];
+    const int run = CONFIG_OF(grouped_config, &p->choice).run;
     depthwise_shape shape = {.layer = *l, .tap_step = (int)layout.panel_width};
     stage_spec spec = {.file = "conv/grouped.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.walk = snni_stage_walk(&spec, opencl_of(p->device), (vector_form){WIDTH, true}, l->batch, l->rows.output_size,

@@ -9,7 +9,6 @@ enum { GROUPED_CANDIDATES = 2 };
 /* Gives all its candidates, or none. */
 size_t snni_grouped_candidates(const opencl_device *device, const product *job, candidate list[GROUPED_CANDIDATES]);
 
-bool snni_is_grouped(const table_plan *p);
 snn_status snni_build_grouped(table_plan *p, const product *job);
 
 #endif

@@ -5,7 +5,7 @@
 #include "backends/opencl/conv/layer.h"
 #include "backends/opencl/cost.h"
 
-enum { WARP = 32, ITEMS_PER_UNIT = 2, OUTPUTS_ALONG_DEPTH = 16 };
+enum { ITEMS_PER_UNIT = 2, OUTPUTS_ALONG_DEPTH = 16 };
 
 static size_t candidates(const algorithm *self, const snn_device *device, const problem *p,
                          candidate list[MAX_CANDIDATES]) {
@@ -17,8 +17,9 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
 
 /* The outputs that a work-group computes. */
 static int64_t span_of(const opencl_device *device, const layer_shape *l, bool along_depth, int width) {
+    const int subgroup = device->profile.subgroup_width;
     if (!device->cpu_style)
-        return along_depth ? MATVEC_ITEMS / WARP : WARP / 2;
+        return along_depth ? MATVEC_ITEMS / subgroup : subgroup / 2;
     if (along_depth)
         return OUTPUTS_ALONG_DEPTH;
     const int64_t parts = ceil_div((int64_t)device->runtime.base.info.compute_units * ITEMS_PER_UNIT, l->groups);

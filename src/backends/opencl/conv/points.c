@@ -18,10 +18,10 @@ static point_array add_array(winograd *w, const opencl_device *device, const pro
                                snni_real_place(p, SLOT_WORKSPACE, w->bytes)};
     w->bytes += (uint64_t)round_up(elements * real_size(p), 256);
     w->fits &= elements < INDEX_LIMIT;
-    /* The product's estimate for a processor leaves out its own pass over the points, and scattered points come at half
-     * the speed of a stream. */
-    const int passes = device->cpu_style ? 2 : 1, slowdown = !device->cpu_style ? 1 : form.width == 1 ? 8 : 2;
-    const double floats = (double)w->tiles * (double)channels * (passes * w->points + w->tile * w->tile);
+    const cost_row *costs = costs_of(device);
+    const double slowdown = form.width == 1 ? costs->winograd.scalar_traffic : costs->winograd.vector_traffic;
+    const double floats =
+        (double)w->tiles * (double)channels * (costs->winograd.passes * w->points + w->tile * w->tile);
     w->time += launch_time(device) + slowdown * traffic_time(device, floats);
     return array;
 }

@@ -1,14 +1,18 @@
-/* Register blocks for kernels/cl/conv/product_cpu.cl, and the choice among them. */
+/* Microkernels for kernels/cl/conv/product_cpu.cl, and the choice among them. */
 #include <math.h>
 
+#include "backends/opencl/conv/microkernels.h"
 #include "backends/opencl/conv/product.h"
-#include "backends/opencl/conv/registers.h"
 
-enum { CONFIG_BLOCK };
+typedef struct product_config {
+    conv_kernel kernel;
+    int microkernel;
+} product_config;
+
 enum { ITEMS_PER_UNIT = 4, BALANCED_ITEMS_PER_UNIT = 32, FEWEST_TILE_PIXELS = 24 };
 
-static packing packing_of(const opencl_device *device, const product *job, const register_block *block) {
-    packing layout = snni_product_packing(job, block->vectors * snni_vector_width(device, job->problem), 1);
+static packing packing_of(const opencl_device *device, const product *job, const microkernel *micro) {
+    packing layout = snni_product_packing(job, micro->vectors * snni_vector_width(device, job->problem), 1);
     layout.zeros = CPU_DEPTH_BLOCK;
     return layout;
 }
@@ -32,32 +36,35 @@ static division divide(const opencl_device *device, const product *job, const pa
     return d;
 }
 
-static double estimate(const opencl_device *device, const product *job, const register_block *block,
+static double estimate(const opencl_device *device, const product *job, const microkernel *micro,
                        const packing *layout) {
     const double weights = (double)snni_packed_elements(layout) * (snni_sums_in_f64(job->problem) ? 2 : 1);
-    const double rows = (double)rows_computed(block, layer_pixels(&job->layer));
-    /* Storing a sum costs about as much as 8 steps of depth, and the pointers of each run as much as 2. */
+    const double rows = (double)rows_computed(micro, layer_pixels(&job->layer));
+    const cost_row *costs = costs_of(device);
     const layer_shape *l = &job->layer;
     const int runs_in_row = l->columns.dilation == 1 && l->input.x == l->channels ? 1 : l->columns.taps;
-    const double overhead = 1 + (8 + 2.0 * l->rows.taps * runs_in_row) / (double)layout->depth;
-    const double arithmetic = rows * weights * overhead / (block->efficiency * unit_rate(device) * unit_count(device));
+    const double overhead =
+        1 + (costs->microkernel.store + costs->microkernel.run * l->rows.taps * runs_in_row) / (double)layout->depth;
+    const double arithmetic =
+        rows * weights * overhead / (microkernel_efficiency(device, micro) * unit_rate(device) * unit_count(device));
     return launch_time(device) + hypot(arithmetic, traffic_time(device, weights));
 }
 
 static size_t candidates(const opencl_device *device, const product *job, candidate list[MAX_CANDIDATES]) {
     size_t count = 0;
-    for (int i = 0; i < REGISTER_BLOCK_COUNT; i++) {
-        const register_block *block = register_block_at(i);
-        const packing layout = packing_of(device, job, block);
+    for (int i = 0; i < MICROKERNEL_COUNT; i++) {
+        const microkernel *micro = microkernel_at(i);
+        const packing layout = packing_of(device, job, micro);
         const int64_t weights = snni_packed_elements(&layout);
-        if (!block_fits(device, block) || weights >= INDEX_LIMIT)
+        if (!microkernel_fits(device, micro) || weights >= INDEX_LIMIT)
             continue;
-        list[count] = (candidate){.config = {[CONFIG_BLOCK] = i},
-                                  .cost = estimate(device, job, block, &layout),
+        list[count] = (candidate){.cost = estimate(device, job, micro, &layout),
                                   .scratch_size = job->scratch_offset,
                                   .packed_filter_size = (uint64_t)(weights * real_size(job->problem)),
                                   .packed_layout = snni_packed_layout(job->problem, &layout)};
-        snni_name_candidate(&list[count++], "%d pixels x %d features", block->rows, (int)layout.panel_width);
+        const product_config config = {.kernel = KERNEL_PRODUCT, .microkernel = i};
+        SET_CONFIG(&list[count], config);
+        snni_name_candidate(&list[count++], "%d pixels x %d features", micro->rows, (int)layout.panel_width);
     }
     return count;
 }
@@ -79,8 +86,8 @@ static product flattened(product job) {
 static snn_status build(table_plan *p, const product *given) {
     const product flat = flattened(*given), *job = &flat;
     const opencl_device *device = opencl_of(p->device);
-    const register_block *block = register_block_at(p->choice.config[CONFIG_BLOCK]);
-    const packing layout = packing_of(device, job, block);
+    const microkernel *micro = microkernel_at(CONFIG_OF(product_config, &p->choice).microkernel);
+    const packing layout = packing_of(device, job, micro);
     TRY(snni_add_pack_stage(p, &layout));
 
     stage_spec spec = {.file = "conv/product_cpu.cl", .group_size = 1};
@@ -92,8 +99,8 @@ static snn_status build(table_plan *p, const product *given) {
     spec.items = IDLE_ITEMS + layout.groups * d.parts * d.tiles;
     spec.shape = &shape;
     snni_stage_define(&spec, "LIGHT", job->activation <= SNN_ACTIVATION_CLIP);
-    snni_stage_define(&spec, "ROWS", block->rows);
-    snni_stage_define(&spec, "VECTORS", block->vectors);
+    snni_stage_define(&spec, "ROWS", micro->rows);
+    snni_stage_define(&spec, "VECTORS", micro->vectors);
     return snni_stage_add(p, &spec);
 }
 

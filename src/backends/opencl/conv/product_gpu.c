@@ -1,23 +1,34 @@
 /* Tiles for kernels/cl/conv/product_gpu.cl, splits of the depth, and the choice among them. */
 #include <math.h>
 
+#include "backends/opencl/conv/grouped.h"
 #include "backends/opencl/conv/splits.h"
 #include "backends/opencl/cost.h"
 #include "backends/opencl/watchdog.h"
 
-/* The kernel's header explains the first six. */
+/* The kernel's header explains these. */
 typedef struct tile {
     int rows, vectors, warps_down, warps_across, slices, depth;
-    double efficiency; /* its share of the peak rate on a long product */
 } tile;
 
-static const tile tiles[] = {
-    {6, 2, 4, 1, 1, 16, 0.682}, {6, 2, 2, 2, 1, 16, 0.679}, {8, 2, 2, 1, 2, 32, 0.66},  {4, 2, 2, 1, 2, 32, 0.587},
-    {8, 1, 4, 1, 1, 16, 0.612}, {4, 1, 4, 1, 1, 16, 0.625}, {4, 1, 2, 1, 2, 32, 0.537}, {4, 1, 1, 1, 4, 64, 0.36},
+static const tile tiles[TILE_COUNT] = {
+    [TILE_96X64X16] = {.rows = 6, .vectors = 2, .warps_down = 4, .warps_across = 1, .slices = 1, .depth = 16},
+    [TILE_48X128X16] = {.rows = 6, .vectors = 2, .warps_down = 2, .warps_across = 2, .slices = 1, .depth = 16},
+    [TILE_64X64X32] = {.rows = 8, .vectors = 2, .warps_down = 2, .warps_across = 1, .slices = 2, .depth = 32},
+    [TILE_32X64X32] = {.rows = 4, .vectors = 2, .warps_down = 2, .warps_across = 1, .slices = 2, .depth = 32},
+    [TILE_128X32X16] = {.rows = 8, .vectors = 1, .warps_down = 4, .warps_across = 1, .slices = 1, .depth = 16},
+    [TILE_64X32X16] = {.rows = 4, .vectors = 1, .warps_down = 4, .warps_across = 1, .slices = 1, .depth = 16},
+    [TILE_32X32X32] = {.rows = 4, .vectors = 1, .warps_down = 2, .warps_across = 1, .slices = 2, .depth = 32},
+    [TILE_16X32X64] = {.rows = 4, .vectors = 1, .warps_down = 1, .warps_across = 1, .slices = 4, .depth = 64},
 };
 
-enum { CONFIG_TILE, CONFIG_SPLITS };
-enum { WARP = 32, RESIDENT_WARPS = 20, MOST_SPLITS = 16, FEWEST_SPLIT_STEPS = 64 };
+typedef struct product_config {
+    conv_kernel kernel;
+    int tile, splits;
+} product_config;
+
+enum { SPLIT_CHOICES = 5, FEWEST_SPLIT_STEPS = 64 };
+_Static_assert((SPLIT_CHOICES * TILE_COUNT) + GROUPED_CANDIDATES <= MAX_CANDIDATES, "the list holds them all");
 
 static int tile_pixels(const tile *t) {
     return t->warps_down * 4 * t->rows;
@@ -35,7 +46,7 @@ static int tile_warps(const tile *t) {
 static bool fits(const opencl_device *device, const product *job, const tile *t) {
     const int stage = tile_pixels(t) * (t->depth + 4) + t->depth * tile_features(t);
     return !snni_sums_in_f64(job->problem) ||
-           2 * sizeof(double) * (size_t)stage + 32 * (size_t)tile_pixels(t) <= device->local_memory;
+           2 * sizeof(double) * (size_t)stage + 32 * (size_t)tile_pixels(t) <= device->profile.local_memory;
 }
 
 /* How one candidate cuts up the product. */
@@ -56,15 +67,19 @@ static division divide(const opencl_device *device, const product *job, const ti
 }
 
 /* The longest of three times sets the pace: that of the arithmetic, of one work-group's chain of stages, and of the
- * memory traffic. The constants are fitted to an H100's times for every variant on the benchmark's layers. */
+ * memory traffic. */
 static double estimate(const opencl_device *device, const product *job, const tile *t, const division *d) {
+    const cost_row *costs = costs_of(device);
     const double share = fmax((double)d->work_groups / unit_count(device), 1), rounds = ceil(share);
-    const double steps = (double)d->split_depth + 6.7 * t->slices;
-    const double copying = (job->pointwise ? 0 : 0.9) + (job->whole_input ? 0 : 11.5);
-    const double group = tile_pixels(t) * (tile_features(t) + copying) * steps / (unit_rate(device) * t->efficiency);
-    const double arithmetic = (0.85 * rounds + 0.15 * share) * group;
-    const double chain = ceil(rounds * tile_warps(t) / RESIDENT_WARPS) *
-                         (0.2 * (double)d->split_depth / t->depth + 0.84 * group / tile_warps(t));
+    const double steps = (double)d->split_depth + costs->product.slice * t->slices;
+    const double copying =
+        (job->pointwise ? 0 : costs->product.window_copy) + (job->whole_input ? 0 : costs->product.scalar_copy);
+    const double group = tile_pixels(t) * (tile_features(t) + copying) * steps /
+                         (unit_rate(device) * costs->product.efficiency[t - tiles]);
+    const double arithmetic = (costs->product.whole_rounds * rounds + costs->product.mean_load * share) * group;
+    const double chain = ceil(rounds * tile_warps(t) / costs->product.resident_warps) *
+                         (costs->product.stage_latency * (double)d->split_depth / t->depth +
+                          costs->product.lone_warp * group / tile_warps(t));
     const double floats = (double)layer_pixels(&job->layer) * job->layer.groups * job->layer.channels +
                           (double)snni_packed_elements(&d->layout) + (double)d->splits * (double)partial_size(job);
     const double summing =
@@ -75,8 +90,8 @@ static double estimate(const opencl_device *device, const product *job, const ti
 
 static size_t candidates(const opencl_device *device, const product *job, candidate list[MAX_CANDIDATES]) {
     size_t count = 0;
-    for (int splits = 1; splits <= MOST_SPLITS; splits *= 2) {
-        for (size_t i = 0; i < COUNT_OF(tiles) && count < MAX_CANDIDATES; i++) {
+    for (int splits = 1; splits < 1 << SPLIT_CHOICES; splits *= 2) {
+        for (size_t i = 0; i < COUNT_OF(tiles); i++) {
             const tile *t = &tiles[i];
             const division d = divide(device, job, t, splits);
             const int64_t weights = snni_packed_elements(&d.layout), scratch = split_scratch_elements(job, d.splits);
@@ -86,11 +101,12 @@ static size_t candidates(const opencl_device *device, const product *job, candid
                 scratch >= INDEX_LIMIT)
                 continue;
             list[count] =
-                (candidate){.config = {[CONFIG_TILE] = (int)i, [CONFIG_SPLITS] = splits},
-                            .cost = estimate(device, job, t, &d),
+                (candidate){.cost = estimate(device, job, t, &d),
                             .scratch_size = job->scratch_offset + (uint64_t)(scratch * real_size(job->problem)),
                             .packed_filter_size = (uint64_t)(weights * real_size(job->problem)),
                             .packed_layout = snni_packed_layout(job->problem, &d.layout)};
+            const product_config config = {.kernel = KERNEL_PRODUCT, .tile = (int)i, .splits = splits};
+            SET_CONFIG(&list[count], config);
             snni_name_candidate(&list[count++], "tile %dx%dx%d, item %dx%d, slices %d, splits %d", tile_pixels(t),
                                 tile_features(t), t->depth, t->rows, 4 * t->vectors, t->slices, (int)d.splits);
         }
@@ -99,7 +115,7 @@ static size_t candidates(const opencl_device *device, const product *job, candid
 }
 
 static snn_status add_product(table_plan *p, const product *job, const tile *t, const division *d) {
-    stage_spec spec = {.file = "conv/product_gpu.cl", .group_size = (size_t)tile_warps(t) * WARP};
+    stage_spec spec = {.file = "conv/product_gpu.cl", .group_size = (size_t)tile_warps(t) * TILE_WARP};
     product_shape shape = snni_product_stage(&spec, opencl_of(p->device), job, &d->layout, d->pixel_tiles);
     shape.split_depth = (int)d->split_depth;
     shape.split_step = (int)partial_size(job);
@@ -117,8 +133,9 @@ static snn_status add_product(table_plan *p, const product *job, const tile *t, 
 }
 
 static snn_status build(table_plan *p, const product *job) {
-    const tile *t = &tiles[p->choice.config[CONFIG_TILE]];
-    const division d = divide(opencl_of(p->device), job, t, p->choice.config[CONFIG_SPLITS]);
+    const product_config config = CONFIG_OF(product_config, &p->choice);
+    const tile *t = &tiles[config.tile];
+    const division d = divide(opencl_of(p->device), job, t, config.splits);
     TRY(snni_add_pack_stage(p, &d.layout));
     if (d.splits == 1)
         return add_product(p, job, t, &d);

@@ -16,16 +16,16 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const size_t count = product_family_of(opencl_of(device))->candidates(opencl_of(device), &job, list);
     if (job.layer.channels > 1 && snni_depthwise_cpu_takes(opencl_of(device), p))
         return count + snni_depthwise_cpu_candidates(opencl_of(device), p, list + count);
-    const bool has_room = count + GROUPED_CANDIDATES <= MAX_CANDIDATES;
-    return count + (has_room ? snni_grouped_candidates(opencl_of(device), &job, list + count) : 0);
+    return count + snni_grouped_candidates(opencl_of(device), &job, list + count);
 }
 
 static snn_status build(table_plan *p) {
     const opencl_device *device = opencl_of(p->device);
-    if (device->cpu_style && p->choice.config[CONFIG_LINES])
+    if (kernel_of(&p->choice) == KERNEL_SCAN)
         return snni_depthwise_cpu_build(p);
     const product job = product_of(p->entry, device, p->problem);
-    return snni_is_grouped(p) ? snni_build_grouped(p, &job) : product_family_of(device)->build(p, &job);
+    return kernel_of(&p->choice) == KERNEL_GROUPED ? snni_build_grouped(p, &job)
+                                                   : product_family_of(device)->build(p, &job);
 }
 
 const algorithm snni_opencl_tiled = OPENCL_ALGORITHM(PROBLEM_CONV, SNN_ALGORITHM_TILED, candidates, build);

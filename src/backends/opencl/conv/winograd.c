@@ -32,7 +32,7 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
 static snn_status build(table_plan *p) {
     const opencl_device *device = opencl_of(p->device);
     const winograd w = snni_winograd_of(p->entry->id, device, p->problem);
-    if (is_fused_winograd(&p->choice))
+    if (kernel_of(&p->choice) == KERNEL_FUSED_WINOGRAD)
         return snni_fused_winograd_build(p, &w);
     const product job = product_of(p->problem, &w);
     TRY(snni_add_input_transform(p, &w));

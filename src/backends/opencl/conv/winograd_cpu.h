@@ -7,11 +7,6 @@
 /* Fills in the candidate, and gives 1; or 0 if the device is no processor, or has too little local memory. */
 size_t snni_fused_winograd_candidate(const opencl_device *device, const problem *p, const winograd *w, candidate *c);
 
-/* Such a candidate is the only one that needs no room for the points. */
-static inline bool is_fused_winograd(const candidate *c) {
-    return c->scratch_size == 0;
-}
-
 snn_status snni_fused_winograd_build(table_plan *p, const winograd *w);
 
 #endif

@@ -1,7 +1,4 @@
 /* Formulas of single elements, and conversions. */
-#include <stdio.h>
-#include <string.h>
-
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/map/sweep.h"
 
@@ -26,10 +23,9 @@ static void define_functions(stage_spec *spec, const problem *p) {
     snni_stage_define(spec, "FORMULA", (int)formula);
     snni_stage_define(spec, "INTEGER", snni_is_integral(p));
     snni_stage_define_activation(spec, slope ? SNN_ACTIVATION_NONE : p->activation.kind);
-    const size_t used = strlen(spec->defines);
     if (slope)
-        snprintf(spec->defines + used, sizeof spec->defines - used, " -DSLOPE=%sslope_%s",
-                 formula == MAP_SLOPE ? "" : "output_", snn_activation_name(p->activation.kind));
+        snni_stage_option(spec, "-DSLOPE=%sslope_%s", formula == MAP_SLOPE ? "" : "output_",
+                          snn_activation_name(p->activation.kind));
 }
 
 static snn_status build_map(table_plan *p) {

@@ -1,7 +1,6 @@
 #include "backends/opencl/map/sweep.h"
 
 #include <stdio.h>
-#include <string.h>
 
 _Static_assert(SWEEP_RANK == SNN_MAX_RANK, "the kernels take every rank");
 
@@ -11,7 +10,7 @@ enum { GPU_VECTOR_BYTES = 16, WIDEST = 16, FIXED_FROM = 1 << 16 };
 enum { LEAST_SPAN = 32, MOST_SPAN = 1024, SPANS_PER_UNIT = 4, LONGEST_PERIOD = 31 };
 
 int snni_sweep_width(const opencl_device *device, snn_type type) {
-    const int bytes = device->cpu_style ? device->vector_width * (int)sizeof(float) : GPU_VECTOR_BYTES;
+    const int bytes = device->cpu_style ? device->profile.vector_width * (int)sizeof(float) : GPU_VECTOR_BYTES;
     return (int)min64(bytes / (int)snn_type_size(type), WIDEST);
 }
 
@@ -37,11 +36,8 @@ void snni_align_to_step(view *v, int64_t step) {
 }
 
 void snni_stage_exact_division(stage_spec *spec, const opencl_device *device) {
-    cl_device_fp_config floats = 0;
-    snni_cl.GetDeviceInfo(device->runtime.record.id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
-    const size_t used = strlen(spec->defines);
-    if (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
-        snprintf(spec->defines + used, sizeof spec->defines - used, " -cl-fp32-correctly-rounded-divide-sqrt");
+    if (device->profile.exact_division)
+        snni_stage_option(spec, "-cl-fp32-correctly-rounded-divide-sqrt");
 }
 
 static int64_t line_length(const sweep *s) {
@@ -145,9 +141,7 @@ track snni_stage_track(stage_spec *spec, const sweep *s, const char *name, place
     for (int i = 0; i < v->rank; i++)
         made.steps[i] = (int)v->strides[v->rank - 1 - i];
     snni_stage_buffer(spec, name, at);
-    char macro[32];
-    snprintf(macro, sizeof macro, "%s_ACCESS", name);
     if (s->fixed)
-        snni_stage_define(spec, macro, made.access);
+        snni_stage_option(spec, "-D%s_ACCESS=%d", name, made.access);
     return made;
 }

@@ -5,7 +5,10 @@
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/move/bits.h"
 
-enum { CONFIG_TILED };
+typedef struct copy_config {
+    bool tiled;
+} copy_config;
+
 enum { CPU_TILE = 4096, CPU_TILE_SIDE = 64, CPU_SMALL_SQUARE = 4, GPU_TILE_BITS = 12, GPU_TILE_LANES = 4 };
 
 /* A plane with fewer elements would leave most of a tile idle. */
@@ -27,7 +30,7 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const int x = input->rank - 1, y = input_axis(input);
     list[0].cost = 1;
     list[1].cost = input->sizes[x] * input->sizes[y] >= LEAST_PLANE ? 0 : 2;
-    list[1].config[CONFIG_TILED] = 1;
+    SET_CONFIG(&list[1], (copy_config){.tiled = true});
     snni_name_candidate(&list[0], "by lines");
     snni_name_candidate(&list[1], "by tiles");
     return x == y ? 1 : 2;
@@ -113,7 +116,7 @@ static snn_status build_tiled(table_plan *p) {
 }
 
 static snn_status build(table_plan *p) {
-    if (p->choice.config[CONFIG_TILED])
+    if (CONFIG_OF(copy_config, &p->choice).tiled)
         return build_tiled(p);
     sweep s = raw_sweep(p, p->problem->tensors);
     copy_shape shape;

@@ -4,8 +4,12 @@
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/move/bits.h"
 
-enum { CONFIG_SORTED };
+typedef struct scatter_config {
+    bool sorted;
+} scatter_config;
+
 enum { MOST_MERGES = 4, LEAST_FAN_BITS = 4, GPU_ITEMS_PER_UNIT = 1024 };
+_Static_assert(1 + MOST_MERGES + 1 <= MAX_STAGES, "a plan holds the keys, the merges and the scatter");
 
 /* A GPU's work-item reads about this many indices in the time that a sort takes. */
 enum { SORT_FROM = 128 };
@@ -22,10 +26,11 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
                          candidate list[MAX_CANDIDATES]) {
     (void)self;
     list[0].cost = (double)update_count(p);
-    list[1] = (candidate){.config[CONFIG_SORTED] = 1, .cost = SORT_FROM, .scratch_size = 2 * keys_size(p)};
+    list[1] = (candidate){.cost = SORT_FROM, .scratch_size = 2 * keys_size(p)};
+    SET_CONFIG(&list[1], (scatter_config){.sorted = true});
     snni_name_candidate(&list[0], "hashed updates");
     snni_name_candidate(&list[1], "sorted updates");
-    return opencl_of(device)->cpu_style || !opencl_of(device)->has_long ? 1 : 2;
+    return opencl_of(device)->cpu_style || !opencl_of(device)->profile.has_long ? 1 : 2;
 }
 
 static targets_shape targets_of(const problem *p) {
@@ -96,7 +101,8 @@ static snn_status build(table_plan *p) {
         [SNN_SCATTER_ADD] = MAP_ADD, [SNN_SCATTER_SUB] = MAP_SUB, [SNN_SCATTER_MUL] = MAP_MUL,
         [SNN_SCATTER_DIV] = MAP_DIV, [SNN_SCATTER_MIN] = MAP_MIN, [SNN_SCATTER_MAX] = MAP_MAX};
     const problem *given = p->problem;
-    const bool sorted = p->choice.config[CONFIG_SORTED], assigns = given->indexed.scatter == SNN_SCATTER_ASSIGN;
+    const bool sorted = CONFIG_OF(scatter_config, &p->choice).sorted,
+               assigns = given->indexed.scatter == SNN_SCATTER_ASSIGN;
     place indices = raw_place(SLOT_INDICES);
     if (sorted)
         TRY(add_sort(p, &indices));

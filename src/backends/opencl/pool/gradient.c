@@ -6,7 +6,9 @@
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/pool/window.h"
 
-enum { CONFIG_WINNER_BYTES };
+typedef struct gradient_config {
+    int winner_bytes; /* 0 if the winners are not kept */
+} gradient_config;
 
 static size_t candidates(const algorithm *self, const snn_device *device, const problem *p,
                          candidate list[MAX_CANDIDATES]) {
@@ -20,9 +22,8 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
         return 1;
     const int bytes = taps <= 256 ? 1 : 4;
     /* A 2x2 window is one cell, and so is read only once anyway. */
-    list[1] = (candidate){.config = {[CONFIG_WINNER_BYTES] = bytes},
-                          .cost = pool.halving == 2 ? 1 : -1,
-                          .scratch_size = (uint64_t)(winners * bytes)};
+    list[1] = (candidate){.cost = pool.halving == 2 ? 1 : -1, .scratch_size = (uint64_t)(winners * bytes)};
+    SET_CONFIG(&list[1], (gradient_config){.winner_bytes = bytes});
     snni_name_candidate(&list[0], "winners found again");
     snni_name_candidate(&list[1], "winners kept");
     return 2;
@@ -39,7 +40,7 @@ static double holders_of(window_shape w) {
 
 static snn_status build(table_plan *made) {
     const problem *p = made->problem;
-    const int bytes = made->choice.config[CONFIG_WINNER_BYTES];
+    const int bytes = CONFIG_OF(gradient_config, &made->choice).winner_bytes;
     /* The kernels reach the winners as integers; this type only keeps them from knowing one more. */
     const place winners = {SLOT_WORKSPACE, 0, p->tensors[SLOT_OUTPUT].type};
     pooling pool = snni_pooling(opencl_of(made->device), p);

@@ -6,8 +6,11 @@
 #include "backends/opencl/cost.h"
 #include "backends/opencl/pool/window.h"
 
-enum { CONFIG_SHARED };
-enum { ITEMS_IN_FLIGHT_PER_UNIT = 1024 };
+typedef struct pool_config {
+    bool shared;
+} pool_config;
+
+enum { ITEMS_IN_FLIGHT_PER_UNIT = 1024, SHARING_LOADS = 6 };
 
 static size_t candidates(const algorithm *self, const snn_device *device, const problem *p,
                          candidate list[MAX_CANDIDATES]) {
@@ -18,15 +21,15 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
                           (unit_count(ours) * ITEMS_IN_FLIGHT_PER_UNIT);
     /* In loads that must follow one another. */
     list[0].cost = ceil(rounds) * taps;
-    list[1].cost = ceil(rounds * POOL_SHARES) * (ceil(taps / POOL_SHARES) + 6);
-    list[1].config[CONFIG_SHARED] = 1;
+    list[1].cost = ceil(rounds * POOL_SHARES) * (ceil(taps / POOL_SHARES) + SHARING_LOADS);
+    SET_CONFIG(&list[1], (pool_config){.shared = true});
     snni_name_candidate(&list[0], "whole windows");
     snni_name_candidate(&list[1], "shared windows");
     return ours->cpu_style ? 1 : 2;
 }
 
 static snn_status build(table_plan *p) {
-    const bool shared = p->choice.config[CONFIG_SHARED];
+    const bool shared = CONFIG_OF(pool_config, &p->choice).shared;
     pooling pool = snni_pooling(opencl_of(p->device), p->problem);
     const layer_shape *l = &pool.shape.layer;
     pool.halving = shared ? 0 : pool.halving;

@@ -6,11 +6,11 @@
 #include "backends/opencl/cost.h"
 #include "backends/opencl/reduce/lines.h"
 
-enum { CONFIG_TEAMS, CONFIG_SPLIT };
-enum { GROUP = 256, GPU_ITEMS_PER_UNIT = 2048, CPU_ITEMS_PER_UNIT = 8, WARP = 32 };
+typedef struct reduce_config {
+    bool teams, split;
+} reduce_config;
 
-/* The microseconds for which a GPU's work-item waits for a batch of loads. */
-static const double LATENCY = 0.6;
+enum { GROUP = 256, GPU_ITEMS_PER_UNIT = 2048, CPU_ITEMS_PER_UNIT = 8 };
 
 /* One launch. */
 typedef struct pass {
@@ -60,10 +60,11 @@ static void split_terms(pass *a, int64_t wanted, int64_t grain) {
 static void share_on_gpu(const opencl_device *device, pass *a, bool teams, bool split) {
     const line_layout *layout = &a->layout;
     const int64_t items = (int64_t)device->runtime.base.info.compute_units * GPU_ITEMS_PER_UNIT;
+    const int subgroup = device->profile.subgroup_width;
     const int64_t bundles = bundle_count(layout), batches = ceil_div(term_vectors(layout), batch_of(layout));
-    const int64_t wanted = min64(batches, max64(layout->along ? WARP : 1, ceil_div(items, bundles)));
+    const int64_t wanted = min64(batches, max64(layout->along ? subgroup : 1, ceil_div(items, bundles)));
     /* With splits to fill the device, a work-group can afford to read longer pieces. */
-    const team_shape team = snni_team_shape(layout, GROUP, snni_power_of_two(wanted), split ? WARP : WARP / 4);
+    const team_shape team = snni_team_shape(layout, GROUP, snni_power_of_two(wanted), split ? subgroup : subgroup / 4);
     const int members = teams ? team.members : 1, grain = members * batch_of(layout) * term_width(layout);
     a->group = teams ? GROUP : 0;
     a->shape.team = team;
@@ -71,7 +72,8 @@ static void share_on_gpu(const opencl_device *device, pass *a, bool teams, bool 
     a->shape.jobs = (int)bundles * split_count(a);
     const int rounds = a->shape.term_cut.span / grain;
     /* A work-item on its own does not coalesce along a line. */
-    a->cost = fmax(a->cost * (members < team.members ? 4 : 1), LATENCY * a->shape.run_cut.span * rounds);
+    a->cost = fmax(a->cost * (members < team.members ? costs_of(device)->reduce.scattered : 1),
+                   costs_of(device)->reduce.latency * a->shape.run_cut.span * rounds);
 }
 
 static void share_on_cpu(const opencl_device *device, pass *a, bool split) {
@@ -92,7 +94,7 @@ static void share_on_cpu(const opencl_device *device, pass *a, bool split) {
     a->cost *= (double)round_up(a->shape.jobs, units) / a->shape.jobs;
     /* Short pieces of each row waste cache lines, and defeat prefetching. */
     if (!layout->along && tile.parts > 1 && piece < SHORT_PIECE)
-        a->cost *= 3;
+        a->cost *= costs_of(device)->reduce.scattered;
 }
 
 static pass plan_pass(const opencl_device *device, const problem *p, bool teams, bool split) {
@@ -145,19 +147,22 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const bool teams = !ours->cpu_style;
     size_t count = 0;
     list[count++] = (candidate){.name = "single items", .cost = plan_pass(ours, p, false, false).cost};
-    if (teams)
-        list[count++] =
-            (candidate){.name = "teams", .config = {[CONFIG_TEAMS] = 1}, .cost = plan_pass(ours, p, true, false).cost};
+    if (teams) {
+        list[count] = (candidate){.name = "teams", .cost = plan_pass(ours, p, true, false).cost};
+        SET_CONFIG(&list[count], (reduce_config){.teams = true});
+        count++;
+    }
     const pass first = plan_pass(ours, p, teams, true);
-    if (split_count(&first) == 1 || first.layout.runs.count == 0 || (snni_is_integral(p) && !ours->has_long))
+    if (split_count(&first) == 1 || first.layout.runs.count == 0 || (snni_is_integral(p) && !ours->profile.has_long))
         return count;
     const problem second = second_pass(p, split_count(&first));
-    list[count++] = (candidate){.name = "two passes",
-                                .config = {[CONFIG_TEAMS] = teams, [CONFIG_SPLIT] = 1},
-                                .cost = first.cost + plan_pass(ours, &second, teams, false).cost,
-                                .scratch_size = snn_type_size(partial_type(p)) *
-                                                (uint64_t)snni_view_elements(&second.tensors[SLOT_INPUT])};
-    return count;
+    list[count] = (candidate){.name = "two passes",
+                              .cost = first.cost + plan_pass(ours, &second, teams, false).cost,
+                              .scratch_size = snn_type_size(partial_type(p)) *
+                                              (uint64_t)snni_view_elements(&second.tensors[SLOT_INPUT])};
+    const reduce_config config = {.teams = teams, .split = true};
+    SET_CONFIG(&list[count], config);
+    return count + 1;
 }
 
 static snn_status add_pass(table_plan *made, const problem *p, pass *a, place input, place output) {
@@ -196,7 +201,8 @@ static snn_status add_pass(table_plan *made, const problem *p, pass *a, place in
 static snn_status build(table_plan *made) {
     const opencl_device *device = opencl_of(made->device);
     const problem *p = made->problem;
-    const bool teams = made->choice.config[CONFIG_TEAMS], split = made->choice.config[CONFIG_SPLIT];
+    const reduce_config config = CONFIG_OF(reduce_config, &made->choice);
+    const bool teams = config.teams, split = config.split;
     const place input = snni_place(p, SLOT_INPUT), output = snni_place(p, SLOT_OUTPUT);
     const problem first = split ? first_pass(p) : *p;
     pass a = plan_pass(device, &first, teams, split);

@@ -5,17 +5,16 @@
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/reduce/lines.h"
 
-enum { CONFIG_CREW };
 enum { FEW_TERMS = 64, SHORT_HELD = 8 };
 enum { CPU_HELD = 256, CPU_ITEMS_PER_UNIT = 16, CACHE_LINE = 64, SHORT_ROW = 128 };
 
-typedef struct crew {
+typedef struct rows_config {
     int group;     /* 0 for work-items on their own */
     int registers; /* of 4 bytes, in which a work-item holds terms */
-} crew;
+} rows_config;
 
 /* The last two hold the same: the first of them is for devices that allow such work-groups. */
-static const crew crews[] = {{0, 16}, {256, 16}, {256, 32}, {1024, 32}, {256, 128}};
+static const rows_config configs[] = {{0, 16}, {256, 16}, {256, 32}, {1024, 32}, {256, 128}};
 
 static bool is_gradient(const problem *p) {
     return p->row == ROW_SOFTMAX_GRADIENT || p->row == ROW_LOG_SOFTMAX_GRADIENT;
@@ -35,16 +34,16 @@ static line_layout layout_of(const opencl_device *device, const problem *p) {
     return layout;
 }
 
-static int held_vectors(const problem *p, const line_layout *layout, crew c) {
+static int held_vectors(const problem *p, const line_layout *layout, rows_config c) {
     /* A short row of single elements goes to a team all the same, whose stores then fill more of each memory access. */
     if (c.group && layout->along && layout->form.width == 1 && term_vectors(layout) <= FEW_TERMS)
         return SHORT_HELD;
     return c.registers * 4 / ((int)real_size(p) * layout->form.width * (is_gradient(p) ? 2 : 1));
 }
 
-static team_shape team_of(const problem *p, const line_layout *layout, crew c) {
+static team_shape team_of(const problem *p, const line_layout *layout, rows_config c) {
     const int64_t members = snni_power_of_two(ceil_div(term_vectors(layout), held_vectors(p, layout, c)));
-    /* Only the largest crews make do with the shortest pieces that memory serves well. */
+    /* Only the largest teams make do with the shortest pieces that memory serves well. */
     const int piece = c.group * c.registers > 256 * 32 ? 16 : 32;
     return snni_team_shape(layout, c.group, members, piece / layout->form.width);
 }
@@ -52,16 +51,18 @@ static team_shape team_of(const problem *p, const line_layout *layout, crew c) {
 static size_t candidates(const algorithm *self, const snn_device *device, const problem *p,
                          candidate list[MAX_CANDIDATES]) {
     (void)self;
+    SET_CONFIG(&list[0], configs[0]);
     snni_name_candidate(&list[0], "single items");
     if (opencl_of(device)->cpu_style)
         return 1;
     const line_layout layout = layout_of(opencl_of(device), p);
     size_t count = 1;
-    for (bool fits = false; !fits && count < COUNT_OF(crews); count++) {
-        const crew c = crews[count];
+    for (bool fits = false; !fits && count < COUNT_OF(configs); count++) {
+        const rows_config c = configs[count];
         fits = (int64_t)team_of(p, &layout, c).members * held_vectors(p, &layout, c) >= term_vectors(&layout);
         fits &= c.group <= 256;
-        list[count] = (candidate){.config = {[CONFIG_CREW] = (int)count}, .cost = -c.group * c.registers};
+        list[count] = (candidate){.cost = -c.group * c.registers};
+        SET_CONFIG(&list[count], c);
         snni_name_candidate(&list[count], "groups of %d, %d registers", c.group, c.registers);
     }
     return count;
@@ -72,7 +73,7 @@ static snn_status build(table_plan *made) {
     const problem *p = made->problem;
     const view *tensors = p->tensors;
     const line_layout layout = layout_of(device, p);
-    const crew c = crews[made->choice.config[CONFIG_CREW]];
+    const rows_config c = CONFIG_OF(rows_config, &made->choice);
     const int64_t jobs = bundle_count(&layout), units = device->runtime.base.info.compute_units;
     const int held = device->cpu_style ? CPU_HELD : held_vectors(p, &layout, c);
     const rows_shape shape = {.lines = layout.lines,

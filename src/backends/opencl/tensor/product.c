@@ -5,7 +5,11 @@
 #include "backends/opencl/watchdog.h"
 #include "backends/refusal.h"
 
-enum { CONFIG_TILE, CONFIG_SPLITS, CONFIG_LOOPING };
+typedef struct product_config {
+    int tile, splits;
+    bool looping; /* a work-group goes on to further tiles */
+} product_config;
+
 enum { MOST_SPLITS = 16, FEWEST_SPLIT_STEPS = 4, SHALLOW_DEPTH = 256 };
 
 static product product_of(const opencl_device *device, const problem *p) {
@@ -24,8 +28,8 @@ static int64_t shifted_pitch(const window_shape *columns) {
     return max64(max64(min64(filled, reach), reach - columns->before), columns->output_size);
 }
 
-static tensor_division divide(const opencl_device *device, const product *job, const int config[]) {
-    const tensor_tile *t = &snni_product_tiles[config[CONFIG_TILE]].tile;
+static tensor_division divide(const opencl_device *device, const product *job, product_config config) {
+    const tensor_tile *t = &snni_product_tiles[config.tile].tile;
     layer_shape layer = job->layer;
     layer.columns.taps /= t->shifts;
     tensor_division d = {.reading = snni_reading(device, job->problem, &layer)};
@@ -39,23 +43,23 @@ static tensor_division divide(const opencl_device *device, const product *job, c
     d.pixels = (int64_t)d.walked.columns.size * l->rows.output_size * l->batch;
     d.pixel_tiles = ceil_div(d.pixels, tile_rows(t) - t->shifts + 1);
     d.split_steps =
-        min64(ceil_div(d.steps, config[CONFIG_SPLITS]), snni_longest_tensor_sum(job->problem) / (depth * t->shifts));
+        min64(ceil_div(d.steps, config.splits), snni_longest_tensor_sum(job->problem) / (depth * t->shifts));
     d.splits = ceil_div(d.steps, d.split_steps);
     d.tiles = size_mul(d.splits, d.pixel_tiles * d.panels * l->groups);
     const int64_t places = (int64_t)device->runtime.base.info.compute_units * t->resident;
-    d.work_groups = config[CONFIG_LOOPING] ? min64(d.tiles, places) : d.tiles;
+    d.work_groups = config.looping ? min64(d.tiles, places) : d.tiles;
     d.packed_bytes = size_mul(d.panels * l->groups * tile_columns(t), d.steps * t->shifts * t->depth_bytes);
     return d;
 }
 
 /* Leaves out what cannot win, so that tuning spends its time on what can. */
-static bool is_sensible(const opencl_device *device, const product *job, const int config[], const tensor_division *d) {
-    const tensor_tile *t = &snni_product_tiles[config[CONFIG_TILE]].tile;
+static bool is_sensible(const opencl_device *device, const product *job, product_config config,
+                        const tensor_division *d) {
+    const tensor_tile *t = &snni_product_tiles[config.tile].tile;
     const int64_t units = device->runtime.base.info.compute_units;
-    if (config[CONFIG_SPLITS] > 1 &&
-        (d->split_steps * t->shifts < FEWEST_SPLIT_STEPS || d->tiles > units * t->resident))
+    if (config.splits > 1 && (d->split_steps * t->shifts < FEWEST_SPLIT_STEPS || d->tiles > units * t->resident))
         return false;
-    if (config[CONFIG_LOOPING] && d->work_groups == d->tiles)
+    if (config.looping && d->work_groups == d->tiles)
         return false;
     /* Such a tile loads its residuals a few at a time, which takes longer than a shallow product. No estimate could say
      * so instead, since tuning measures with no residual. */
@@ -92,22 +96,25 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const opencl_device *ours = opencl_of(device);
     const product job = product_of(ours, p);
     size_t count = 0;
+    /* Should the list fill up, those with the most splits are left out. */
     for (int splits = 1; splits <= MOST_SPLITS; splits *= 2) {
         for (int i = 0; i < (splits == 1 ? 2 : 1) * snni_product_tile_count && count < MAX_CANDIDATES; i++) {
-            candidate c = {.config = {i % snni_product_tile_count, splits, i / snni_product_tile_count}};
-            const rated_tile *t = &snni_product_tiles[c.config[CONFIG_TILE]];
+            const product_config config = {i % snni_product_tile_count, splits, i >= snni_product_tile_count};
+            const rated_tile *t = &snni_product_tiles[config.tile];
             if (t->tile.shifts > 1 && !can_shift(&job.layer.columns))
                 continue;
-            const tensor_division d = divide(ours, &job, c.config);
+            const tensor_division d = divide(ours, &job, config);
             const int64_t scratch = split_scratch_elements(&job, d.splits);
-            if (!snni_tile_fits(ours, &t->tile) || !is_sensible(ours, &job, c.config, &d) ||
+            if (!snni_tile_fits(ours, &t->tile) || !is_sensible(ours, &job, config, &d) ||
                 d.packed_bytes / operand_size(p) >= INDEX_LIMIT || scratch >= INDEX_LIMIT || d.pixels >= INDEX_LIMIT)
                 continue;
+            candidate c = {0};
+            SET_CONFIG(&c, config);
             c.cost = snni_tensor_cost(ours, snni_product_time(ours, &job, t, &d));
             c.scratch_size = (uint64_t)scratch * sizeof(float);
             c.packed_filter_size = (uint64_t)d.packed_bytes;
             c.packed_layout = packed_layout(ours, &job, &t->tile, &d);
-            snni_name_tile(&c, &t->tile, p, d.splits, c.config[CONFIG_LOOPING] ? ", looping" : "");
+            snni_name_tile(&c, &t->tile, p, d.splits, config.looping ? ", looping" : "");
             list[count++] = c;
         }
     }
@@ -175,18 +182,19 @@ static snn_status add_product(table_plan *p, const product *job, const tensor_ti
 static snn_status add_stages(table_plan *p) {
     const opencl_device *device = opencl_of(p->device);
     const product job = product_of(device, p->problem);
-    const tensor_tile *t = &snni_product_tiles[p->choice.config[CONFIG_TILE]].tile;
-    const tensor_division d = divide(device, &job, p->choice.config);
+    const product_config config = CONFIG_OF(product_config, &p->choice);
+    const tensor_tile *t = &snni_product_tiles[config.tile].tile;
+    const tensor_division d = divide(device, &job, config);
     if (d.splits == 1)
         return add_product(p, &job, t, &d);
     const product partial = snni_partial_product(&job);
-    const tensor_division partial_division = divide(device, &partial, p->choice.config);
+    const tensor_division partial_division = divide(device, &partial, config);
     TRY(add_product(p, &partial, t, &partial_division));
     return snni_add_summing(p, &job, d.splits);
 }
 
 static snn_status build(table_plan *p) {
-    return snni_build_tile(p, &snni_product_tiles[p->choice.config[CONFIG_TILE]].tile, add_stages);
+    return snni_build_tile(p, &snni_product_tiles[CONFIG_OF(product_config, &p->choice).tile].tile, add_stages);
 }
 
 const algorithm snni_opencl_tensor_conv = OPENCL_ALGORITHM(PROBLEM_CONV, SNN_ALGORITHM_TENSOR_CORE, candidates, build);

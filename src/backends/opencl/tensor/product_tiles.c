@@ -7,42 +7,43 @@
 // clang-format off
 const rated_tile snni_product_tiles[] = {
     /* method, warps down and across, row blocks, columns, depth, stages, pending, feeders, shifts, resident */
-    {{BY_WARPGROUP,  8, 1, 1, 256, 128, 4, 1, 4, 1, 1}, 1.27, 0.20},
-    {{BY_WARPGROUP, 12, 1, 1, 128, 128, 5, 1, 4, 1, 1}, 1.16, 0.20},
-    {{BY_WARPGROUP,  8, 1, 1, 128, 128, 6, 1, 4, 1, 1}, 1.29, 0.19},
-    {{BY_WARPGROUP,  4, 1, 1, 128, 128, 4, 1, 4, 1, 2}, 1.31, 0.09},
-    {{BY_WARPGROUP,  4, 1, 1, 128, 128, 8, 1, 4, 1, 1}, 1.46, 0.14},
-    {{BY_WARPGROUP,  8, 1, 1,  64, 128, 4, 0, 4, 1, 2}, 1.00, 0.12},
-    {{BY_WARPGROUP,  4, 1, 1,  64, 128, 6, 1, 4, 1, 2}, 1.09, 0.10},
-    {{BY_WARPGROUP,  4, 1, 1,  32, 128, 8, 1, 4, 1, 2}, 1.06, 0.16},
-    {{BY_WARPGROUP,  4, 1, 1, 128, 128, 3, 0, 0, 1, 3}, 1.25, 0.10},
-    {{BY_WARPGROUP,  4, 1, 1,  64, 128, 3, 0, 0, 1, 4}, 1.09, 0.10},
-    {{BY_WARPGROUP,  4, 1, 1, 160,  64, 3, 0, 0, 1, 3}, 1.07, 0.08},
-    {{BY_WARPGROUP,  4, 1, 1,  96,  64, 3, 0, 0, 1, 4}, 0.89, 0.09},
-    {{BY_WARPGROUP,  4, 1, 2,  64,  64, 2, 0, 0, 1, 4}, 0.74, 0.34},
-    {{BY_WARPGROUP,  4, 1, 2,  32,  64, 3, 0, 0, 1, 5}, 0.82, 0.19},
-    {{BY_WARPGROUP,  4, 1, 2,  16,  64, 3, 0, 0, 1, 6}, 0.78, 0.24},
-    {{BY_WARPGROUP, 12, 1, 1, 128, 128, 3, 0, 4, 3, 1}, 1.14, 0.20},
-    {{BY_WARPGROUP,  8, 1, 1, 128, 128, 3, 0, 4, 3, 1}, 1.20, 0.20},
-    {{BY_WARPGROUP,  8, 1, 2,  64, 128, 4, 0, 4, 3, 1}, 1.08, 0.20},
-    {{BY_WARPGROUP,  8, 1, 1,  64, 128, 2, 0, 4, 3, 2}, 0.99, 0.19},
-    {{BY_WARPGROUP,  4, 1, 1, 128, 128, 4, 1, 4, 3, 1}, 1.60, 0.21},
-    {{BY_WARPGROUP,  4, 1, 1,  64, 128, 3, 0, 4, 3, 2}, 1.20, 0.18},
-    {{BY_WARPGROUP,  4, 1, 1,  32, 128, 5, 1, 4, 3, 2}, 1.03, 0.15},
-    {{BY_WARP,       2, 2, 4,  64,  64, 3, 0, 0, 1, 2}, 0.59, 0.22},
-    {{BY_WARP,       2, 2, 2,  32, 128, 2, 0, 0, 1, 4}, 0.79, 0.21},
-    {{BY_WARP,       4, 1, 2,  32,  64, 3, 0, 0, 1, 4}, 0.77, 0.19},
-    {{BY_WARP,       4, 1, 2,  64,  64, 2, 0, 0, 3, 3}, 0.51, 0.21},
-    {{BY_WARP,       2, 1, 1,  32,  64, 2, 0, 0, 3, 8}, 0.85, 0.22},
+    {{BY_WARPGROUP,  8, 1, 1, 256, 128, 4, 1, 4, 1, 1}, .efficiency = 1.27, .latency = 0.20},
+    {{BY_WARPGROUP, 12, 1, 1, 128, 128, 5, 1, 4, 1, 1}, .efficiency = 1.16, .latency = 0.20},
+    {{BY_WARPGROUP,  8, 1, 1, 128, 128, 6, 1, 4, 1, 1}, .efficiency = 1.29, .latency = 0.19},
+    {{BY_WARPGROUP,  4, 1, 1, 128, 128, 4, 1, 4, 1, 2}, .efficiency = 1.31, .latency = 0.09},
+    {{BY_WARPGROUP,  4, 1, 1, 128, 128, 8, 1, 4, 1, 1}, .efficiency = 1.46, .latency = 0.14},
+    {{BY_WARPGROUP,  8, 1, 1,  64, 128, 4, 0, 4, 1, 2}, .efficiency = 1.00, .latency = 0.12},
+    {{BY_WARPGROUP,  4, 1, 1,  64, 128, 6, 1, 4, 1, 2}, .efficiency = 1.09, .latency = 0.10},
+    {{BY_WARPGROUP,  4, 1, 1,  32, 128, 8, 1, 4, 1, 2}, .efficiency = 1.06, .latency = 0.16},
+    {{BY_WARPGROUP,  4, 1, 1, 128, 128, 3, 0, 0, 1, 3}, .efficiency = 1.25, .latency = 0.10},
+    {{BY_WARPGROUP,  4, 1, 1,  64, 128, 3, 0, 0, 1, 4}, .efficiency = 1.09, .latency = 0.10},
+    {{BY_WARPGROUP,  4, 1, 1, 160,  64, 3, 0, 0, 1, 3}, .efficiency = 1.07, .latency = 0.08},
+    {{BY_WARPGROUP,  4, 1, 1,  96,  64, 3, 0, 0, 1, 4}, .efficiency = 0.89, .latency = 0.09},
+    {{BY_WARPGROUP,  4, 1, 2,  64,  64, 2, 0, 0, 1, 4}, .efficiency = 0.74, .latency = 0.34},
+    {{BY_WARPGROUP,  4, 1, 2,  32,  64, 3, 0, 0, 1, 5}, .efficiency = 0.82, .latency = 0.19},
+    {{BY_WARPGROUP,  4, 1, 2,  16,  64, 3, 0, 0, 1, 6}, .efficiency = 0.78, .latency = 0.24},
+    {{BY_WARPGROUP, 12, 1, 1, 128, 128, 3, 0, 4, 3, 1}, .efficiency = 1.14, .latency = 0.20},
+    {{BY_WARPGROUP,  8, 1, 1, 128, 128, 3, 0, 4, 3, 1}, .efficiency = 1.20, .latency = 0.20},
+    {{BY_WARPGROUP,  8, 1, 2,  64, 128, 4, 0, 4, 3, 1}, .efficiency = 1.08, .latency = 0.20},
+    {{BY_WARPGROUP,  8, 1, 1,  64, 128, 2, 0, 4, 3, 2}, .efficiency = 0.99, .latency = 0.19},
+    {{BY_WARPGROUP,  4, 1, 1, 128, 128, 4, 1, 4, 3, 1}, .efficiency = 1.60, .latency = 0.21},
+    {{BY_WARPGROUP,  4, 1, 1,  64, 128, 3, 0, 4, 3, 2}, .efficiency = 1.20, .latency = 0.18},
+    {{BY_WARPGROUP,  4, 1, 1,  32, 128, 5, 1, 4, 3, 2}, .efficiency = 1.03, .latency = 0.15},
+    {{BY_WARP,       2, 2, 4,  64,  64, 3, 0, 0, 1, 2}, .efficiency = 0.59, .latency = 0.22},
+    {{BY_WARP,       2, 2, 2,  32, 128, 2, 0, 0, 1, 4}, .efficiency = 0.79, .latency = 0.21},
+    {{BY_WARP,       4, 1, 2,  32,  64, 3, 0, 0, 1, 4}, .efficiency = 0.77, .latency = 0.19},
+    {{BY_WARP,       4, 1, 2,  64,  64, 2, 0, 0, 3, 3}, .efficiency = 0.51, .latency = 0.21},
+    {{BY_WARP,       2, 1, 1,  32,  64, 2, 0, 0, 3, 8}, .efficiency = 0.85, .latency = 0.22},
 };
 // clang-format on
 
 const int snni_product_tile_count = COUNT_OF(snni_product_tiles);
 
 /* The longest of three times sets the pace: that of a unit's steps and stores, that of one work-group's chain of them,
- * and that of the memory traffic. The constants are fitted to an H100's times for every variant. */
+ * and that of the memory traffic. */
 double snni_product_time(const opencl_device *device, const product *job, const rated_tile *rated,
                          const tensor_division *d) {
+    const cost_row *costs = costs_of(device);
     const tensor_tile *t = &rated->tile;
     const layer_shape *l = &job->layer;
     const bool gathers = d->reading != READ_WHOLE;
@@ -50,14 +51,16 @@ double snni_product_time(const opencl_device *device, const product *job, const 
     /* A group's few channels are a request of their own, far from the next pixel's. */
     const bool scattered = job->problem->kind == PROBLEM_CONV && l->groups > 1 && l->channels * size < t->depth_bytes;
     const double requests = scattered ? tile_rows(t) * t->depth_bytes / fmax(l->channels * size, PIECE_BYTES) : 0;
-    const double step = snni_step_time(rated, gathers ? tile_rows(t) : 0, job->problem) + 4.5e-4 * requests;
+    const double step =
+        snni_step_time(device, rated, gathers ? tile_rows(t) : 0, job->problem) + costs->tensor.request * requests;
     const double final_size = (double)snn_type_size(job->output.type), output_size = d->splits > 1 ? 4 : final_size;
-    const double storing = 1.49e-5 * tile_rows(t) * fmin(tile_columns(t), l->features) * output_size;
+    const double storing = costs->tensor.store * tile_rows(t) * fmin(tile_columns(t), l->features) * output_size;
     const double rounds = ceil((double)d->tiles / unit_count(device));
-    const double opening = d->work_groups < d->tiles ? 0.51 : 1.68;
-    const double work = rounds * (steps * step + 1.84 * storing);
+    const double opening = d->work_groups < d->tiles ? costs->tensor.looping_start : costs->tensor.start;
+    const double work = rounds * (steps * step + costs->tensor.store_load * storing);
     const double chain =
-        ceil(rounds / t->resident) * (steps * (longer(step, rated->latency) + 0.15 * gathers) + storing + opening);
+        ceil(rounds / t->resident) *
+        (steps * (longer(step, rated->latency) + costs->tensor.gather_latency * gathers) + storing + opening);
 
     const double taps = (double)l->rows.taps * l->columns.taps, outputs = (double)partial_size(job);
     const double pixels =
@@ -68,9 +71,11 @@ double snni_product_time(const opencl_device *device, const product *job, const 
     const bool packs =
         job->problem->kind == PROBLEM_MATMUL && layer_pixels(l) == 1 && !job->problem->request.constant_filter;
     const double preparing = packs ? launch_time(device) + snni_bytes_time(device, 2 * (double)d->packed_bytes) : 0;
-    const double time = 2.13 + preparing + longer(longer(work, chain), snni_bytes_time(device, bytes));
+    const double time = costs->tensor.launch + preparing + longer(longer(work, chain), snni_bytes_time(device, bytes));
     if (d->splits == 1)
         return time;
     /* The host takes longer over two launches than the device does over a small product. */
-    return longer(time + 3.33 + snni_bytes_time(device, outputs * (4 * (double)d->splits + final_size)), 11);
+    return longer(time + costs->tensor.summing +
+                      snni_bytes_time(device, outputs * (4 * (double)d->splits + final_size)),
+                  costs->tensor.two_launches);
 }

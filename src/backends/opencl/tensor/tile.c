@@ -8,18 +8,17 @@
 /* The refusals after which a kind of kernel that has never been accepted is given up. */
 enum { PATIENCE = 2 };
 
-enum { UNIT_REGISTERS = 65536, ITEM_REGISTERS = 255, HOPPER_LOCAL_MEMORY = 227 * 1024 };
+enum { UNIT_REGISTERS = 65536, ITEM_REGISTERS = 255 };
 
 static uint64_t ring_bytes(const tensor_tile *t) {
     return (uint64_t)t->stages * (uint64_t)(tile_rows(t) + t->shifts * tile_columns(t)) * (uint64_t)t->depth_bytes;
 }
 
 bool snni_tile_fits(const opencl_device *device, const tensor_tile *t) {
-    const bool hopper = device->nvidia == 9;
-    const bool has_method = has_tensor_cores(device) && (t->method != BY_WARPGROUP || hopper || device->rehearses);
-    /* The driver reports 48 KiB, but gives a kernel's own arrays all that the hardware has. */
-    const uint64_t room = hopper ? HOPPER_LOCAL_MEMORY : device->local_memory;
-    return has_method && ring_bytes(t) <= room && (size_t)tile_items(t) <= device->max_group_size;
+    const device_profile *profile = &device->profile;
+    const bool has_method =
+        profile->emulates_tensor_cores || (t->method == BY_WARPGROUP ? profile->wgmma : profile->mma);
+    return has_method && ring_bytes(t) <= profile->tensor_memory && (size_t)tile_items(t) <= profile->max_group_size;
 }
 
 /* Tensor cores round their sums towards zero, so the error grows with every term. That shows only in an f32 result of
@@ -40,19 +39,25 @@ void snni_name_tile(candidate *c, const tensor_tile *t, const problem *p, int64_
                         more);
 }
 
-double snni_step_time(const rated_tile *rated, int gathered, const problem *p) {
+double snni_step_time(const opencl_device *device, const rated_tile *rated, int gathered, const problem *p) {
+    const cost_row *costs = costs_of(device);
     const tensor_tile *t = &rated->tile;
     const double rows = tile_rows(t), columns = tile_columns(t) * t->shifts;
-    const double gathering = 4.57e-5 * gathered * tile_depth(t, p) * (t->feeders ? 1.27 : 1);
-    return longer(rows * columns / 7e6, (rows + columns) / 86300) * t->depth_bytes / rated->efficiency + gathering;
+    const double gathering =
+        costs->tensor.gather * gathered * tile_depth(t, p) * (t->feeders ? costs->tensor.feeder_gather : 1);
+    return longer(rows * columns / costs->tensor.multiply_rate, (rows + columns) / costs->tensor.load_rate) *
+               t->depth_bytes / rated->efficiency +
+           gathering;
 }
 
 double snni_bytes_time(const opencl_device *device, double bytes) {
-    return bytes / (unit_count(device) * (bytes > 36e6 ? 21400 : 33900));
+    const cost_row *costs = costs_of(device);
+    return bytes / (unit_count(device) *
+                    (bytes > costs->tensor.cache_bytes ? costs->tensor.memory_rate : costs->tensor.cache_rate));
 }
 
 double snni_tensor_cost(const opencl_device *device, double time) {
-    return device->rehearses ? time * 1e9 : time;
+    return device->profile.emulates_tensor_cores ? time * 1e9 : time;
 }
 
 int snni_reading(const opencl_device *device, const problem *p, const layer_shape *l) {
@@ -92,10 +97,10 @@ walked_layer snni_walked_layer(const problem *p, layer_shape l, int reading) {
 
 void snni_tile_stage(stage_spec *spec, const opencl_device *device, const tensor_tile *t, const problem *p) {
     /* Work-items that wait for each other with no barrier have no portable form. */
-    const int feeders = device->rehearses ? 0 : t->feeders;
-    spec->group_size = (size_t)(t->warps_down * t->warps_across + feeders) * WARP;
+    const int feeders = device->profile.emulates_tensor_cores ? 0 : t->feeders;
+    spec->group_size = (size_t)(t->warps_down * t->warps_across + feeders) * MMA_WARP;
     snni_stage_define(spec, "FEEDERS", feeders);
-    snni_stage_define(spec, "METHOD", device->rehearses ? BY_ITEM : t->method);
+    snni_stage_define(spec, "METHOD", device->profile.emulates_tensor_cores ? BY_ITEM : t->method);
     snni_stage_define(spec, "OPERAND", (int)operand_type(p));
     snni_stage_define(spec, "WARPS_DOWN", t->warps_down);
     snni_stage_define(spec, "WARPS_ACROSS", t->warps_across);
@@ -103,9 +108,9 @@ void snni_tile_stage(stage_spec *spec, const opencl_device *device, const tensor
     snni_stage_define(spec, "COLUMNS", t->columns);
     snni_stage_define(spec, "STAGES", t->stages);
     snni_stage_define(spec, "PENDING", t->pending);
-    if (device->rehearses)
+    if (device->profile.emulates_tensor_cores)
         return;
-    spec->nvidia_only = true;
+    spec->tensor_cores = true;
     snni_stage_option(spec, "-cl-nv-maxrregcount=%d",
                       (int)min64(UNIT_REGISTERS / (t->resident * tile_items(t)) / 8 * 8, ITEM_REGISTERS));
     if (t->method == BY_WARPGROUP)
@@ -116,7 +121,7 @@ snn_status snni_build_tile(table_plan *p, const tensor_tile *t, snn_status (*bui
     opencl_device *device = (opencl_device *)p->device;
     /* Some drivers keep to the size that they report, and take a few bytes of it. They may still build smaller tiles.
      */
-    const bool large = ring_bytes(t) >= device->local_memory;
+    const bool large = ring_bytes(t) >= device->profile.local_memory;
     atomic_int *refusals = &device->refusals[t->method == BY_WARPGROUP][large];
     const char *instruction = t->method == BY_WARPGROUP ? "wgmma" : "mma";
     if (atomic_load(refusals) >= PATIENCE)

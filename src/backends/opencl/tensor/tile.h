@@ -16,13 +16,12 @@ typedef struct tensor_tile {
     int resident; /* work-groups that a compute unit is to hold at once, which limits their registers */
 } tensor_tile;
 
+/* Only NVIDIA's GPUs have the instructions, so these two are here and not in a family's row. They are an H100's. */
 typedef struct rated_tile {
     tensor_tile tile;
     double efficiency; /* its speed, over that of the simple model in snni_step_time() */
     double latency;    /* the least microseconds for one stage */
 } rated_tile;
-
-enum { WARP = 32 };
 
 static inline int tile_rows(const tensor_tile *t) {
     return t->warps_down * t->row_blocks * 16;
@@ -33,7 +32,7 @@ static inline int tile_columns(const tensor_tile *t) {
 }
 
 static inline int tile_items(const tensor_tile *t) {
-    return (t->warps_down * t->warps_across + t->feeders) * WARP;
+    return (t->warps_down * t->warps_across + t->feeders) * MMA_WARP;
 }
 
 static inline snn_type operand_type(const problem *p) {
@@ -48,7 +47,7 @@ static inline int tile_depth(const tensor_tile *t, const problem *p) {
     return t->depth_bytes / operand_size(p);
 }
 
-/* Whether the device has the tile's instructions, or stands in for them, and its local memory. */
+/* Whether the device has the tile's instructions, or emulates them, and its local memory. */
 bool snni_tile_fits(const opencl_device *device, const tensor_tile *t);
 
 /* The most terms that one of the sums may take. */
@@ -65,7 +64,7 @@ static inline double longer(double a, double b) {
 }
 
 /* The microseconds of a compute unit that one stage takes, if so many of its rows and columns are gathered. */
-double snni_step_time(const rated_tile *rated, int gathered, const problem *p);
+double snni_step_time(const opencl_device *device, const rated_tile *rated, int gathered, const problem *p);
 
 /* The microseconds to read or write so many bytes, which stay in the cache if they are few. */
 double snni_bytes_time(const opencl_device *device, double bytes);

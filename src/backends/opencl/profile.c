@@ -1,0 +1,102 @@
+#include "backends/opencl/profile.h"
+
+#include <string.h>
+
+#include <CL/cl_ext.h>
+
+#include "backends/opencl/device.h"
+
+/* For a device that does not say. */
+enum { USUAL_SUBGROUP_WIDTH = 32 };
+
+static snn_status read_limits(cl_device_id id, device_profile *profile) {
+    cl_uint width;
+    size_t total, per_dimension[16];
+    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, width));
+    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_MAX_WORK_GROUP_SIZE, total));
+    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_MAX_WORK_ITEM_SIZES, per_dimension));
+    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_LOCAL_MEM_SIZE, profile->local_memory));
+    profile->tensor_memory = profile->local_memory;
+    profile->max_group_size = total < per_dimension[0] ? total : per_dimension[0];
+    profile->vector_width = width >= 16 ? 16 : width >= 8 ? 8 : 4;
+    /* An OpenCL processor is the host's own, so the library's target tells how many vector registers it has. */
+#ifdef __aarch64__
+    profile->vector_registers = 32;
+#else
+    profile->vector_registers = profile->vector_width == 16 ? 32 : 16;
+#endif
+    return SNN_OK;
+}
+
+static snn_status read_arithmetic(cl_device_id id, device_profile *profile) {
+    cl_device_fp_config floats, doubles = 0;
+    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_SINGLE_FP_CONFIG, floats));
+    snni_cl.GetDeviceInfo(id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+    profile->exact_division = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    profile->has_double = doubles != 0;
+
+    /* OpenCL's embedded profile makes 64-bit integers optional. */
+    char text[16384] = "";
+    TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_PROFILE, text));
+    const bool embedded = strcmp(text, "EMBEDDED_PROFILE") == 0;
+    if (embedded)
+        TRY(CL_QUERY(GetDeviceInfo, id, CL_DEVICE_EXTENSIONS, text));
+    profile->has_long = !embedded || strstr(text, "cles_khr_int64");
+    return SNN_OK;
+}
+
+/* NVIDIA's own driver takes inline PTX. Where it does not answer a query, the profile stays as it is. */
+static void read_nvidia(const opencl_device *device, device_profile *profile) {
+    enum { HOPPER_LOCAL_MEMORY = 227 * 1024 };
+    cl_device_id id = device->runtime.record.id;
+    cl_uint major = 0, warp = (cl_uint)profile->subgroup_width;
+    cl_bool timeout = profile->has_watchdog;
+    snni_cl.GetDeviceInfo(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL);
+    if (!major)
+        return;
+    snni_cl.GetDeviceInfo(id, CL_DEVICE_WARP_SIZE_NV, sizeof warp, &warp, NULL);
+    snni_cl.GetDeviceInfo(id, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV, sizeof timeout, &timeout, NULL);
+    profile->family = "nvidia";
+    profile->costs = &snni_nvidia_costs;
+    profile->subgroup_width = (int)warp;
+    profile->has_watchdog = timeout;
+    /* Its compiler fits a kernel to the work-group that the kernel states. */
+    profile->needs_trials = false;
+    profile->nominal_group_size = 256;
+    profile->async_copies = profile->paired_conversions = major >= 8;
+    profile->mma = major >= 8 && !device->cpu_style;
+    profile->wgmma = major == 9 && !device->cpu_style;
+    /* The driver reports 48 KiB, but gives a kernel's own arrays all that the hardware has. */
+    if (major == 9)
+        profile->tensor_memory = HOPPER_LOCAL_MEMORY;
+}
+
+snn_status snni_read_profile(opencl_device *device) {
+    const device_record *record = &device->runtime.record;
+    device_profile *profile = &device->profile;
+    /* No other GPU has been timed, so the generic family has NVIDIA's row. */
+    *profile = (device_profile){
+        .family = "generic",
+        .costs = &snni_nvidia_costs,
+        .subgroup_width = USUAL_SUBGROUP_WIDTH,
+        /* A GPU's driver resets a busy device, with or without a display. */
+        .has_watchdog = record->info.kind == SNN_DEVICE_GPU,
+        /* A processor has nothing to run out of. Nor has llvmpipe, though an old rusticl allows it 32 work-items. */
+        .needs_trials = record->info.kind != SNN_DEVICE_CPU,
+        .nominal_group_size = device->llvmpipe ? 32 : 0,
+    };
+    cl_device_type type;
+    TRY(CL_QUERY(GetDeviceInfo, record->id, CL_DEVICE_TYPE, type));
+    TRY(read_limits(record->id, profile));
+    TRY(read_arithmetic(record->id, profile));
+    profile->emulates_tensor_cores =
+        type & CL_DEVICE_TYPE_CPU && !device->cpu_style && !device->llvmpipe && profile->has_long;
+    if (strcmp(record->platform, "NVIDIA CUDA") == 0)
+        read_nvidia(device, profile);
+    /* A row describes the kernels of one style, on whatever device they run. */
+    if (device->cpu_style) {
+        profile->family = "cpu";
+        profile->costs = &snni_cpu_costs;
+    }
+    return SNN_OK;
+}

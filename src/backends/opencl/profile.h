@@ -1,0 +1,44 @@
+/* What algorithms may ask about a device: its features and limits, and its family's row of costs. Only profile.c looks
+ * at who made it. */
+#ifndef SNN_BACKENDS_OPENCL_PROFILE_H
+#define SNN_BACKENDS_OPENCL_PROFILE_H
+
+#include "backends/backend.h"
+#include "backends/opencl/families.h"
+
+typedef struct device_profile {
+    const char *family;
+    const cost_row *costs;
+
+    bool has_double, has_long;
+    bool exact_division;   /* it can round a float's quotient correctly */
+    int vector_width;      /* floats in a vector register, for the CPU kernels: 4, 8 or 16 */
+    int vector_registers;  /* likewise */
+    int subgroup_width;    /* neighbouring work-items that run as one, and whose accesses to memory coalesce */
+    size_t max_group_size; /* work-items in a work-group of one dimension */
+    uint64_t local_memory; /* bytes that a work-group may use */
+
+    /* Instructions that OpenCL C lacks. Each has a portable form too. */
+    bool async_copies;          /* see kernels/cl/common/copy.h */
+    bool paired_conversions;    /* see kernels/cl/common/pairs.h */
+    bool mma, wgmma;            /* the matrix instructions of one warp, and of four together */
+    bool emulates_tensor_cores; /* a processor runs the kernels for those two in their portable form, to test them */
+    uint64_t tensor_memory;     /* bytes of local memory that those kernels may use */
+
+    bool has_watchdog; /* see watchdog.h */
+    bool needs_trials; /* see fit.h */
+    /* The driver reports this limit on the work-groups of every kernel, but runs larger ones if the kernel states its
+     * size. 0 if it reports a true limit. */
+    size_t nominal_group_size;
+} device_profile;
+
+struct opencl_device;
+
+/* Fills in the profile of a device whose style has been chosen. */
+snn_status snni_read_profile(struct opencl_device *device);
+
+static inline bool has_tensor_cores(const device_profile *profile) {
+    return profile->mma || profile->emulates_tensor_cores;
+}
+
+#endif
