@@ -53,7 +53,13 @@ TEST_WITH(ISOLATED | ON_OPENCL, the_key_has_the_options_and_the_driver_but_not_t
 }
 
 TEST_WITH(ISOLATED | ON_OPENCL, the_folder_comes_from_the_option_then_the_environment) {
-    const shim_state *shim = use_shim();
+    shim_state *shim = use_shim();
+    /* Under its own name, PoCL's kernels would stay out of the default folders. */
+    static char platform[256];
+    snn_device *device = open_target(NULL);
+    snprintf(platform, sizeof platform, "%s in disguise", info_of(device).platform);
+    snn_device_release(device);
+    shim->platform_name = platform;
     setenv("HOME", in_scratch("home"), 1);
     setenv("XDG_CACHE_HOME", in_scratch("xdg"), 1);
     setenv("SNN_CACHE_DIR", in_scratch("variable"), 1);
@@ -66,6 +72,19 @@ TEST_WITH(ISOLATED | ON_OPENCL, the_folder_comes_from_the_option_then_the_enviro
     CHECK(compiles(shim, NULL) && count_files("home/.cache/snn/*.bin") == 1);
     unsetenv("HOME");
     CHECK(compiles(shim, NULL));
+}
+
+TEST_WITH(ISOLATED | ON_OPENCL, pocl_s_kernels_are_stored_only_in_a_folder_that_is_named) {
+    const shim_state *shim = use_shim();
+    snn_device *device = open_target(NULL);
+    const bool pocl = strcmp(info_of(device).platform, "Portable Computing Language") == 0;
+    snn_device_release(device);
+    setenv("XDG_CACHE_HOME", scratch_folder(), 1);
+    unsetenv("SNN_CACHE_DIR");
+    CHECK(compiles(shim, NULL));
+    assert_int_equal(count_files("snn/*.bin"), !pocl);
+    CHECK(compiles(shim, in_scratch("snn")) == pocl);
+    CHECK(!compiles(shim, NULL));
 }
 
 static void flip_byte(const char *path, off_t at) {

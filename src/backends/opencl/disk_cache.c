@@ -23,6 +23,7 @@ enum { LARGEST_ENTRY = 1 << 28, USUAL_MEGABYTES = 1000 };
 snn_status snni_cache_open(disk_cache *cache, const char *cache_dir) {
     cache->megabytes = USUAL_MEGABYTES;
     TRY(snni_number_setting("SNN_CACHE_MEGABYTES", UINT32_MAX, "or 0 for no limit", &cache->megabytes));
+    cache->named = !*name_cache_folder(cache_dir).rest;
     return snni_cache_folder(cache_dir, &cache->folder);
 }
 

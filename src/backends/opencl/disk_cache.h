@@ -9,6 +9,7 @@
 
 typedef struct disk_cache {
     char *folder;       /* NULL: there is none */
+    bool named;         /* the user gave the folder */
     uint64_t megabytes; /* the most that its files may take; 0 for no limit */
     atomic_bool warned;
 } disk_cache;

@@ -79,6 +79,8 @@ snn_status snni_read_profile(opencl_device *device) {
         .family = "generic",
         .costs = &snni_nvidia_costs,
         .subgroup_width = USUAL_SUBGROUP_WIDTH,
+        /* PoCL's binary holds code for any size of work-group, which it never runs: a launch gets code of its own. */
+        .slow_binaries = strcmp(record->platform, "Portable Computing Language") == 0,
         /* A GPU's driver resets a busy device, with or without a display. */
         .has_watchdog = record->info.kind == SNN_DEVICE_GPU,
         /* A processor has nothing to run out of. Nor has llvmpipe, though an old rusticl allows it 32 work-items. */

@@ -25,8 +25,9 @@ typedef struct device_profile {
     bool emulates_tensor_cores; /* a processor runs the kernels for those two in their portable form, to test them */
     uint64_t tensor_memory;     /* bytes of local memory that those kernels may use */
 
-    bool has_watchdog; /* see watchdog.h */
-    bool needs_trials; /* see fit.h */
+    bool slow_binaries; /* the driver compiles a program once more to give its binary, and has a cache of its own */
+    bool has_watchdog;  /* see watchdog.h */
+    bool needs_trials;  /* see fit.h */
     /* The driver reports this limit on the work-groups of every kernel, but runs larger ones if the kernel states its
      * size. 0 if it reports a true limit. */
     size_t nominal_group_size;

@@ -131,6 +131,12 @@ static snn_status compile(const snn_device *device, const char *file, const char
     return strstr(options, SM_90A_OPTION) ? retarget(device, file, options, result) : SNN_OK;
 }
 
+/* Slow binaries make a first run take twice as long, to save a later one some 40 ms for each program. A user who
+ * names the folder has asked for that. */
+static bool is_worth_storing(const disk_cache *disk, const snn_device *device) {
+    return disk->folder && (disk->named || !opencl_of(device)->profile.slow_binaries);
+}
+
 static snn_status build(disk_cache *disk, const snn_device *device, const char *file, const char *options,
                         cl_program *program) {
     char *source;
@@ -146,7 +152,7 @@ static snn_status build(disk_cache *disk, const snn_device *device, const char *
     if (!binary || from_binary(device, file, binary, size, options, program) != SNN_OK) {
         free(binary);
         status = compile(device, file, source, options, program);
-        binary = status == SNN_OK && disk->folder ? binary_of(*program, device, &size) : NULL;
+        binary = status == SNN_OK && is_worth_storing(disk, device) ? binary_of(*program, device, &size) : NULL;
         if (binary)
             snni_cache_store(disk, key, binary, size);
     }

@@ -1,4 +1,7 @@
-/* Building programs, each at most once for a device. */
+/* Building programs, each at most once for a device.
+ *
+ * Threads that want the same program wait for one build, and different programs go to the driver side by side. PoCL 3.1
+ * then takes them one at a time all the same, even in different contexts. */
 #ifndef SNN_BACKENDS_OPENCL_PROGRAM_H
 #define SNN_BACKENDS_OPENCL_PROGRAM_H
 
