@@ -34,7 +34,7 @@ typedef struct window_shape {
 /* A convolution or a pooling. A matrix product is a 1x1 convolution of one row, with a group for each matrix. */
 typedef struct layer_shape {
     int batch, groups;
-    int channels, features; /* in and out, of one group */
+    int channels, out_channels; /* in and out, of one group */
     window_shape rows, columns;
     image_steps input, output, residual;
     int has_bias, bias_step, bias_group_step;

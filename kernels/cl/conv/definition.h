@@ -24,7 +24,7 @@ INLINE vec convolve(const layer_shape *l, filter_steps steps, elements image, el
             const elements tap = shifted(filter, row * steps.y + column * steps.x);
             for (int c = 0; c < l->channels; c++)
                 add_term(&sum, (on_image ? load_real(pixel, c * l->input.c) : 0) *
-                                   load_channels(shifted(tap, c * steps.c), steps.f, f, l->features));
+                                   load_channels(shifted(tap, c * steps.c), steps.f, f, l->out_channels));
         }
     }
     return sum_of(&sum);
@@ -42,7 +42,7 @@ INLINE vec correlate(const layer_shape *l, elements input, elements gradient, ta
                 const real value =
                     on_image ? load_real(input, pixel_at(l->input, n, in_y, in_x) + t.channel * l->input.c) : 0;
                 add_term(&sum, value * load_channels(shifted(gradient, pixel_at(l->output, n, y, x)), l->output.c, f,
-                                                     l->features));
+                                                     l->out_channels));
             }
         }
     }

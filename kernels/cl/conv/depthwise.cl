@@ -1,9 +1,9 @@
-/* Depthwise convolution. The walk is over blocks of outputs, and vectors of output channels.
+/* Depthwise convolution. The walk is over tiles of outputs, and vectors of output channels.
  * The packed filter is [tap][output channel], with rows padded to whole vectors.
  *
- * TAPS       3 or 5 for a square window with no dilation, whose inputs are loaded once for a whole block. Else 0.
- * STRIDE     That window's stride along a row, and down a block of several rows.
- * ROWS, RUN  The block's rows, which are 1 for any other window, and its columns. */
+ * TAPS       3 or 5 for a square window with no dilation, whose inputs are loaded once for a whole tile. Else 0.
+ * STRIDE     That window's stride along a row, and down a tile of several rows.
+ * ROWS, RUN  The tile's rows, which are 1 for any other window, and its columns. */
 #include "common/walk.h"
 #include "conv/depthwise.h"
 #include "conv/epilogue.h"
@@ -51,7 +51,7 @@ INLINE void convolve_block(const depthwise_shape *s, elements image, elements we
 }
 #endif
 
-kernel void depthwise(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
+kernel void depthwise(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFER(filter), EPILOGUE_BUFFERS) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;
@@ -63,11 +63,12 @@ kernel void depthwise(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFER(fi
             vec sums[ROWS][RUN];
             convolve_block(&s, shifted(ELEMENTS(input), at.n * l->input.n), shifted(ELEMENTS(filter), c), y, x, c,
                            sums);
-            const vec bias = bias_of(l, SINK, c, l->groups * l->features);
+            const vec bias = bias_of(l, EPILOGUE, c, l->groups * l->out_channels);
             UNROLLED (int down = 0; down < ROWS; down++)
                 UNROLLED (int i = 0; i < RUN; i++)
                     if (y + down < l->rows.output_size && x + i < l->columns.output_size)
-                        finish_pixel(l, SINK, at.n, y + down, x + i, c, l->groups * l->features, sums[down][i], bias);
+                        finish_pixel(l, EPILOGUE, at.n, y + down, x + i, c, l->groups * l->out_channels, sums[down][i],
+                                     bias);
         }
     }
 }

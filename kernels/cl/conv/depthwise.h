@@ -17,11 +17,11 @@ INLINE vec read_input(const layer_shape *l, elements image, int y, int x, int c)
     if (!MULTIPLIED)
         return load_channels(pixel, 1, c, l->groups);
     lanes gathered = {0};
-    int channel = c / l->features, output = c % l->features;
-    EACH_LANE (i, min(l->groups * l->features - c, WIDTH)) {
+    int channel = c / l->out_channels, output = c % l->out_channels;
+    EACH_LANE (i, min(l->groups * l->out_channels - c, WIDTH)) {
         gathered.lane[i] = load_real(pixel, channel);
-        channel += ++output == l->features;
-        output = output == l->features ? 0 : output;
+        channel += ++output == l->out_channels;
+        output = output == l->out_channels ? 0 : output;
     }
     return gathered.all;
 }

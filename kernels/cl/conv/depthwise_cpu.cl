@@ -12,7 +12,7 @@
 #include "common/walk.h"
 #include "conv/epilogue.h"
 
-#define DEPTH (TAPS * TAPS * GROUP)
+#define K_SIZE (TAPS * TAPS * GROUP)
 #define INPUT_ROWS ((LINES - 1) * STRIDE + TAPS)
 /* The weights that stay in registers: all, or none. */
 #define HELD (TAPS == 3 && GROUP == 1 ? 9 : 0)
@@ -72,7 +72,7 @@ INLINE void start_band(const depthwise_shape *s, band *b, elements image, elemen
             b->sums[line][window] = 0;
 }
 
-INLINE void scan_band(const depthwise_shape *s, band *b, sink to, walk at, int c) {
+INLINE void scan_band(const depthwise_shape *s, band *b, epilogue to, walk at, int c) {
     const layer_shape *l = &s->layer;
     const vec bias = bias_of(l, to, c, l->groups * GROUP);
     const int y = at.y * LINES, lines = l->rows.output_size - y;
@@ -94,7 +94,7 @@ INLINE void scan_band(const depthwise_shape *s, band *b, sink to, walk at, int c
     } while (++x < at.x_end);
 }
 
-kernel void depthwise_cpu(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
+kernel void depthwise_cpu(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFER(filter), EPILOGUE_BUFFERS) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;
@@ -105,10 +105,10 @@ kernel void depthwise_cpu(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFE
         EACH_VECTOR (c, at) {
             band b;
             b.channels = l->groups * GROUP - c;
-            b.weights = shifted(ELEMENTS(filter), c * DEPTH);
+            b.weights = shifted(ELEMENTS(filter), c * K_SIZE);
             start_band(&s, &b, shifted(ELEMENTS(input), at.n * l->input.n + c),
-                       shifted(ELEMENTS(filter), s.walk.vectors * WIDTH * DEPTH), at.y * LINES);
-            scan_band(&s, &b, SINK, at, c);
+                       shifted(ELEMENTS(filter), s.walk.vectors * WIDTH * K_SIZE), at.y * LINES);
+            scan_band(&s, &b, EPILOGUE, at, c);
         }
     }
 }

@@ -3,7 +3,7 @@
 #include "conv/definition.h"
 #include "conv/epilogue.h"
 
-kernel void direct(const direct_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
+kernel void direct(const direct_shape s, OFFSETS, BUFFER(input), BUFFER(filter), EPILOGUE_BUFFERS) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;
@@ -11,10 +11,10 @@ kernel void direct(const direct_shape s, OFFSETS, BUFFER(input), BUFFER(filter),
         return;
     EACH_COLUMN (x, at) {
         EACH_VECTOR (c, at) {
-            const int group = c / l->features, f = c % l->features;
+            const int group = c / l->out_channels, f = c % l->out_channels;
             const elements image = shifted(ELEMENTS(input), at.n * l->input.n + group * l->input.group);
             const elements weights = shifted(ELEMENTS(filter), group * s.filter.group);
-            const sink to = sink_of_group(l, SINK, group);
+            const epilogue to = epilogue_of_group(l, EPILOGUE, group);
             const vec sum = l->channels ? convolve(l, s.filter, image, weights, at.y, x, f) : 0;
             finish_pixel(l, to, at.n, at.y, x, f, f + 1, sum, bias_of(l, to, f, f + 1));
         }

@@ -1,4 +1,4 @@
-/* The end of every convolution: scaling, bias, residual, activation and the store. `c` is a channel of the sink, and a
+/* The end of every convolution: scaling, bias, residual, activation and the store. `c` is an output channel, and a
  * vector stops short of the channel `end`. */
 #ifndef EPILOGUE_H
 #define EPILOGUE_H
@@ -6,20 +6,20 @@
 #include "common/activation.h"
 #include "conv/shapes.h"
 
-typedef struct sink {
+typedef struct epilogue {
     elements bias, residual; /* not valid unless the layer has them */
     elements output;
-} sink;
+} epilogue;
 
-#define SINK_BUFFERS BUFFER(bias), BUFFER(residual), BUFFER(output)
-#define SINK ((sink){ELEMENTS(bias), ELEMENTS(residual), ELEMENTS(output)})
+#define EPILOGUE_BUFFERS BUFFER(bias), BUFFER(residual), BUFFER(output)
+#define EPILOGUE ((epilogue){ELEMENTS(bias), ELEMENTS(residual), ELEMENTS(output)})
 
-INLINE sink sink_of_group(const layer_shape *l, sink all, int group) {
-    return (sink){shifted(all.bias, group * l->bias_group_step), shifted(all.residual, group * l->residual.group),
-                  shifted(all.output, group * l->output.group)};
+INLINE epilogue epilogue_of_group(const layer_shape *l, epilogue all, int group) {
+    return (epilogue){shifted(all.bias, group * l->bias_group_step), shifted(all.residual, group * l->residual.group),
+                      shifted(all.output, group * l->output.group)};
 }
 
-INLINE vec bias_of(const layer_shape *l, sink to, int c, int end) {
+INLINE vec bias_of(const layer_shape *l, epilogue to, int c, int end) {
     return l->has_bias ? load_channels(to.bias, l->bias_step, c, end) : (vec)0;
 }
 
@@ -27,15 +27,15 @@ INLINE vec add_bias(const layer_shape *l, vec sum, vec bias) {
     return real_of(l->blend.alpha) * sum + bias;
 }
 
-INLINE vec add_residual(const layer_shape *l, sink to, int pixel, int c, int end, vec value) {
+INLINE vec add_residual(const layer_shape *l, epilogue to, int pixel, int c, int end, vec value) {
     return real_of(l->blend.beta) * load_channels(shifted(to.residual, pixel), l->residual.c, c, end) + value;
 }
 
-INLINE void store_activated(const layer_shape *l, sink to, int pixel, int c, int end, vec value) {
+INLINE void store_activated(const layer_shape *l, epilogue to, int pixel, int c, int end, vec value) {
     store_channels(shifted(to.output, pixel), l->output.c, c, end, activate(value, &l->blend));
 }
 
-INLINE void finish_pixel(const layer_shape *l, sink to, int n, int y, int x, int c, int end, vec sum, vec bias) {
+INLINE void finish_pixel(const layer_shape *l, epilogue to, int n, int y, int x, int c, int end, vec sum, vec bias) {
     vec value = add_bias(l, sum, bias);
     if (l->blend.has_residual)
         value = add_residual(l, to, pixel_at(l->residual, n, y, x), c, end, value);

@@ -1,10 +1,10 @@
 /* Partial sums of a filter's gradient as a matrix product, for processors.
  *
- * A work-item computes a tile of the depth by the features, over one split of the pixels. Both operands have a pixel
+ * A work-item computes a tile of K by the output channels, over one split of the pixels. Both operands have a pixel
  * for each row, and rows a power of two apart would crowd into a few sets of the cache. So it first copies a block of
  * pixels from each, which also deals with padding and types, and the inner loop then sees nothing but dense reals.
  *
- * ROWS, VECTORS  Weights along the depth, and vectors of features, that stay in registers. */
+ * ROWS, VECTORS  Weights along K, and vectors of output channels, that stay in registers. */
 #include "conv/weight.h"
 
 #define PANEL_WIDTH (VECTORS * WIDTH)
@@ -16,10 +16,10 @@
 /* The copies prefetch this many pixels ahead, since a processor would not guess at such short runs. */
 #define AHEAD 8U
 
-typedef struct block {
+typedef struct pixel_block {
     real inputs[GRADIENT_PIXELS][INPUT_ROW];
     vec gradients[PANELS][GRADIENT_PIXELS + 1][VECTORS];
-} block;
+} pixel_block;
 
 INLINE void copy_run(elements run, bool on_image, int length, int ahead, real *to) {
 #pragma unroll 1
@@ -38,7 +38,7 @@ INLINE void copy_run(elements run, bool on_image, int length, int ahead, real *t
         to[i] = load_real(run, i);
 }
 
-/* Copies `rows` steps of one window's depth from `t` on. A row of the window that is contiguous goes as one run. */
+/* Copies `rows` steps of K, of one window, from `t` on. A row of the window that is contiguous goes as one run. */
 INLINE void copy_window(const layer_shape *l, elements input, position at, tap t, int rows, real *to) {
     const int top = first_tap(l->rows, at.y), left = first_tap(l->columns, at.x);
     const bool dense = l->columns.dilation == 1 && l->input.x == l->channels && left >= 0 &&
@@ -55,12 +55,12 @@ INLINE void copy_window(const layer_shape *l, elements input, position at, tap t
         t.row += t.column == l->columns.taps;
         t.column = t.column == l->columns.taps ? 0 : t.column;
     }
-    /* The last register block may hang over the end. */
+    /* The last microkernel may hang over the end. */
     UNROLLED (int i = 0; i < ROWS; i++)
         to[rows + i] = 0;
 }
 
-INLINE void copy_gradients(elements pixel, int ahead, int first, int end, int k, block *b) {
+INLINE void copy_gradients(elements pixel, int ahead, int first, int end, int k, pixel_block *b) {
     for (int panel = 0; first + panel * PANEL_WIDTH < end; panel++) {
         UNROLLED (int v = 0; v < VECTORS; v++) {
             const int f = first + panel * PANEL_WIDTH + v * WIDTH;
@@ -97,9 +97,9 @@ gradient_cpu(const correlation_shape s, OFFSETS, BUFFER(input), BUFFER(gradient)
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     const int id = get_global_id(0), tile = id / s.row_tiles, matrix = tile / s.column_tiles;
-    const int first_row = id % s.row_tiles * GRADIENT_ROWS, rows = min(s.depth - first_row, GRADIENT_ROWS);
+    const int first_row = id % s.row_tiles * GRADIENT_ROWS, rows = min(s.k_size - first_row, GRADIENT_ROWS);
     const int first = tile % s.column_tiles * PANELS * PANEL_WIDTH,
-              end = min(first + PANELS * PANEL_WIDTH, l->features);
+              end = min(first + PANELS * PANEL_WIDTH, l->out_channels);
     const int group = matrix % l->groups, split = matrix / l->groups;
     const elements input = shifted(ELEMENTS(input), group * l->input.group);
     const elements gradient = shifted(ELEMENTS(gradient), group * l->output.group);
@@ -109,7 +109,7 @@ gradient_cpu(const correlation_shape s, OFFSETS, BUFFER(input), BUFFER(gradient)
     const int pixels = min(s.split_pixels, s.pixels - split * s.split_pixels);
     position at = position_of(l, split * s.split_pixels);
 
-    block b;
+    pixel_block b;
     for (int done = 0, count; done < pixels; done += count) {
         count = CEIL_DIV(pixels - done, CEIL_DIV(pixels - done, GRADIENT_PIXELS));
         for (int k = 0; k < count; k++, move_on(l, &at, (position){0, 0, 1})) {

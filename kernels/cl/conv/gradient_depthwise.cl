@@ -5,7 +5,7 @@
 #include "conv/weight.h"
 
 INLINE vec correlate_row(const layer_shape *l, elements input, elements gradient, tap t, int n, int y, int c) {
-    const int in_y = first_tap(l->rows, y) + t.row * l->rows.dilation, end = l->groups * l->features;
+    const int in_y = first_tap(l->rows, y) + t.row * l->rows.dilation, end = l->groups * l->out_channels;
     const elements image = shifted(input, n * l->input.n);
     vec total = 0;
     for (int begin = 0; begin < l->columns.output_size; begin += SUM_BLOCK) {

@@ -1,4 +1,4 @@
-/* A filter's gradient from its definition, with any strides. The walk is [group][1][depth][feature], and WIDTH is 1. */
+/* A filter's gradient from its definition, with any strides. The walk is [group][1][K][N], and WIDTH is 1. */
 #include "common/walk.h"
 #include "conv/definition.h"
 #include "conv/weight.h"

@@ -1,6 +1,6 @@
-/* Adds up the partial sums of a filter's gradient, and stores them. The walk is [group][1][depth][feature].
+/* Adds up the partial sums of a filter's gradient, and stores them. The walk is [group][1][K][output channel].
  *
- * TILE    0, or Winograd's tile. Then the planes have a group for each point, the walk's depth is the input channels,
+ * TILE    0, or Winograd's tile. Then the planes have a group for each point, the walk's K is the input channels,
  *         and a work-item transforms the points to a whole window. The transforms spread an infinity or a NaN, so
  *         sums that are not finite are computed again from the definition.
  * SHARED  1 if a work-group takes FINISH_LANES items of the walk, and FINISH_SHARES work-items share out their splits.
@@ -21,7 +21,7 @@ INLINE void add_split(const gradient_shape *s, elements row, int f, vec sums[RES
         vec line[3] = {0};
         UNROLLED (int j = 0; j < SPAN; j++) {
             const vec point =
-                load_channels(shifted(row, (i * SPAN + j) * s->planes.group_step), 1, f, s->layer.features);
+                load_channels(shifted(row, (i * SPAN + j) * s->planes.group_step), 1, f, s->layer.out_channels);
             UNROLLED (int x = 0; x < 3; x++)
                 line[x] += filter_matrix[j][x] * point;
         }
@@ -34,7 +34,7 @@ INLINE void add_split(const gradient_shape *s, elements row, int f, vec sums[RES
 #define FINISH_BUFFERS BUFFER(partial), BUFFER(output)
 
 INLINE void add_split(const gradient_shape *s, elements row, int f, vec sums[RESULTS]) {
-    sums[0] += load_channels(row, 1, f, s->layer.features);
+    sums[0] += load_channels(row, 1, f, s->layer.out_channels);
 }
 #endif
 

@@ -1,14 +1,14 @@
 /* Partial sums of a filter's gradient as a matrix product, for GPUs. WIDTH is 4.
  *
- * A work-group computes a tile of the depth by the features, over one split of the pixels. It stages GRADIENT_STAGE
+ * A work-group computes a tile of K by the output channels, over one split of the pixels. It stages GRADIENT_STAGE
  * pixels of both operands in local memory, and copies the next stage while it multiplies this one. Each pixel is a row
  * there, as it is in memory, so a step of the product is the outer product of a few vectors. A work-item copies
  * pieces of one pixel alone, and so has only one position to follow.
  *
  * A warp of 32 work-items is 4 vectors down by 8 across, and each work-item repeats that pattern in registers.
  *
- * ROW_VECTORS, VECTORS         Vectors of the depth, and of features, that a work-item keeps in registers.
- * WARPS_DOWN, WARPS_ACROSS     Warps along the tile's depth and features.
+ * ROW_VECTORS, VECTORS         Vectors of K, and of output channels, that a work-item keeps in registers.
+ * WARPS_DOWN, WARPS_ACROSS     Warps along the tile's K and output channels.
  * INPUT_WIDTH, GRADIENT_WIDTH  4 if that operand's channels can be copied as aligned vectors, else 1.
  * POINTWISE                    1 for a 1x1 window with no padding. */
 #include "common/copy.h"
@@ -48,7 +48,7 @@ typedef struct in_flight {
 /* The operands, and where the tile starts in them. */
 typedef struct source {
     elements input, gradient;
-    int first_row, first_feature;
+    int first_row, first_channel;
 } source;
 
 INLINE int piece_of(int i) {
@@ -63,11 +63,11 @@ INLINE local GRADIENT_PIECE *gradient_slot(local vec *stage, int i) {
     return (local GRADIENT_PIECE *)(stage + ITEM / PIXEL_ITEMS * ROW + INPUT_VECTORS) + piece_of(i);
 }
 
-/* Lists each piece's offset, row and column in a window. Those past the depth stand in for the last. */
+/* Lists each piece's offset, row and column in a window. Those past K stand in for the last. */
 INLINE void list_taps(const correlation_shape *s, int first_row, local int4 *taps) {
     const layer_shape *l = &s->layer;
     for (int i = ITEM; i < INPUT_PIECES; i += ITEMS) {
-        const tap t = tap_at(l, min(first_row + i * INPUT_WIDTH, s->depth - INPUT_WIDTH));
+        const tap t = tap_at(l, min(first_row + i * INPUT_WIDTH, s->k_size - INPUT_WIDTH));
         const int down = t.row * l->rows.dilation, across = t.column * l->columns.dilation;
         taps[i] = (int4)((uint)pixel_at(l->input, 0, down, across) + t.channel, down, across, 0);
     }
@@ -85,9 +85,9 @@ INLINE void start_stage(const layer_shape *l, source from, local const int4 *tap
         held->input[i] = JOIN(start_copy_, INPUT_PIECE)(input_slot(stage, i), from.input, (int)(window + t.x), valid);
     }
     UNROLLED (int i = 0; i < GRADIENT_COPIES; i++) {
-        const int f = from.first_feature + piece_of(i) * GRADIENT_WIDTH;
+        const int f = from.first_channel + piece_of(i) * GRADIENT_WIDTH;
         held->gradient[i] = JOIN(start_copy_, GRADIENT_PIECE)(gradient_slot(stage, i), from.gradient, (int)(pixel + f),
-                                                              exists & (f < l->features));
+                                                              exists & (f < l->out_channels));
     }
 }
 
@@ -159,8 +159,8 @@ gradient_gpu(const correlation_shape s, OFFSETS, BUFFER(input), BUFFER(gradient)
     UNROLLED (int i = 0; i < ROW_VECTORS * 4; i++) {
         const int k = from.first_row + (row + i / 4 * 4) * 4 + i % 4;
         UNROLLED (int v = 0; v < VECTORS; v++) {
-            const int f = from.first_feature + (vector + v * 8) * 4;
-            if (k < s.depth && f < l->features)
+            const int f = from.first_channel + (vector + v * 8) * 4;
+            if (k < s.k_size && f < l->out_channels)
                 store_whole(plane, k * s.planes.row_step + f, sums[i][v]);
         }
     }

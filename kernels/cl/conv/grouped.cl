@@ -1,6 +1,7 @@
 /* Convolution whose groups have a few channels each, for GPUs, where a product's tile would be mostly padding. A
- * work-item computes RUN neighbouring outputs of a row for one vector of features, and its neighbours the next vectors.
- * The window is 3 wide, with no dilation along the row. The packed filter is [tap][channel of a group][output channel].
+ * work-item computes RUN neighbouring outputs of a row for one vector of output channels, and its neighbours the next
+ * vectors. The window is 3 wide, with no dilation along the row.
+ * The packed filter is [tap][channel of a group][output channel].
  *
  * STRIDE  The stride along a row. */
 #include "common/walk.h"
@@ -23,14 +24,14 @@ INLINE void add_line(const depthwise_shape *s, elements row, int left, elements 
     }
 }
 
-kernel void grouped(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
+kernel void grouped(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFER(filter), EPILOGUE_BUFFERS) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     walk at;
     if (!find_walk(s.walk, get_global_id(0), &at))
         return;
-    const int x = at.x_begin * RUN, f = at.v_begin * WIDTH, end = l->groups * l->features;
-    const elements image = shifted(ELEMENTS(input), at.n * l->input.n + f / l->features * l->input.group);
+    const int x = at.x_begin * RUN, f = at.v_begin * WIDTH, end = l->groups * l->out_channels;
+    const elements image = shifted(ELEMENTS(input), at.n * l->input.n + f / l->out_channels * l->input.group);
     vec sums[RUN];
     UNROLLED (int i = 0; i < RUN; i++)
         sums[i] = 0;
@@ -41,8 +42,8 @@ kernel void grouped(const depthwise_shape s, OFFSETS, BUFFER(input), BUFFER(filt
             add_line(&s, shifted(image, y * l->input.y + c), first_tap(l->columns, x),
                      shifted(ELEMENTS(filter), (row * 3 * l->channels + c) * s.tap_step + f), sums);
     }
-    const vec bias = bias_of(l, SINK, f, end);
+    const vec bias = bias_of(l, EPILOGUE, f, end);
     UNROLLED (int i = 0; i < RUN; i++)
         if (x + i < l->columns.output_size)
-            finish_pixel(l, SINK, at.n, at.y, x + i, f, end, sums[i], bias);
+            finish_pixel(l, EPILOGUE, at.n, at.y, x + i, f, end, sums[i], bias);
 }

@@ -1,25 +1,25 @@
 /* The product of one row and a matrix that is read where it lies, for processors. A work-item computes a span of
  * outputs.
  *
- * ALONG_DEPTH  1 if the matrix's columns are contiguous: each output is then a dot product. Else the span of each row
+ * ALONG_K      1 if the matrix's columns are contiguous: each output is then a dot product. Else the span of each row
  *              of the matrix is added to all the sums, which stay in the cache. */
 #include "conv/epilogue.h"
 
-#if ALONG_DEPTH
+#if ALONG_K
 enum { CHAINS = 4 };
 
-INLINE real dot_product(elements row, elements column, int depth) {
+INLINE real dot_product(elements row, elements column, int k_size) {
     vec total = 0;
     int k = 0;
-    while (k + CHAINS * WIDTH <= depth) {
+    while (k + CHAINS * WIDTH <= k_size) {
         vec sums[CHAINS] = {0};
-        for (const int end = min(k + 4 * SUM_BLOCK, depth); k + CHAINS * WIDTH <= end; k += CHAINS * WIDTH)
+        for (const int end = min(k + 4 * SUM_BLOCK, k_size); k + CHAINS * WIDTH <= end; k += CHAINS * WIDTH)
             UNROLLED (int i = 0; i < CHAINS; i++)
                 sums[i] += load_whole(row, k + i * WIDTH) * load_whole(column, k + i * WIDTH);
         total += (sums[0] + sums[1]) + (sums[2] + sums[3]);
     }
-    for (; k < depth; k += WIDTH)
-        total += load_channels(row, 1, k, depth) * load_channels(column, 1, k, depth);
+    for (; k < k_size; k += WIDTH)
+        total += load_channels(row, 1, k, k_size) * load_channels(column, 1, k, k_size);
     return sum_of_lanes(total);
 }
 
@@ -49,17 +49,17 @@ INLINE void multiply(const matvec_shape *s, elements row, elements matrix, int c
 #endif
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void matvec_cpu(const matvec_shape s, OFFSETS, BUFFER(input),
-                                                                      BUFFER(filter), SINK_BUFFERS) {
+                                                                      BUFFER(filter), EPILOGUE_BUFFERS) {
     RETURN_IF_TRIAL(input);
     const layer_shape *l = &s.layer;
     const int group = get_global_id(0) / s.parts, first = get_global_id(0) % s.parts * s.span;
-    const int count = min(s.span, l->features - first);
+    const int count = min(s.span, l->out_channels - first);
     lanes totals[MATVEC_STRIP];
     for (int v = 0; v * WIDTH < count; v++)
         totals[v].all = 0;
     multiply(&s, shifted(ELEMENTS(input), group * l->input.group),
              shifted(ELEMENTS(filter), group * s.filter.group + first * s.filter.f), count, totals);
-    const sink to = sink_of_group(l, SINK, group);
+    const epilogue to = epilogue_of_group(l, EPILOGUE, group);
     for (int v = 0, end = first + count; v * WIDTH < count; v++)
         finish_pixel(l, to, 0, 0, 0, first + v * WIDTH, end, totals[v].all, bias_of(l, to, first + v * WIDTH, end));
 }

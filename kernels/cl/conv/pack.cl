@@ -1,4 +1,4 @@
-/* Rewrites a filter in the layout of pack_shape. The walk is [group][panel][depth][panel_width].
+/* Rewrites a filter in the layout of pack_shape. The walk is [group][panel][K][panel_width].
  *
  * TILE  0 to copy the weights. 2 or 4 to give Winograd's transform of each 3x3 window; then the walk has one group,
  *       and the packed filter has one for each point. */
@@ -6,20 +6,20 @@
 #include "conv/shapes.h"
 
 INLINE int panel_size(const pack_shape *s) {
-    return s->padded_depth * s->panel_width;
+    return s->padded_k * s->panel_width;
 }
 
 #if TILE
 #include "conv/winograd.h"
 
 INLINE void pack_weights(const pack_shape *s, elements filter, int group, int c, int f, elements to, elements taps) {
-    const bool exists = c < s->depth && f < s->features;
+    const bool exists = c < s->k_size && f < s->out_channels;
     vec window[9];
     UNROLLED (int i = 0; i < 9; i++) {
         const elements tap = shifted(filter, c * s->filter.c + i / 3 * s->filter.y + i % 3 * s->filter.x);
-        window[i] = exists ? load_channels(tap, s->filter.f, f, s->features) : (vec)0;
+        window[i] = exists ? load_channels(tap, s->filter.f, f, s->out_channels) : (vec)0;
         if (exists)
-            store_channels(shifted(taps, (i * s->channels + c) * s->features), 1, f, s->features, window[i]);
+            store_channels(shifted(taps, (i * s->channels + c) * s->out_channels), 1, f, s->out_channels, window[i]);
     }
     for (int i = 0; i < SPAN; i++) {
         constant real *down = filter_matrix[i];
@@ -36,15 +36,15 @@ INLINE void pack_weights(const pack_shape *s, elements filter, int group, int c,
 #else
 INLINE void pack_weights(const pack_shape *s, elements filter, int group, int k, int f, elements to, elements taps) {
     vec weights = 0;
-    if (k < s->depth && f < s->features) {
-        if (WIDTH == 1 && s->group_features < s->features) {
-            group = f / s->group_features;
-            f %= s->group_features;
+    if (k < s->k_size && f < s->out_channels) {
+        if (WIDTH == 1 && s->group_out_channels < s->out_channels) {
+            group = f / s->group_out_channels;
+            f %= s->group_out_channels;
         }
         const int tap = k / s->channels;
         const int row = group * s->filter.group + tap / s->columns * s->filter.y + tap % s->columns * s->filter.x +
                         k % s->channels * s->filter.c;
-        weights = load_channels(shifted(filter, row), s->filter.f, f, s->features);
+        weights = load_channels(shifted(filter, row), s->filter.f, f, s->out_channels);
     }
     store_whole(to, 0, weights);
 }

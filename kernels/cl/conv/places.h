@@ -1,4 +1,4 @@
-/* Places in a filter's depth and among a layer's pixels, as digits. */
+/* Places along K and among a layer's pixels, as digits. */
 #ifndef PLACES_H
 #define PLACES_H
 
@@ -13,7 +13,7 @@ INLINE tap tap_at(const layer_shape *l, int k) {
     return (tap){index / l->columns.taps, index % l->columns.taps, k - index * l->channels};
 }
 
-/* Adds two taps, digit by digit. A pointwise layer's depth has only the one digit. */
+/* Adds two taps, digit by digit. A pointwise layer's K has only the one digit. */
 INLINE void advance(const layer_shape *l, tap *at, tap by, bool pointwise) {
     at->channel += by.channel;
     if (pointwise)

@@ -1,17 +1,17 @@
 /* Convolution as an implicit matrix product, for GPUs. WIDTH is 4.
  *
- * A work-group computes a tile of pixels by one panel of features, over one split of the depth. It stages DEPTH steps
+ * A work-group computes a tile of pixels by one panel of output channels, over one split of K. It stages TILE_K steps
  * of both operands in local memory, and copies the next stage while it multiplies this one. Inputs keep their order,
- * [pixel][depth], so that they are copied and read as vectors with no transposition; a padded row keeps neighbouring
+ * [pixel][K], so that they are copied and read as vectors with no transposition; a padded row keeps neighbouring
  * pixels in different banks.
  *
  * A warp of 32 work-items is 4 pixels down by 8 vectors across, and each work-item repeats that pattern in registers.
  *
- * ROWS, VECTORS  Pixels, and vectors of features, that a work-item keeps in registers.
- * WARPS_DOWN, WARPS_ACROSS  Warps along the tile's pixels and features.
- * SLICES         Sets of such warps, which share out each stage's depth and add up at the end: a power of two.
- *                They keep a device busy with small tiles without shrinking the register block.
- * DEPTH          Steps in a stage: a multiple of 4 * SLICES.
+ * ROWS, VECTORS  Pixels, and vectors of output channels, that a work-item keeps in registers.
+ * WARPS_DOWN, WARPS_ACROSS  Warps along the tile's pixels and output channels.
+ * SLICES         Sets of such warps, which share out each stage's K and add up at the end: a power of two.
+ *                They keep a device busy with small tiles without shrinking a work-item's tile.
+ * TILE_K         Steps in a stage: a multiple of 4 * SLICES.
  * INPUT_WIDTH    4 if the input's channels can be copied as aligned vectors, else 1.
  * POINTWISE      1 for a 1x1 window with no padding. */
 #include "common/copy.h"
@@ -25,15 +25,15 @@
 #define ITEM ((uint)get_local_id(0))
 
 /* Sizes in local memory, in vectors. */
-#define INPUT_ROW (DEPTH / 4 + 1)
+#define INPUT_ROW (TILE_K / 4 + 1)
 #define INPUT_SIZE (TILE_PIXELS * INPUT_ROW)
-#define FILTER_SIZE (DEPTH * PANEL_VECTORS)
+#define FILTER_SIZE (TILE_K * PANEL_VECTORS)
 #define STAGE_SIZE (INPUT_SIZE + FILTER_SIZE)
 #define EXCHANGE_SIZE (SLICES / 2 * TILE_PIXELS * PANEL_VECTORS)
 #define LOCAL_SIZE (2 * STAGE_SIZE > EXCHANGE_SIZE ? 2 * STAGE_SIZE : EXCHANGE_SIZE)
 
-/* A work-item copies the same piece of the depth for several pixels, so it follows one place in the window. */
-#define ROW_PIECES (DEPTH / INPUT_WIDTH)
+/* A work-item copies the same piece of K for several pixels, so it follows one place in the window. */
+#define ROW_PIECES (TILE_K / INPUT_WIDTH)
 #define ROWS_AT_ONCE (ITEMS / ROW_PIECES)
 #define INPUT_COPIES CEIL_DIV(TILE_PIXELS, ROWS_AT_ONCE)
 #define FILTER_COPIES CEIL_DIV(FILTER_SIZE, ITEMS)
@@ -87,12 +87,12 @@ INLINE void start_stage(const layer_shape *l, elements input, elements weights, 
         if (copies_filter(i))
             held->filter[i] = start_copy_vec(filter_slot(stage, i), weights, i * ITEMS * 4, true);
 
-    const bool in_depth = POINTWISE ? at.channel < l->channels : at.row < l->rows.taps;
+    const bool in_k = POINTWISE ? at.channel < l->channels : at.row < l->rows.taps;
     const uint down = (uint)at.row * l->rows.dilation, across = at.column * l->columns.dilation;
     const uint offset = at.channel + (POINTWISE ? 0 : (uint)pixel_at(l->input, 0, down, across));
     UNROLLED (int i = 0; i < INPUT_COPIES; i++) {
-        const bool valid = in_depth & (POINTWISE || (inside(window[i].y + down, l->rows.input_size) &
-                                                     inside(window[i].z + across, l->columns.input_size)));
+        const bool valid = in_k & (POINTWISE || (inside(window[i].y + down, l->rows.input_size) &
+                                                 inside(window[i].z + across, l->columns.input_size)));
         if (copies_pixel(i))
             held->input[i] = start_copy_piece(input_slot(stage, i), input, (int)(window[i].x + offset), valid);
     }
@@ -114,7 +114,7 @@ INLINE void land_stage(elements input, elements weights, local vec *stage, const
 
 /* `inputs` and `weights` point at the work-item's first pixel and vector, in its slice. */
 INLINE void multiply_stage(local const vec *inputs, local const vec *weights, vec sums[ROWS][VECTORS]) {
-    UNROLLED (int four = 0; four < DEPTH / 4 / SLICES; four++) {
+    UNROLLED (int four = 0; four < TILE_K / 4 / SLICES; four++) {
         lanes value[ROWS];
         UNROLLED (int i = 0; i < ROWS; i++)
             value[i].all = inputs[i * 4 * INPUT_ROW + four];
@@ -158,8 +158,8 @@ INLINE void list_pixels(const product_shape *s, int first, local int4 *windows, 
 }
 
 /* All loads come before the first store, which might alias them, so that they are in flight together. */
-INLINE void finish_sums(const layer_shape *l, sink to, local const int2 *targets, int pixels_left, int first, int end,
-                        vec sums[ROWS][VECTORS]) {
+INLINE void finish_sums(const layer_shape *l, epilogue to, local const int2 *targets, int pixels_left, int first,
+                        int end, vec sums[ROWS][VECTORS]) {
     UNROLLED (int v = 0; v < VECTORS; v++) {
         const int c = first + v * 32;
         const vec bias = c < end ? bias_of(l, to, c, end) : (vec)0;
@@ -179,7 +179,7 @@ INLINE void finish_sums(const layer_shape *l, sink to, local const int2 *targets
 }
 
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
-product_gpu(const product_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_BUFFERS) {
+product_gpu(const product_shape s, OFFSETS, BUFFER(input), BUFFER(filter), EPILOGUE_BUFFERS) {
     RETURN_IF_TRIAL(input);
     local vec stages[LOCAL_SIZE];
     local int4 windows[TILE_PIXELS];
@@ -197,14 +197,14 @@ product_gpu(const product_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_
                slice = SLICES > 1 ? ITEM / SLICE_ITEMS : 0;
     const int row = warp / WARPS_ACROSS * 4 * ROWS + lane % 2 + lane / 16 * 2;
     const int vector = warp % WARPS_ACROSS * 8 * VECTORS + lane / 2 % 8;
-    const int inputs_at = row * INPUT_ROW + slice * (DEPTH / 4 / SLICES);
+    const int inputs_at = row * INPUT_ROW + slice * (TILE_K / 4 / SLICES);
     const int weights_at = INPUT_SIZE + slice * (FILTER_SIZE / SLICES) + vector;
 
-    const int begin = split * s.split_depth, stage_count = min(s.split_depth, s.padded_depth - begin) / DEPTH;
+    const int begin = split * s.split_k, stage_count = min(s.split_k, s.padded_k - begin) / TILE_K;
     const elements input = shifted(ELEMENTS(input), group * l->input.group);
     elements weights =
-        shifted(ELEMENTS(filter), (((group * s.panels + panel) * s.padded_depth + begin) * PANEL_VECTORS + ITEM) * 4);
-    const tap stride = place_of(l, DEPTH);
+        shifted(ELEMENTS(filter), (((group * s.panels + panel) * s.padded_k + begin) * PANEL_VECTORS + ITEM) * 4);
+    const tap stride = place_of(l, TILE_K);
     tap at = place_of(l, begin + ITEM % ROW_PIECES * INPUT_WIDTH);
 
     vec sums[ROWS][VECTORS];
@@ -231,9 +231,9 @@ product_gpu(const product_shape s, OFFSETS, BUFFER(input), BUFFER(filter), SINK_
     }
     add_slices(stages, slice, sums);
 
-    sink to = sink_of_group(l, SINK, group);
+    epilogue to = epilogue_of_group(l, EPILOGUE, group);
     to.output = shifted(to.output, split * s.split_step);
     if (slice == 0)
         finish_sums(l, to, targets + row, s.pixels - first_pixel - row, (panel * PANEL_VECTORS + vector) * 4,
-                    l->features, sums);
+                    l->out_channels, sums);
 }

@@ -14,25 +14,27 @@ typedef struct direct_shape {
     filter_steps filter;
 } direct_shape;
 
-/* A packed filter is an array [group][panel][depth][panel_width], padded with zeros, and then `zeros` more.
- * Its depth runs over window rows, window columns and channels. Winograd's has a group for each point, and ends with
- * the plain taps, as [3][3][channels][features]. */
+/* K is a window's taps times a group's input channels, and N is a group's output channels.
+ *
+ * A packed filter is an array [group][panel][K][panel_width], padded with zeros, and then `zeros` more.
+ * K runs over window rows, window columns and channels. Winograd's has a group for each point, and ends with
+ * the plain taps, as [3][3][channels][N]. */
 typedef struct pack_shape {
     walk_shape walk;
     filter_steps filter;
-    int groups, panels, depth, padded_depth, panel_width, zeros;
-    int columns, channels, features;
-    int group_features; /* less than `features` if the filter's groups are packed side by side, as one */
+    int groups, panels, k_size, padded_k, panel_width, zeros;
+    int columns, channels, out_channels;
+    int group_out_channels; /* less than `out_channels` if the filter's groups are packed side by side, as one */
 } pack_shape;
 
-/* A convolution as one matrix product for each group: [pixels][depth] times [depth][features]. */
+/* A convolution as one matrix product for each group: [pixels][K] times [K][N]. */
 typedef struct product_shape {
     layer_shape layer;
-    int pixels, depth, padded_depth;
+    int pixels, k_size, padded_k;
     int pixel_tiles, panels;
-    int split_depth, split_step; /* GPU: the depth that a work-group sums, and the step between partial outputs */
-    int panel_parts;             /* CPU: the work-items that share out the panels of a tile */
-    int panels_first;            /* CPU: whether neighbouring work-items share their pixels, or else their panel */
+    int split_k, split_step; /* GPU: the steps of K that a work-group sums, and the step between partial outputs */
+    int panel_parts;         /* CPU: the work-items that share out the panels of a tile */
+    int panels_first;        /* CPU: whether neighbouring work-items share their pixels, or else their panel */
 } product_shape;
 
 /* A layer, and scratch memory that holds a stack of planes [pixel or tile][channel]. */
@@ -64,7 +66,7 @@ typedef struct matvec_shape {
     int span, parts;
 } matvec_shape;
 
-/* Partial sums of a filter's gradient, as an array [split][group][depth][feature]. */
+/* Partial sums of a filter's gradient, as an array [split][group][K][output channel]. */
 typedef struct partial_planes {
     int splits, split_step, group_step, row_step;
 } partial_planes;
@@ -78,11 +80,11 @@ typedef struct gradient_shape {
     int split_rows; /* depthwise: the rows of output that a split sums */
 } gradient_shape;
 
-/* Likewise, as one matrix product for each group: [depth][pixels] times [pixels][features]. */
+/* Likewise, as one matrix product for each group: [K][pixels] times [pixels][N]. */
 typedef struct correlation_shape {
     layer_shape layer;
     partial_planes planes;
-    int pixels, depth, split_pixels;
+    int pixels, k_size, split_pixels;
     int row_tiles, column_tiles;
 } correlation_shape;
 
@@ -96,8 +98,9 @@ enum { GRADIENT_ROWS = 96, GRADIENT_COLUMNS = 256, GRADIENT_PIXELS = 128, GRADIE
 /* A work-group that shares out the splits: weights, by work-items for each. */
 enum { FINISH_LANES = 16, FINISH_SHARES = 16 };
 
-/* The CPU product's limits: pixels for one work-item, and the depth that all of them get through before any goes on. */
-enum { CPU_TILE_PIXELS = 96, CPU_DEPTH_BLOCK = 256 };
+/* The CPU product's limits: pixels for one work-item, and the steps of K that all of them get through before any goes
+ * on. */
+enum { CPU_TILE_PIXELS = 96, CPU_K_BLOCK = 256 };
 
 /* A CPU launch starts with so many work-items that do nothing. PoCL hands its first thread one more than a fair share,
  * and the other threads would wait for it. */

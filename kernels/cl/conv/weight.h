@@ -13,8 +13,8 @@ INLINE void store_weights(const gradient_shape *s, elements output, int group, t
         shifted(output, group * steps.group + t.row * steps.y + t.column * steps.x + t.channel * steps.c);
     sum *= real_of(l->blend.alpha);
     if (l->blend.has_residual)
-        sum += real_of(l->blend.beta) * load_channels(row, steps.f, f, l->features);
-    store_channels(row, steps.f, f, l->features, sum);
+        sum += real_of(l->blend.beta) * load_channels(row, steps.f, f, l->out_channels);
+    store_channels(row, steps.f, f, l->out_channels, sum);
 }
 
 #endif

@@ -2,11 +2,11 @@
  *
  * A work-item takes a block of tiles through all three steps, for a band of panels. The points stay in its local
  * memory, which is the core's own cache: first the input's as [point][tile][channel], then the sums of one panel as
- * [point][tile][feature]. After its points the packed filter has a pixel of zeros, which stands for padding.
+ * [point][tile][output channel]. After its points the packed filter has a pixel of zeros, which stands for padding.
  *
- * ROWS, VECTORS  The register block, as in product_cpu.cl.
+ * ROWS, VECTORS  The microkernel, as in product_cpu.cl.
  * ROOM           Reals of local memory. */
-#include "conv/registers.h"
+#include "conv/microkernel.h"
 #include "conv/winograd_tile.h"
 
 #define POINTS (SPAN * SPAN)
@@ -43,9 +43,9 @@ INLINE void transform_input(const fused_shape *s, elements input, elements zeros
     }
 }
 
-/* Sets or adds to the sums of `count` tiles. A register block that hangs over their end repeats the last one. */
+/* Sets or adds to the sums of `count` tiles. A microkernel that hangs over their end repeats the last one. */
 INLINE void multiply_tiles(const int rows, int count, local const real *points, int tile_step,
-                           global const real *weights, int depth, size_t ahead, bool add, local vec *totals) {
+                           global const real *weights, int k_size, size_t ahead, bool add, local vec *totals) {
     vec sums[ROWS][VECTORS];
     local const real *from[ROWS];
     EACH_ROW (i, rows) {
@@ -62,7 +62,7 @@ INLINE void multiply_tiles(const int rows, int count, local const real *points, 
         PREFETCH(weights + ahead);
         multiply_step(rows, values, weights, sums);
         weights += PANEL_WIDTH;
-    } while (++k < depth);
+    } while (++k < k_size);
     if (add) {
         EACH_ROW (i, rows)
             UNROLLED (int v = 0; v < VECTORS; v++)
@@ -77,28 +77,28 @@ INLINE void multiply_tiles(const int rows, int count, local const real *points, 
 INLINE void multiply_point(const fused_shape *s, local const real *points, int count, global const real *weights,
                            int next, local vec *totals) {
     const int channels = s->layer.channels, tile_step = s->tile_step * WIDTH;
-    for (int k = 0; k < channels; k += CPU_DEPTH_BLOCK, weights += CPU_DEPTH_BLOCK * PANEL_WIDTH) {
-        const int depth = min(channels - k, CPU_DEPTH_BLOCK);
-        const int distance = k + depth < channels ? depth * PANEL_WIDTH : next - k * PANEL_WIDTH;
+    for (int k = 0; k < channels; k += CPU_K_BLOCK, weights += CPU_K_BLOCK * PANEL_WIDTH) {
+        const int k_size = min(channels - k, CPU_K_BLOCK);
+        const int distance = k + k_size < channels ? k_size * PANEL_WIDTH : next - k * PANEL_WIDTH;
         for (int done = 0, share = 0; done < count; share += CACHE_LINE) {
             const size_t ahead = share < PANEL_WIDTH ? distance + share : 0;
             local const real *from = points + done * tile_step + k;
             const bool full = (count - done) % ROWS == 0;
             if (full)
-                multiply_tiles(ROWS, ROWS, from, tile_step, weights, depth, ahead, k, totals + done * VECTORS);
+                multiply_tiles(ROWS, ROWS, from, tile_step, weights, k_size, ahead, k, totals + done * VECTORS);
             else
-                multiply_tiles(ROWS - 1, count - done, from, tile_step, weights, depth, ahead, k,
+                multiply_tiles(ROWS - 1, count - done, from, tile_step, weights, k_size, ahead, k,
                                totals + done * VECTORS);
             done += ROWS - !full;
         }
     }
 }
 
-INLINE void transform_output(const fused_shape *s, local const vec *sums, elements input, elements taps, sink to,
+INLINE void transform_output(const fused_shape *s, local const vec *sums, elements input, elements taps, epilogue to,
                              corner at, int first) {
     const layer_shape *l = &s->layer;
 #pragma unroll 1
-    for (int c = first; c < min(first + PANEL_WIDTH, l->features); c += WIDTH, sums++) {
+    for (int c = first; c < min(first + PANEL_WIDTH, l->out_channels); c += WIDTH, sums++) {
         vec tile[POINTS];
         UNROLLED (int j = 0; j < SPAN; j++) {
             UNROLLED (int i = 0; i < SPAN; i++)
@@ -110,7 +110,7 @@ INLINE void transform_output(const fused_shape *s, local const vec *sums, elemen
 }
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void winograd_cpu(const fused_shape s, OFFSETS, BUFFER(input),
-                                                                        BUFFER(filter), SINK_BUFFERS) {
+                                                                        BUFFER(filter), EPILOGUE_BUFFERS) {
     RETURN_IF_TRIAL(input);
     local vec room[ROOM / WIDTH];
     const int item = (int)get_global_id(0) - IDLE_ITEMS;
@@ -132,7 +132,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void winograd_cpu(const fu
                            point + 1 < POINTS ? point_size : panel_size - point * point_size,
                            sums + point * s.sum_step);
         for (int i = 0; i < count; i++)
-            transform_output(&s, sums + i * VECTORS, ELEMENTS(input), taps, SINK, corner_of(&s, first + i),
+            transform_output(&s, sums + i * VECTORS, ELEMENTS(input), taps, EPILOGUE, corner_of(&s, first + i),
                              panel * PANEL_WIDTH);
     }
 }

@@ -2,7 +2,8 @@
 #include "common/walk.h"
 #include "conv/winograd_tile.h"
 
-kernel void winograd_output(const planes_shape s, OFFSETS, BUFFER(points), BUFFER(input), BUFFER(taps), SINK_BUFFERS) {
+kernel void winograd_output(const planes_shape s, OFFSETS, BUFFER(points), BUFFER(input), BUFFER(taps),
+                            EPILOGUE_BUFFERS) {
     RETURN_IF_TRIAL(points);
     const layer_shape *l = &s.layer;
     walk at;
@@ -14,10 +15,11 @@ kernel void winograd_output(const planes_shape s, OFFSETS, BUFFER(points), BUFFE
             vec tile[SPAN * SPAN];
             UNROLLED (int j = 0; j < SPAN; j++) {
                 UNROLLED (int i = 0; i < SPAN; i++)
-                    tile[i * SPAN + j] = load_channels(shifted(row, (i * SPAN + j) * s.plane_step), 1, c, l->features);
+                    tile[i * SPAN + j] =
+                        load_channels(shifted(row, (i * SPAN + j) * s.plane_step), 1, c, l->out_channels);
                 from_points(tile + j, SPAN);
             }
-            finish_tile(l, tile, ELEMENTS(input), ELEMENTS(taps), SINK, (corner){at.n, at.y * TILE, x * TILE}, c);
+            finish_tile(l, tile, ELEMENTS(input), ELEMENTS(taps), EPILOGUE, (corner){at.n, at.y * TILE, x * TILE}, c);
         }
     }
 }

@@ -15,9 +15,9 @@ typedef struct corner {
 } corner;
 
 /* The sums of the tile's points have been transformed down their columns. */
-INLINE void finish_tile(const layer_shape *l, vec tile[SPAN * SPAN], elements input, elements taps, sink to, corner at,
-                        int c) {
-    const vec bias = bias_of(l, to, c, l->features);
+INLINE void finish_tile(const layer_shape *l, vec tile[SPAN * SPAN], elements input, elements taps, epilogue to,
+                        corner at, int c) {
+    const vec bias = bias_of(l, to, c, l->out_channels);
     vec probe = 0;
     UNROLLED (int i = 0; i < TILE; i++) {
         from_points(tile + i * SPAN, 1);
@@ -30,16 +30,16 @@ INLINE void finish_tile(const layer_shape *l, vec tile[SPAN * SPAN], elements in
         UNROLLED (int i = 0; i < TILE; i++)
             UNROLLED (int j = 0; j < TILE; j++)
                 if (at.y + i < l->rows.output_size && at.x + j < l->columns.output_size)
-                    finish_pixel(l, to, at.n, at.y + i, at.x + j, c, l->features, tile[i * SPAN + j], bias);
+                    finish_pixel(l, to, at.n, at.y + i, at.x + j, c, l->out_channels, tile[i * SPAN + j], bias);
         return;
     }
-    const int tap_size = l->channels * l->features;
-    const filter_steps steps = {.y = 3 * tap_size, .x = tap_size, .c = l->features, .f = 1};
+    const int tap_size = l->channels * l->out_channels;
+    const filter_steps steps = {.y = 3 * tap_size, .x = tap_size, .c = l->out_channels, .f = 1};
 #pragma unroll 1
     for (int i = 0; i < TILE * TILE; i++) {
         const int y = at.y + i / TILE, x = at.x + i % TILE;
         if (y < l->rows.output_size && x < l->columns.output_size)
-            finish_pixel(l, to, at.n, y, x, c, l->features,
+            finish_pixel(l, to, at.n, y, x, c, l->out_channels,
                          convolve(l, steps, shifted(input, at.n * l->input.n), taps, y, x, c), bias);
     }
 }

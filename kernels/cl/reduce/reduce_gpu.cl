@@ -9,7 +9,7 @@ DEFINE_TEAMWORK(team_result, combine_stats)
 TEAM_KERNEL void reduce_gpu(const reduce_shape s, OFFSETS, BUFFER(input), BUFFER(other), BUFFER(mean), BUFFER(residual),
                             BUFFER(output)) {
     RETURN_IF_TRIAL(input);
-    TAKE_SEAT(me, s.team, s.jobs);
+    JOIN_TEAM(me, s.team, s.jobs);
     const uint line = (uint)me.job / s.lines.bundles, split = line / s.lines.outer.count;
     const places at = find_line(&s.lines, line % s.lines.outer.count, (uint)me.job % s.lines.bundles * LINE_WIDTH);
     const range runs = part_of(s.run_cut, split / s.term_cut.parts, s.runs.count);

@@ -26,7 +26,7 @@ INLINE stat load_term(const block *b, int term) {
 }
 
 /* Reads the block that starts at the member's vector `start`, of `vectors`. */
-INLINE void load_block(block *b, seat me, int start, int vectors, const row_tensors *t, vec *x, vec *y) {
+INLINE void load_block(block *b, teammate me, int start, int vectors, const row_tensors *t, vec *x, vec *y) {
     b->first = me.member * TERM_WIDTH + start * b->stride;
     b->count = min(vectors - start, HELD);
     read_block(b, t->input, OF_INPUT, REPLACE, 1, x);
@@ -38,7 +38,7 @@ INLINE void load_block(block *b, seat me, int start, int vectors, const row_tens
 }
 
 /* Turns the row's summary into the `sum` and `squares` that result_of() takes. */
-INLINE summary conclude(const rows_shape *s, const block *b, seat me, const row_tensors *t, summary row) {
+INLINE summary conclude(const rows_shape *s, const block *b, teammate me, const row_tensors *t, summary row) {
 #if NORM
     const real length = s->lines.terms.size;
     const stat drift = row.sum / length, variance = row.squares / length - drift * drift;
@@ -77,7 +77,7 @@ INLINE void store_block(const rows_shape *s, const block *b, const row_tensors *
     write_block(b, x);
 }
 
-INLINE void do_bundle(const rows_shape *s, seat me, const row_tensors *t) {
+INLINE void do_bundle(const rows_shape *s, teammate me, const row_tensors *t) {
     const lines_shape *lines = &s->lines;
     const int line = (uint)me.job % lines->bundles * LINE_WIDTH;
     block b = {lines,
@@ -141,7 +141,7 @@ TEAM_KERNEL void rows(const rows_shape s, OFFSETS, BUFFER(input), BUFFER(other),
     for (int i = 0; i < min(s.span, s.jobs - first); i++)
         do_bundle(&s, alone(first + i, s.jobs), &t);
 #else
-    TAKE_SEAT(me, s.team, s.jobs);
+    JOIN_TEAM(me, s.team, s.jobs);
     do_bundle(&s, me, &t);
 #endif
 }

@@ -129,7 +129,7 @@ INLINE summary merged(summary a, summary b) {
 }
 
 /* The whole row's summary, from that of each member's share. */
-INLINE summary team_summary(seat me, summary part, real length) {
+INLINE summary team_summary(teammate me, summary part, real length) {
     if (!GROUP)
         return part;
     part = recentred(part, team_centre(me, part, length));

@@ -6,30 +6,30 @@
 
 #include "reduce/lines.h"
 
-typedef struct seat {
+typedef struct teammate {
     int job, member, members;
     bool busy; /* if not, the job is 0, and the work-item only keeps the barriers */
     int lanes, leaders;
     local stat *board;
-} seat;
+} teammate;
 
 #if GROUP
 
 #define TEAM_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-#define TAKE_SEAT(name, team, jobs) \
+#define JOIN_TEAM(name, team, jobs) \
     local stat board[GROUP];        \
-    const seat name = find_seat(team, jobs, board)
+    const teammate name = find_teammate(team, jobs, board)
 
-INLINE seat find_seat(team_shape team, int jobs, local stat *board) {
+INLINE teammate find_teammate(team_shape team, int jobs, local stat *board) {
     const uint id = get_local_id(0), lanes = ALONG ? 1 : team.lanes, row = id / lanes, stack = row / team.members;
     const uint job = ((uint)get_group_id(0) * team.stacks + stack) * lanes + id % lanes;
     const bool busy = stack < team.stacks && job < jobs;
-    return (seat){busy ? job : 0, row % team.members, team.members, busy, lanes, team.leaders, board};
+    return (teammate){busy ? job : 0, row % team.members, team.members, busy, lanes, team.leaders, board};
 }
 
 /* Defines a function that gives every member the combination of all members' values, in a fixed order. */
 #define DEFINE_TEAMWORK(name, combine)                                                        \
-    INLINE stat name(seat me, stat value) {                                                   \
+    INLINE stat name(teammate me, stat value) {                                               \
         local stat *ours = me.board + ((int)get_local_id(0) - me.member * me.lanes);          \
         ours[me.member * me.lanes] = value;                                                   \
         barrier(CLK_LOCAL_MEM_FENCE);                                                         \
@@ -49,15 +49,15 @@ INLINE seat find_seat(team_shape team, int jobs, local stat *board) {
 #else
 
 #define TEAM_KERNEL kernel
-#define TAKE_SEAT(name, team, jobs) const seat name = alone(get_global_id(0), jobs)
+#define JOIN_TEAM(name, team, jobs) const teammate name = alone(get_global_id(0), jobs)
 
-INLINE seat alone(uint job, int jobs) {
-    return (seat){job < jobs ? job : 0, 0, 1, job < jobs};
+INLINE teammate alone(uint job, int jobs) {
+    return (teammate){job < jobs ? job : 0, 0, 1, job < jobs};
 }
 
-#define DEFINE_TEAMWORK(name, combine)      \
-    INLINE stat name(seat me, stat value) { \
-        return value;                       \
+#define DEFINE_TEAMWORK(name, combine)          \
+    INLINE stat name(teammate me, stat value) { \
+        return value;                           \
     }
 
 #endif

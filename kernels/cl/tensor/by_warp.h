@@ -18,7 +18,7 @@
  * come before the rest of the slice. */
 INLINE void load_fragment(local const piece *matrix, uint line, uint k, bool lines_first, uint to[4]) {
 #if TRANSPOSED && OPERAND == F32
-    /* ldmatrix transposes only 16 bits. Any order of the depth will do, and this one spreads over the banks. */
+    /* ldmatrix transposes only 16 bits. Any order of K will do, and this one spreads over the banks. */
     UNROLLED (int i = 0; i < 4; i++) {
         const uint far_line = lines_first ? i % 2 : i / 2, far_step = lines_first ? i / 2 : i % 2;
         const uint bits = *operand_at(matrix, line + far_line * 8 + LANE / 4, k + LANE % 4 * 2 + far_step);
@@ -41,8 +41,8 @@ INLINE void multiply_block(const uint left[4], const uint right[2], float sums[4
 }
 
 INLINE void multiply_stage(local const piece *stage, accumulators *sums) {
-    UNROLLED (int step = 0; step < SHIFTS * DEPTH; step += SLICE) {
-        const int shift = step / DEPTH, k = step % DEPTH;
+    UNROLLED (int step = 0; step < SHIFTS * TILE_K; step += SLICE) {
+        const int shift = step / TILE_K, k = step % TILE_K;
         uint left[ROW_BLOCKS][4];
         UNROLLED (int block = 0; block < ROW_BLOCKS; block++)
             load_fragment(stage, block_row(block) + shift, k, true, left[block]);

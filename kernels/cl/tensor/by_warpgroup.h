@@ -49,8 +49,8 @@
 
 /* Of a matrix that starts at `line`, a multiple of 64 if it is transposed. The swizzle goes by address. */
 INLINE uint low_word(local const piece *matrix, uint line) {
-    const uint address = SHARED_ADDRESS(matrix) / PIECE_BYTES + line * (DEPTH / PIECE_OPERANDS);
-    return ((TRANSPOSED ? DEPTH * PIECES : 1) << 16) + address;
+    const uint address = SHARED_ADDRESS(matrix) / PIECE_BYTES + line * (TILE_K / PIECE_OPERANDS);
+    return ((TRANSPOSED ? TILE_K * PIECES : 1) << 16) + address;
 }
 
 INLINE void multiply_stage(local const piece *stage, accumulators *sums) {
@@ -58,8 +58,8 @@ INLINE void multiply_stage(local const piece *stage, accumulators *sums) {
     const uint left = low_word(stage, warp % WARPS_DOWN / 4 * 64);
     const uint right = low_word(stage + LEFT_SIZE, WARPS_ACROSS > 1 ? warp / WARPS_DOWN * COLUMNS : 0);
     __asm__ volatile(SM_90A_MARK "wgmma.fence.sync.aligned;" ::: "memory");
-    UNROLLED (int step = 0; step < SHIFTS * DEPTH; step += SLICE) {
-        const int shift = step / DEPTH, k = step % DEPTH;
+    UNROLLED (int step = 0; step < SHIFTS * TILE_K; step += SLICE) {
+        const int shift = step / TILE_K, k = step % TILE_K;
         const uint further = TRANSPOSED ? k * PIECES : k / PIECE_OPERANDS;
         UNROLLED (int block = 0; block < ROW_BLOCKS; block++) {
             uint a = left + further + block * (LEFT_SIZE / ROW_BLOCKS) + shift * PIECES;

@@ -29,7 +29,8 @@
 /* One of NVIDIA's barrier objects. Its phase ends once it has had so many arrivals, and the bytes announced to it. */
 typedef ulong signal;
 
-/* A copy that is not `valid` reads nothing and gives zeros. */
+/* A copy that is not `valid` reads nothing and gives zeros. It bypasses the L1 cache: caching the input there is a
+ * little slower on an H100. */
 INLINE void start_copy(local piece *to, global const void *from, bool valid) {
 #if METHOD == BY_ITEM
     *to = valid ? *(global const piece *)from : (piece)0;
@@ -39,7 +40,9 @@ INLINE void start_copy(local piece *to, global const void *from, bool valid) {
 #endif
 }
 
-/* All copiers together copy `count` contiguous pieces. Feeders leave that to the copy engine. */
+/* All copiers together copy `count` contiguous pieces. Feeders leave that to the copy engine; without
+ * them it is a few percent slower on an H100. Work-groups cannot share a copy by multicast, since the driver launches
+ * clusters of one, whatever the PTX asks for. */
 INLINE void start_block_copy(local piece *to, global const piece *from, uint count, local signal *full) {
 #if FEEDERS
     if (COPIER == 0)

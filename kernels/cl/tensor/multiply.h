@@ -7,7 +7,7 @@
  * METHOD                    See shapes.h.
  * WARPS_DOWN, WARPS_ACROSS  Warps along the tile's rows and columns. For wgmma, the first is a multiple of 4.
  * TRANSPOSED                0 if each row and each column of the tile is a row of local memory, which is the stage's
- *                           depth. 1 if each of the DEPTH steps is a row there, in blocks of ROW_OPERANDS columns.
+ *                           K. 1 if each of the TILE_K steps is a row there, in blocks of ROW_OPERANDS columns.
  * SHIFTS                    Right operands in a stage. Each next one multiplies the left operand from one row further
  *                           down, so the sums of the last SHIFTS - 1 rows mean nothing. */
 #ifndef TENSOR_MULTIPLY_H
@@ -19,11 +19,11 @@
 #define TILE_COLUMNS (WARPS_ACROSS * COLUMNS)
 
 /* In pieces. A stage holds the left operand and then the right ones. */
-#define LEFT_SIZE (TILE_ROWS * DEPTH / PIECE_OPERANDS)
-#define RIGHT_SIZE (TILE_COLUMNS * DEPTH / PIECE_OPERANDS)
+#define LEFT_SIZE (TILE_ROWS * TILE_K / PIECE_OPERANDS)
+#define RIGHT_SIZE (TILE_COLUMNS * TILE_K / PIECE_OPERANDS)
 #define STAGE_SIZE (LEFT_SIZE + SHIFTS * RIGHT_SIZE)
 
-/* The depth of one instruction. */
+/* The steps of K in one instruction. */
 #define SLICE (2 * PIECE_OPERANDS)
 
 #define LANE (ITEM % MMA_WARP)
@@ -62,9 +62,10 @@ INLINE uint column_of_sum(int i) {
     return first_column() + i / 4 * 8 + LANE % 4 * 2 + i % 2;
 }
 
-/* Of an operand's row or column `line`, at step k of the depth. */
+/* Of an operand's row or column `line`, at step k of a stage. */
 INLINE local const operand *operand_at(local const piece *matrix, uint line, uint k) {
-    const uint row = TRANSPOSED ? line / ROW_OPERANDS * DEPTH + k : line, column = TRANSPOSED ? line % ROW_OPERANDS : k;
+    const uint row = TRANSPOSED ? line / ROW_OPERANDS * TILE_K + k : line,
+               column = TRANSPOSED ? line % ROW_OPERANDS : k;
     return (local const operand *)(matrix + piece_at(row, column / PIECE_OPERANDS)) + column % PIECE_OPERANDS;
 }
 
@@ -89,7 +90,7 @@ INLINE float value_of(local const operand *at, bool left) {
 INLINE void multiply_stage(local const piece *stage, accumulators *sums) {
     EACH_SUM (block, i)
         UNROLLED (int shift = 0; shift < SHIFTS; shift++)
-            UNROLLED (int k = 0; k < DEPTH; k++)
+            UNROLLED (int k = 0; k < TILE_K; k++)
                 sums->of[block][i] +=
                     value_of(operand_at(stage, row_of_sum(block, i) + shift, k), true) *
                     value_of(operand_at(stage + LEFT_SIZE + shift * RIGHT_SIZE, column_of_sum(i), k), false);

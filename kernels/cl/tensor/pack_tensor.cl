@@ -1,11 +1,11 @@
 /* Rewrites a filter in the layout of tensor_pack_shape. A work-item makes one piece. Its neighbours take 16 rows by 2
- * pieces, so that whole sectors are read and written whether the filter's features or its channels are contiguous.
+ * pieces, so that whole sectors are read and written whether the filter's output or input channels are contiguous.
  *
- * RUN  The neighbouring features that a work-item of the product is to end up with. The instructions give it 2 columns
- *      in each 8, so the rows of a panel hold the features in the order that undoes that. */
+ * RUN  The neighbouring output channels that a work-item of the product is to end up with. The instructions give it 2
+ *      columns in each 8, so the rows of a panel hold the output channels in the order that undoes that. */
 #include "tensor/layout.h"
 
-INLINE int feature_of(uint row) {
+INLINE int channel_of_row(uint row) {
     return row / (4 * RUN) * (4 * RUN) + row % 8 / 2 * RUN + row % (4 * RUN) / 8 * 2 + row % 2;
 }
 
@@ -32,7 +32,7 @@ kernel void pack_tensor(const tensor_pack_shape s, OFFSETS, BUFFER(filter), BUFF
     const uint line = id / (16 * PIECES) * 16 + id % 16, part = id / 16 % PIECES;
     const uint row = line % s.panel_rows, block = line / s.panel_rows, stage = block / s.shifts,
                panel = stage / s.steps;
-    const int f = panel % s.panels * s.panel_rows + feature_of(row);
+    const int f = panel % s.panels * s.panel_rows + channel_of_row(row);
     const int first = (stage % s.steps * PIECES + part) * PIECE_OPERANDS, group = panel / s.panels;
     const int start = group * s.filter.group + f * s.filter.f + block % s.shifts * s.filter.x;
     const layer_shape *l = &s.walked.layer;
@@ -40,7 +40,7 @@ kernel void pack_tensor(const tensor_pack_shape s, OFFSETS, BUFFER(filter), BUFF
     uint bits[PIECE_OPERANDS];
     UNROLLED (int i = 0; i < PIECE_OPERANDS; i++) {
         bits[i] = 0;
-        if (f < l->features && t.row < l->rows.taps && t.channel + i < s.walked.run)
+        if (f < l->out_channels && t.row < l->rows.taps && t.channel + i < s.walked.run)
             bits[i] = weight_bits(&s, shifted(ELEMENTS(filter), start), t, t.channel + i);
     }
     MEMORY(piece, packed)[piece_at(line, part)] = piece_of(bits);

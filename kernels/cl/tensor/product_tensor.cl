@@ -1,13 +1,14 @@
 /* Convolution as an implicit matrix product on tensor cores. The headers of this folder explain the other parameters.
  *
- * A tile is pixels by one panel of features, over one split of the depth. A work-group takes every TILE_STRIDE-th
+ * A tile is pixels by one panel of output channels, over one split of K. A work-group takes every TILE_STRIDE-th
  * tile, and its copies run ahead from each into the next, so that memory stays busy while sums are stored. The filter
- * is packed so that a work-item ends with runs of WIDTH neighbouring features, which it stores from its registers.
+ * is packed so that a work-item ends with runs of WIDTH neighbouring output channels, which it stores from its
+ * registers.
  *
  * With 3 SHIFTS, the three taps of a window's row share one copy of the input. The layer then has only the first of
  * them, and image rows are lengthened to a pitch that leaves zeros between them; the extra outputs are dropped. */
 #define TRANSPOSED 0
-#define DEPTH ROW_OPERANDS
+#define TILE_K ROW_OPERANDS
 
 #include "conv/epilogue.h"
 #include "tensor/multiply.h"
@@ -31,6 +32,8 @@ typedef struct tile {
     int first_step, steps;
 } tile;
 
+/* Every tile of a split starts at the same step. Starting each at another is up to 50% slower on an H100, on 1x1 layers
+ * with a long K. */
 INLINE tile find_tile(const shape *s, uint number) {
     const uint strips = quotient(number, s->strip), matrices = quotient(strips, s->pixel_tiles);
     const uint in_strip = number - strips * s->strip.size, group = quotient(in_strip, s->panels);
@@ -75,7 +78,7 @@ INLINE bool feed_has_more(const shape *s, feed *f) {
         f->windows[i].offset += t.group * s->walked.layer.input.group;
         SETTLE(f->windows[i].offset);
     }
-    f->at = find_tap(&s->walked, t.first_step * DEPTH + COPIER % PIECES * PIECE_OPERANDS, POINTWISE);
+    f->at = find_tap(&s->walked, t.first_step * TILE_K + COPIER % PIECES * PIECE_OPERANDS, POINTWISE);
     enter_tap(&s->walked.layer, f);
     f->weights = f->filter + ((t.group * s->panels.size + t.panel) * s->steps + t.first_step) * SHIFTS * RIGHT_SIZE;
     return true;
@@ -88,11 +91,11 @@ INLINE void feed_stage(const shape *s, feed *f, local piece *stage, local signal
     UNROLLED (int i = 0; i < INPUT_COPIES; i++)
         read_piece(&s->walked, first + i * COPIERS, f->input, f->windows[i].offset + (f->tap_offset + f->at.channel),
                    f->windows[i], f->at.channel, f->in_image >> (POINTWISE ? 0 : i) & 1);
-    /* Most steps of a deep layer stay within a tap. */
-    if (!POINTWISE && f->at.channel + DEPTH < l->channels) {
-        f->at.channel += DEPTH;
+    /* Most steps of a layer with many channels stay within a tap. */
+    if (!POINTWISE && f->at.channel + TILE_K < l->channels) {
+        f->at.channel += TILE_K;
     } else {
-        advance(l, &f->at, find_tap(&s->walked, DEPTH, POINTWISE), POINTWISE);
+        advance(l, &f->at, find_tap(&s->walked, TILE_K, POINTWISE), POINTWISE);
         enter_tap(l, f);
     }
     f->weights += SHIFTS * RIGHT_SIZE;
@@ -117,24 +120,24 @@ INLINE vec run_of(const accumulators *sums, int row, int run) {
     return values.all;
 }
 
-/* A pixel of an image. With whole runs it starts at a work-item's first feature, so that they lie at constant offsets.
- */
+/* A pixel of an image. With whole runs it starts at a work-item's first output channel, so that they lie at constant
+ * offsets. */
 INLINE elements row_start(elements image, image_steps steps, position at, int first) {
     elements row = shifted(image, pixel_at(steps, at.n, at.y, at.x) + (WHOLE ? first : 0));
     SETTLE_POINTER(row.at);
     return row;
 }
 
-INLINE void finish_tile(const shape *s, sink all, tile t, const accumulators *sums) {
+INLINE void finish_tile(const shape *s, epilogue all, tile t, const accumulators *sums) {
     const layer_shape *l = &s->walked.layer;
-    sink to = sink_of_group(l, all, t.group);
+    epilogue to = epilogue_of_group(l, all, t.group);
     to.output = shifted(to.output, t.split * s->split_step);
     const int first = t.panel * TILE_COLUMNS + first_column() + LANE % 4 * WIDTH;
     /* Channels count from where the rows start. */
-    const int start = WHOLE ? 0 : first, end = l->features - first + start;
+    const int start = WHOLE ? 0 : first, end = l->out_channels - first + start;
     to.bias = shifted(to.bias, first - start);
     bool exists[OWN_ROWS];
-    sink rows[OWN_ROWS];
+    epilogue rows[OWN_ROWS];
     UNROLLED (int row = 0; row < OWN_ROWS; row++) {
         const int down = row_of_sum(row / 2, row % 2 * 2), pixel = t.first_pixel + down;
         const position at = find_pixel(&s->walked, pixel);
@@ -175,10 +178,11 @@ INLINE void finish_tile(const shape *s, sink all, tile t, const accumulators *su
 }
 
 #if METHOD != BY_ITEM && WHOLE
-/* Registers hold too few residuals to hide memory's latency, so a tile's are first brought to the cache. */
-INLINE void prefetch_residuals(const shape *s, sink all, tile t) {
+/* Registers hold too few residuals to hide memory's latency, so a tile's are first brought to the cache. Fetching the
+ * next tile's too gains nothing. */
+INLINE void prefetch_residuals(const shape *s, epilogue all, tile t) {
     const layer_shape *l = &s->walked.layer;
-    const elements residual = sink_of_group(l, all, t.group).residual;
+    const elements residual = epilogue_of_group(l, all, t.group).residual;
     const int line = HAS_TYPE(residual, F32) ? 32 : 64;
     UNROLLED (int row = 0; row < OWN_ROWS; row++) {
         const position at =
@@ -187,7 +191,7 @@ INLINE void prefetch_residuals(const shape *s, sink all, tile t) {
             shifted(residual, pixel_at(l->residual, at.n, at.y, min(at.x, l->columns.output_size - 1)));
         UNROLLED (int i = 0; i < COLUMNS; i += 4 * line) {
             const int across = i + LANE % 4 * line, c = t.panel * TILE_COLUMNS + first_column() + across;
-            if (across < COLUMNS && c < l->features)
+            if (across < COLUMNS && c < l->out_channels)
                 __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(shifted(pixel, c).at));
         }
     }
@@ -197,7 +201,7 @@ INLINE void prefetch_residuals(const shape *s, sink all, tile t) {
 #endif
 
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void product_tensor(const shape s, OFFSETS, BUFFER(input),
-                                                                              BUFFER(filter), SINK_BUFFERS) {
+                                                                              BUFFER(filter), EPILOGUE_BUFFERS) {
     RETURN_IF_TRIAL(input);
     DECLARE_PIPELINE(p);
     feed f = {.input = ELEMENTS(input), .filter = MEMORY(piece, filter), .number = get_group_id(0)};
@@ -207,9 +211,9 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void product_tensor(co
     for (uint number = get_group_id(0); number < (uint)s.tiles; number += TILE_STRIDE(&s)) {
         const tile t = find_tile(&s, number);
         if (s.walked.layer.blend.has_residual)
-            prefetch_residuals(&s, SINK, t);
+            prefetch_residuals(&s, EPILOGUE, t);
         accumulators sums;
         multiply_tile(&s, &p, &f, t.steps, &sums);
-        finish_tile(&s, SINK, t, &sums);
+        finish_tile(&s, EPILOGUE, t, &sums);
     }
 }

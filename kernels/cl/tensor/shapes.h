@@ -26,7 +26,7 @@
 #define READ_TAPS 1
 #define READ_ROWS 2
 
-/* A layer as the kernels walk it, and the divisors that find a pixel's place and a place in the depth.
+/* A layer as the kernels walk it, and the divisors that find a pixel's place and a place in K.
  *
  * Its channels are a `run` of contiguous elements, padded to whole pieces. With READ_ROWS the run is a whole row of a
  * window, which is then one tap wide, and the columns are counted in elements. */
@@ -52,7 +52,7 @@ typedef struct tensor_product_shape {
     divisor panels, strip, pixel_tiles, matrices;
     int pixels, tiles;
     int last_read;          /* the pixel whose window stands in for all later ones */
-    int steps, split_steps; /* stages in the whole depth, and in a split */
+    int steps, split_steps; /* stages in all of K, and in a split */
     int split_step;         /* between partial outputs */
 } tensor_product_shape;
 

@@ -44,7 +44,8 @@ INLINE piece gather(global const operand *from, int begin, int end) {
     return piece_of(bits);
 }
 
-/* The same in five loads, not eight, for a piece at `x` in a row of `length`, with zeros outside the row. */
+/* The same in five loads, not eight, for a piece at `x` in a row of `length`, with zeros outside the row. Loads of 8 or
+ * 16 bytes, shifted into place, are slower on an H100. */
 INLINE piece gather_pairs(global const operand *from, int x, int length, int end) {
     const uint skew = (uint)x % 2;
     uint words[5];

@@ -58,9 +58,9 @@ static snn_status check_problem(const snn_device *device, const problem *p) {
     return snni_check_indices(p);
 }
 
-snn_status snni_opencl_list(const snn_device *device, const problem *p, listed_plan **offers, size_t *count) {
+snn_status snni_opencl_list(const snn_device *device, const problem *p, listed_plan **list, size_t *count) {
     TRY(check_problem(device, p));
-    return snni_table_list(&table, device, p, offers, count);
+    return snni_table_list(&table, device, p, list, count);
 }
 
 snn_status snni_opencl_plan(snn_device *device, const problem *p, plan **result) {

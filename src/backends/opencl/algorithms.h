@@ -32,7 +32,7 @@ size_t snni_single_candidate(const algorithm *self, const snn_device *device, co
                              candidate list[MAX_CANDIDATES]);
 
 snn_status snni_opencl_plan(snn_device *device, const problem *p, plan **result);
-snn_status snni_opencl_list(const snn_device *device, const problem *p, listed_plan **offers, size_t *count);
+snn_status snni_opencl_list(const snn_device *device, const problem *p, listed_plan **list, size_t *count);
 snn_status snni_opencl_pack(plan *p, submission *s, binding packed, binding filter);
 snn_status snni_opencl_run(plan *p, submission *s, const binding args[SLOT_COUNT]);
 void snni_opencl_release_plan(plan *p);

@@ -24,7 +24,7 @@ snn_status snni_programs_open(program_cache *cache, const char *cache_dir);
 void snni_programs_close(program_cache *cache);
 
 /* Lends the program of an embedded file, from memory, from disk or from the compiler. One that the compiler has
- * refused twice is not offered to it again. */
+ * refused twice is not given to it again. */
 snn_status snni_program_get(program_cache *cache, const snn_device *device, const char *file, const char *options,
                             built_program **program);
 

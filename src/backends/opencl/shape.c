@@ -101,17 +101,17 @@ static layer_shape image_layer(const problem *p) {
     const view *input = layer_input(p), *output = layer_output(p);
     const view *filter = &p->tensors[p->kind == PROBLEM_FILTER_GRADIENT ? SLOT_OUTPUT : SLOT_FILTER];
     const int64_t groups = filter->type != SNN_TYPE_NONE ? filter->sizes[FILTER_G] : 1;
-    const int64_t features = output->sizes[AXIS_C] / groups;
+    const int64_t out_channels = output->sizes[AXIS_C] / groups;
     return (layer_shape){.batch = (int)output->sizes[AXIS_N],
                          .groups = (int)groups,
                          .channels = (int)(input->sizes[AXIS_C] / groups),
-                         .features = (int)features,
+                         .out_channels = (int)out_channels,
                          .rows = window_of(p, &p->rows, AXIS_H),
                          .columns = window_of(p, &p->columns, AXIS_W),
                          .input = grouped_steps(input, groups),
                          .output = grouped_steps(output, groups),
                          .residual = grouped_steps(&p->tensors[SLOT_RESIDUAL], groups),
-                         .bias_group_step = groups > 1 ? (int)(features * p->tensors[SLOT_BIAS].strides[0]) : 0};
+                         .bias_group_step = groups > 1 ? (int)(out_channels * p->tensors[SLOT_BIAS].strides[0]) : 0};
 }
 
 static image_steps matrix_steps(const view *v) {
@@ -119,12 +119,12 @@ static image_steps matrix_steps(const view *v) {
         .x = (int)v->strides[MATRIX_ROW], .c = (int)v->strides[MATRIX_COLUMN], .group = (int)v->strides[MATRIX_BATCH]};
 }
 
-layer_shape snni_matrix_layer(int64_t matrices, int64_t rows, int64_t depth, int64_t columns) {
+layer_shape snni_matrix_layer(int64_t matrices, int64_t rows, int64_t k_size, int64_t columns) {
     const window_shape one = {.input_size = 1, .output_size = 1, .taps = 1, .stride = 1, .dilation = 1};
     layer_shape layer = {.batch = 1,
                          .groups = (int)matrices,
-                         .channels = (int)depth,
-                         .features = (int)columns,
+                         .channels = (int)k_size,
+                         .out_channels = (int)columns,
                          .rows = one,
                          .columns = one,
                          .blend.alpha = snni_coefficient(1)};
@@ -200,5 +200,5 @@ walk_shape snni_stage_walk(stage_spec *spec, const opencl_device *device, vector
 walk_shape snni_stage_walk_output(stage_spec *spec, const opencl_device *device, vector_form form,
                                   const layer_shape *layer) {
     return snni_stage_walk(spec, device, form, layer->batch, layer->rows.output_size, layer->columns.output_size,
-                           (int64_t)layer->groups * layer->features);
+                           (int64_t)layer->groups * layer->out_channels);
 }

@@ -22,7 +22,7 @@ image_steps snni_image_steps(const view *v);
 layer_shape snni_layer_shape(const problem *p);
 
 /* A product of matrices, with no steps set and nothing fused. */
-layer_shape snni_matrix_layer(int64_t matrices, int64_t rows, int64_t depth, int64_t columns);
+layer_shape snni_matrix_layer(int64_t matrices, int64_t rows, int64_t k_size, int64_t columns);
 
 static inline int64_t real_size(const problem *p) {
     return snni_sums_in_f64(p) ? sizeof(double) : sizeof(float);

@@ -20,22 +20,23 @@ typedef struct depthwise_config {
 
 static vector_form form_of(const opencl_device *device, const problem *p, const layer_shape *l) {
     /* With a multiplier, inputs are gathered one by one. */
-    return snni_vector_form(device, p, SINK_SLOTS | (l->features > 1 ? 0 : SLOT_BIT(SLOT_INPUT)));
+    return snni_vector_form(device, p, EPILOGUE_SLOTS | (l->out_channels > 1 ? 0 : SLOT_BIT(SLOT_INPUT)));
 }
 
 static packing packing_of(const layer_shape *l, vector_form form) {
-    const int64_t features = (int64_t)l->groups * l->features, taps = (int64_t)l->rows.taps * l->columns.taps;
+    const int64_t out_channels = (int64_t)l->groups * l->out_channels, taps = (int64_t)l->rows.taps * l->columns.taps;
     return (packing){.groups = 1,
-                     .features = features,
-                     .depth = taps,
-                     .panel_width = round_up(features, form.width),
-                     .padded_depth = taps};
+                     .out_channels = out_channels,
+                     .k_size = taps,
+                     .panel_width = round_up(out_channels, form.width),
+                     .padded_k = taps};
 }
 
 /* The side of a window that the kernel can have compiled in, or 0. */
 static int fixed_taps(const layer_shape *l) {
     const int taps = l->rows.taps;
-    const bool plain = l->rows.dilation == 1 && l->columns.dilation == 1 && l->columns.stride <= 2 && l->features == 1;
+    const bool plain =
+        l->rows.dilation == 1 && l->columns.dilation == 1 && l->columns.stride <= 2 && l->out_channels == 1;
     return plain && taps == l->columns.taps && (taps == 3 || taps == 5) ? taps : 0;
 }
 
@@ -53,7 +54,7 @@ static double estimate(const opencl_device *device, const problem *p, const laye
     const double slots =
         fmax(outputs * sqrt(padding), unit_count(device) * costs->depthwise.in_flight * t->rows * t->run * width);
     /* Loads set the pace, and gathers most of all: with a large multiplier the product is faster. */
-    const double slowdown = l->features > 1 || width == 1 ? costs->depthwise.gathered_term : costs->depthwise.term;
+    const double slowdown = l->out_channels > 1 || width == 1 ? costs->depthwise.gathered_term : costs->depthwise.term;
     const depthwise_times *times = &costs->depthwise.relative[t - tiles];
     const bool strided = l->columns.stride > 1;
     const double f32 = strided ? times->f32_strided : times->f32, f16 = strided ? times->f16_strided : times->f16;
@@ -101,18 +102,18 @@ static snn_status build(table_plan *p) {
     stage_spec spec = {.file = "conv/depthwise.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.tap_step = (int)layout.panel_width;
     shape.walk = snni_stage_walk(&spec, device, form, l->batch, ceil_div(l->rows.output_size, t->rows),
-                                 ceil_div(l->columns.output_size, t->run), layout.features);
+                                 ceil_div(l->columns.output_size, t->run), layout.out_channels);
     const int taps = fixed_taps(l);
-    spec.iterations = taps ? 1 : (double)layout.depth * (t->run + 2) * (l->features > 1 ? 8 : 2);
+    spec.iterations = taps ? 1 : (double)layout.k_size * (t->run + 2) * (l->out_channels > 1 ? 8 : 2);
     snni_stage_define(&spec, "ROWS", t->rows);
     snni_stage_define(&spec, "RUN", t->run);
     snni_stage_define(&spec, "TAPS", taps);
     snni_stage_define(&spec, "STRIDE", taps ? l->columns.stride : 0);
-    snni_stage_define(&spec, "MULTIPLIED", l->features > 1);
+    snni_stage_define(&spec, "MULTIPLIED", l->out_channels > 1);
     snni_stage_define_activation(&spec, p->problem->activation.kind);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "filter", snni_real_place(p->problem, SLOT_FILTER, 0));
-    snni_stage_sink(&spec, p->problem);
+    snni_stage_epilogue(&spec, p->problem);
     return snni_stage_add(p, &spec);
 }
 

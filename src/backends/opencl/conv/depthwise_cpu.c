@@ -12,14 +12,14 @@ typedef struct scan_config {
 } scan_config;
 
 static vector_form form_of(const opencl_device *device, const problem *p) {
-    return snni_vector_form(device, p, SINK_SLOTS | SLOT_BIT(SLOT_INPUT));
+    return snni_vector_form(device, p, EPILOGUE_SLOTS | SLOT_BIT(SLOT_INPUT));
 }
 
 bool snni_depthwise_cpu_takes(const opencl_device *device, const problem *p) {
     const layer_shape l = snni_layer_shape(p);
     const vector_form form = form_of(device, p);
     const int taps = l.rows.taps, group = l.channels;
-    if (!device->cpu_style || form.width == 1 || l.features != group)
+    if (!device->cpu_style || form.width == 1 || l.out_channels != group)
         return false;
     const bool known = group == 1 ? taps == 3 || taps == 5 || taps == 7
                                   : taps == 3 && form.whole && form.width % group == 0 && l.groups > 1;
@@ -28,12 +28,12 @@ bool snni_depthwise_cpu_takes(const opencl_device *device, const problem *p) {
 }
 
 static packing packing_of(const layer_shape *l, vector_form form) {
-    const int64_t depth = layer_depth(l), features = (int64_t)l->groups * l->features;
+    const int64_t k_size = layer_k(l), out_channels = (int64_t)l->groups * l->out_channels;
     return (packing){.groups = 1,
-                     .features = features,
-                     .depth = depth,
+                     .out_channels = out_channels,
+                     .k_size = k_size,
                      .panel_width = form.width,
-                     .padded_depth = depth,
+                     .padded_k = k_size,
                      .zeros = form.width};
 }
 
@@ -54,7 +54,7 @@ size_t snni_depthwise_cpu_candidates(const opencl_device *device, const problem 
         const double steps =
             lines * taps * taps + costs_of(device)->depthwise.scan_load * ((lines - 1) * stride + taps) * stride;
         const double columns = (double)l.batch * (double)ceil_div(l.rows.output_size, lines) * l.columns.output_size;
-        const double time = columns * steps * l.channels * (double)round_up(layout.features, form.width) /
+        const double time = columns * steps * l.channels * (double)round_up(layout.out_channels, form.width) /
                             (unit_rate(device) * unit_count(device));
         list[count] = (candidate){.cost = launch_time(device) + time,
                                   .packed_filter_size = (uint64_t)(weights * real_size(p)),
@@ -77,7 +77,7 @@ snn_status snni_depthwise_cpu_build(table_plan *p) {
     const int lines = CONFIG_OF(scan_config, &p->choice).lines;
     stage_spec spec = {.file = "conv/depthwise_cpu.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.walk =
-        snni_stage_walk(&spec, device, form, l->batch, ceil_div(l->rows.output_size, lines), 1, layout.features);
+        snni_stage_walk(&spec, device, form, l->batch, ceil_div(l->rows.output_size, lines), 1, layout.out_channels);
     spec.items += IDLE_ITEMS;
     snni_stage_define(&spec, "TAPS", l->rows.taps);
     snni_stage_define(&spec, "STRIDE", l->rows.stride);
@@ -86,6 +86,6 @@ snn_status snni_depthwise_cpu_build(table_plan *p) {
     snni_stage_define_activation(&spec, p->problem->activation.kind);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "filter", snni_real_place(p->problem, SLOT_FILTER, 0));
-    snni_stage_sink(&spec, p->problem);
+    snni_stage_epilogue(&spec, p->problem);
     return snni_stage_add(p, &spec);
 }

@@ -8,11 +8,11 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     (void)self;
     const opencl_device *ours = opencl_of(device);
     const layer_shape layer = snni_layer_shape(p);
-    const double depth = (double)(p->kind == PROBLEM_FILTER_GRADIENT ? layer_pixels(&layer) : layer_depth(&layer));
+    const double k_size = (double)(p->kind == PROBLEM_FILTER_GRADIENT ? layer_pixels(&layer) : layer_k(&layer));
     const cost_row *costs = costs_of(ours);
     const double at_once = unit_count(ours) * costs->direct.in_flight;
     const double rounds = 1 + (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]) / at_once;
-    list[0].cost = launch_time(ours) + rounds * (depth + costs->direct.output) * costs->direct.term;
+    list[0].cost = launch_time(ours) + rounds * (k_size + costs->direct.output) * costs->direct.term;
     snni_name_candidate(&list[0], "one %s at a time", p->kind == PROBLEM_FILTER_GRADIENT ? "weight" : "output");
     return 1;
 }
@@ -26,7 +26,7 @@ static snn_status build(table_plan *p) {
     snni_stage_define_activation(&spec, p->problem->activation.kind);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "filter", snni_place(p->problem, SLOT_FILTER));
-    snni_stage_sink(&spec, p->problem);
+    snni_stage_epilogue(&spec, p->problem);
     return snni_stage_add(p, &spec);
 }
 
@@ -35,7 +35,7 @@ static snn_status build_gradient(table_plan *p) {
     const layer_shape *l = &shape.layer;
     stage_spec spec = {.file = "conv/gradient_direct.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.walk =
-        snni_stage_walk(&spec, opencl_of(p->device), (vector_form){1, true}, l->groups, 1, layer_depth(l), l->features);
+        snni_stage_walk(&spec, opencl_of(p->device), (vector_form){1, true}, l->groups, 1, layer_k(l), l->out_channels);
     spec.iterations = correlate_iterations(l);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "gradient", snni_place(p->problem, SLOT_OTHER));

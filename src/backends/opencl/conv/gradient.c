@@ -13,7 +13,7 @@ correlation snni_direct_correlation(const opencl_device *device, const problem *
     return (correlation){.problem = p,
                          .layer = layer,
                          .whole_input = snni_whole_groups(device, p, SLOT_BIT(SLOT_INPUT), layer.channels),
-                         .whole_gradient = snni_whole_groups(device, p, SLOT_BIT(SLOT_OTHER), layer.features),
+                         .whole_gradient = snni_whole_groups(device, p, SLOT_BIT(SLOT_OTHER), layer.out_channels),
                          .input = snni_place(p, SLOT_INPUT),
                          .gradient = snni_place(p, SLOT_OTHER)};
 }

@@ -5,8 +5,7 @@
 
 #include "backends/opencl/conv/layer.h"
 
-/* For each group, [depth][features] = the transposed [pixels][depth] of the input times the gradient's
- * [pixels][features]. */
+/* For each group, [K][N] = the transposed [pixels][K] of the input times the gradient's [pixels][N]. */
 typedef struct correlation {
     const problem *problem;
     layer_shape layer; /* its output is the gradient; the channels of both images are contiguous */
@@ -35,7 +34,7 @@ gradient_shape snni_gradient_shape(const problem *p);
 typedef struct tiling {
     int rows, columns, pixel_multiple;
     int row_multiple, column_multiple;
-    int64_t padded_depth; /* what the tiles must cover, where that is more than the depth */
+    int64_t padded_k; /* what the tiles must cover, where that is more than K */
 } tiling;
 
 /* Cuts the product into tiles, and into about `splits` ranges of pixels. False if that exceeds the limit on indices. */

@@ -6,7 +6,7 @@
 enum { CPU_ITEMS_PER_UNIT = 64, GPU_ITEMS_PER_UNIT = 1024, MOST_SPLITS = 1024, CACHED_ELEMENTS = 32768 };
 
 static vector_form form_of(const opencl_device *device, const problem *p, const layer_shape *l) {
-    return snni_vector_form(device, p, SLOT_BIT(SLOT_OTHER) | (l->features > 1 ? 0 : SLOT_BIT(SLOT_INPUT)));
+    return snni_vector_form(device, p, SLOT_BIT(SLOT_OTHER) | (l->out_channels > 1 ? 0 : SLOT_BIT(SLOT_INPUT)));
 }
 
 /* A split is a range of the rows of all images, and its plane is [tap][output channel]. */
@@ -14,7 +14,7 @@ static bool divide(const opencl_device *device, const problem *p, gradient_shape
     *shape = snni_gradient_shape(p);
     const layer_shape *l = &shape->layer;
     const int width = form_of(device, p, l).width;
-    const int64_t row_step = round_up((int64_t)l->groups * l->features, width), plane = row_step * layer_depth(l);
+    const int64_t row_step = round_up((int64_t)l->groups * l->out_channels, width), plane = row_step * layer_k(l);
     const int64_t items = (int64_t)device->runtime.base.info.compute_units *
                           (device->cpu_style ? CPU_ITEMS_PER_UNIT : GPU_ITEMS_PER_UNIT);
     const int64_t rows = (int64_t)l->batch * l->rows.output_size;
@@ -22,7 +22,8 @@ static bool divide(const opencl_device *device, const problem *p, gradient_shape
     const int64_t wanted =
         max64(ceil_div(items * width, plane), device->cpu_style ? layer_pixels(l) * row_step / CACHED_ELEMENTS : 1);
     shape->split_rows = (int)ceil_div(rows, min64(wanted, MOST_SPLITS));
-    shape->planes = (partial_planes){(int)ceil_div(rows, shape->split_rows), (int)plane, l->features, (int)row_step};
+    shape->planes =
+        (partial_planes){(int)ceil_div(rows, shape->split_rows), (int)plane, l->out_channels, (int)row_step};
     return size_mul(plane, shape->planes.splits) < INDEX_LIMIT;
 }
 
@@ -34,7 +35,7 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     if (!divide(ours, p, &shape))
         return 0;
     const double terms = (double)layer_pixels(&shape.layer) * shape.planes.split_step;
-    const bool gathers = shape.layer.features > 1 || form_of(ours, p, &shape.layer).width == 1;
+    const bool gathers = shape.layer.out_channels > 1 || form_of(ours, p, &shape.layer).width == 1;
     const cost_row *costs = costs_of(ours);
     const double slowdown = gathers ? costs->depthwise.gathered_gradient_term : costs->depthwise.gradient_term;
     list[0].cost = 2 * launch_time(ours) + slowdown * terms / (unit_rate(ours) * unit_count(ours));
@@ -50,9 +51,9 @@ static snn_status build(table_plan *p) {
     const layer_shape *l = &shape.layer;
     const vector_form form = form_of(device, p->problem, l);
     stage_spec spec = {.file = "conv/gradient_depthwise.cl", .shape = &shape, .shape_size = sizeof shape};
-    shape.walk = snni_stage_walk(&spec, device, form, shape.planes.splits, 1, layer_depth(l), shape.planes.row_step);
-    spec.iterations = shape.split_rows * (l->columns.output_size + 4.0) * (l->features > 1 ? 8 : 2);
-    snni_stage_define(&spec, "MULTIPLIED", l->features > 1);
+    shape.walk = snni_stage_walk(&spec, device, form, shape.planes.splits, 1, layer_k(l), shape.planes.row_step);
+    spec.iterations = shape.split_rows * (l->columns.output_size + 4.0) * (l->out_channels > 1 ? 8 : 2);
+    snni_stage_define(&spec, "MULTIPLIED", l->out_channels > 1);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "gradient", snni_place(p->problem, SLOT_OTHER));
     snni_stage_buffer(&spec, "partial", snni_real_place(p->problem, SLOT_WORKSPACE, 0));

@@ -53,7 +53,7 @@ static double estimate(const opencl_device *device, const correlation *job, cons
         (job->whole_gradient ? 0 : costs->gradient.scalar_copy / size.rows);
     const double rate = unit_rate(device) * costs->gradient.efficiency[t - tiles] * warps /
                         (warps + costs->gradient.half_rate_warps) / (1 + copying);
-    const double floats = (double)shape->pixels * job->layer.groups * (job->layer.channels + job->layer.features);
+    const double floats = (double)shape->pixels * job->layer.groups * (job->layer.channels + job->layer.out_channels);
     return overlapped(rounds * size.rows * size.columns * (shape->split_pixels + costs->gradient.store) / rate,
                       traffic_time(device, floats));
 }

@@ -15,20 +15,20 @@ gradient_shape snni_gradient_shape(const problem *p) {
 
 bool snni_divide_correlation(const correlation *job, tiling tile, int64_t splits, correlation_shape *shape) {
     const layer_shape *l = &job->layer;
-    const int64_t pixels = layer_pixels(l), depth = layer_depth(l);
+    const int64_t pixels = layer_pixels(l), k_size = layer_k(l);
     const int64_t span = round_up(min64(ceil_div(pixels, splits), LONGEST_SPLIT), tile.pixel_multiple);
-    const int64_t row_step = round_up(l->features, tile.column_multiple);
-    const int64_t group_step = size_mul(round_up(depth, tile.row_multiple), row_step);
+    const int64_t row_step = round_up(l->out_channels, tile.column_multiple);
+    const int64_t group_step = size_mul(round_up(k_size, tile.row_multiple), row_step);
     const int64_t split_step = size_mul(group_step, l->groups);
     splits = ceil_div(pixels, span);
     *shape = (correlation_shape){.layer = *l,
                                  .planes = {(int)splits, (int)split_step, (int)group_step, (int)row_step},
                                  .pixels = (int)pixels,
-                                 .depth = (int)depth,
+                                 .k_size = (int)k_size,
                                  .split_pixels = (int)span,
-                                 .row_tiles = (int)ceil_div(max64(depth, tile.padded_depth), tile.rows),
-                                 .column_tiles = (int)ceil_div(l->features, tile.columns)};
-    return size_mul(splits, split_step) < INDEX_LIMIT && tile.padded_depth < INDEX_LIMIT;
+                                 .row_tiles = (int)ceil_div(max64(k_size, tile.padded_k), tile.rows),
+                                 .column_tiles = (int)ceil_div(l->out_channels, tile.columns)};
+    return size_mul(splits, split_step) < INDEX_LIMIT && tile.padded_k < INDEX_LIMIT;
 }
 
 bool snni_spread_correlation(const opencl_device *device, const correlation *job, tiling tile, int load,
@@ -71,10 +71,10 @@ snn_status snni_add_gradient_finish(table_plan *p, partial_planes planes, uint64
     const int width = snni_vector_width(device, p->problem);
     const bool whole = !device->cpu_style && !winograd_tile && planes.split_step >= MANY_WEIGHTS &&
                        planes.row_step % width == 0 &&
-                       snni_whole_groups(device, p->problem, SLOT_BIT(SLOT_OUTPUT), l->features);
+                       snni_whole_groups(device, p->problem, SLOT_BIT(SLOT_OUTPUT), l->out_channels);
     const vector_form form = {device->cpu_style || whole ? width : 1, whole};
     shape.walk =
-        snni_stage_walk(&spec, device, form, l->groups, 1, winograd_tile ? l->channels : layer_depth(l), l->features);
+        snni_stage_walk(&spec, device, form, l->groups, 1, winograd_tile ? l->channels : layer_k(l), l->out_channels);
     const bool shared = !device->cpu_style && device->profile.max_group_size >= (size_t)FINISH_LANES * FINISH_SHARES &&
                         planes.splits >= (winograd_tile ? FINISH_SHARES / 2 : MANY_SPLITS);
     if (shared) {

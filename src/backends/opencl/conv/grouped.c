@@ -10,32 +10,32 @@ typedef struct grouped_config {
 enum { WIDTH = 4, MOST_CHANNELS = 32 };
 
 static packing packing_of(const layer_shape *l) {
-    const int64_t features = (int64_t)l->groups * l->features;
+    const int64_t out_channels = (int64_t)l->groups * l->out_channels;
     return (packing){.groups = 1,
-                     .features = features,
-                     .depth = layer_depth(l),
-                     .panel_width = features,
-                     .padded_depth = layer_depth(l)};
+                     .out_channels = out_channels,
+                     .k_size = layer_k(l),
+                     .panel_width = out_channels,
+                     .padded_k = layer_k(l)};
 }
 
 size_t snni_grouped_candidates(const opencl_device *device, const product *job, candidate list[GROUPED_CANDIDATES]) {
     static const int runs[GROUPED_CANDIDATES] = {4, 7};
     const layer_shape *l = &job->layer;
     const bool window_suits = l->columns.taps == 3 && l->columns.dilation == 1 && l->columns.stride <= 2;
-    if (device->cpu_style || l->groups == 1 || l->channels > MOST_CHANNELS || layer_depth(l) > SUM_BLOCK ||
-        !window_suits || !job->whole_input || !job->whole_output)
+    if (device->cpu_style || l->groups == 1 || l->channels > MOST_CHANNELS || layer_k(l) > SUM_BLOCK || !window_suits ||
+        !job->whole_input || !job->whole_output)
         return 0;
     const packing layout = packing_of(l);
     const cost_row *costs = costs_of(device);
     for (int i = 0; i < GROUPED_CANDIDATES; i++) {
         const int run = runs[i];
         const double outputs = (double)l->batch * l->rows.output_size * (double)round_up(l->columns.output_size, run) *
-                               (double)layout.features;
+                               (double)layout.out_channels;
         /* Loads set the pace: they allow a share of the peak rate, and each work-item has a chain of them. */
         const double share =
             snn_type_size(job->input.type) == 2 ? costs->grouped.f16_efficiency : costs->grouped.f32_efficiency;
         const double sharing = outputs / (share * unit_rate(device) * unit_count(device));
-        const double arithmetic = fmax(sharing, costs->grouped.latency * run) * (double)layout.depth *
+        const double arithmetic = fmax(sharing, costs->grouped.latency * run) * (double)layout.k_size *
                                   (l->columns.stride > 1 ? costs->grouped.strided : 1);
         list[i] = (candidate){.cost = launch_time(device) + overlapped(arithmetic, traffic_time(device, outputs)),
                               .packed_filter_size = (uint64_t)(snni_packed_elements(&layout) * real_size(job->problem)),
@@ -55,13 +55,13 @@ snn_status snni_build_grouped(table_plan *p, const product *job) {
     depthwise_shape shape = {.layer = *l, .tap_step = (int)layout.panel_width};
     stage_spec spec = {.file = "conv/grouped.cl", .shape = &shape, .shape_size = sizeof shape};
     shape.walk = snni_stage_walk(&spec, opencl_of(p->device), (vector_form){WIDTH, true}, l->batch, l->rows.output_size,
-                                 ceil_div(l->columns.output_size, run), layout.features);
-    spec.iterations = (double)layout.depth * (2 * run + 8);
+                                 ceil_div(l->columns.output_size, run), layout.out_channels);
+    spec.iterations = (double)layout.k_size * (2 * run + 8);
     snni_stage_define(&spec, "RUN", run);
     snni_stage_define(&spec, "STRIDE", l->columns.stride);
     snni_stage_define_activation(&spec, job->activation);
     snni_stage_buffer(&spec, "input", job->input);
     snni_stage_buffer(&spec, "filter", snni_real_place(job->problem, SLOT_FILTER, 0));
-    snni_stage_sink(&spec, job->problem);
+    snni_stage_epilogue(&spec, job->problem);
     return snni_stage_add(p, &spec);
 }

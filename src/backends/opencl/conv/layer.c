@@ -9,7 +9,7 @@ filter_steps snni_filter_steps(const view *filter) {
                           (int)strides[FILTER_C], (int)strides[FILTER_F]};
 }
 
-void snni_stage_sink(stage_spec *spec, const problem *p) {
+void snni_stage_epilogue(stage_spec *spec, const problem *p) {
     snni_stage_buffer(spec, "bias", snni_place(p, SLOT_BIAS));
     snni_stage_buffer(spec, "residual", snni_place(p, SLOT_RESIDUAL));
     snni_stage_buffer(spec, "output", snni_place(p, SLOT_OUTPUT));

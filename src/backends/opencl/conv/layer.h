@@ -5,7 +5,7 @@
 #include "backends/opencl/shape.h"
 #include "conv/shapes.h"
 
-#define SINK_SLOTS (SLOT_BIT(SLOT_BIAS) | SLOT_BIT(SLOT_RESIDUAL) | SLOT_BIT(SLOT_OUTPUT))
+#define EPILOGUE_SLOTS (SLOT_BIT(SLOT_BIAS) | SLOT_BIT(SLOT_RESIDUAL) | SLOT_BIT(SLOT_OUTPUT))
 
 /* An algorithm's candidates may run on different kernels. So the configuration of each that may starts with this. */
 typedef enum conv_kernel { KERNEL_PRODUCT, KERNEL_SCAN, KERNEL_GROUPED, KERNEL_FUSED_WINOGRAD } conv_kernel;
@@ -18,7 +18,7 @@ static inline conv_kernel kernel_of(const candidate *c) {
 filter_steps snni_filter_steps(const view *filter);
 
 /* Appends the three buffers that kernels/cl/conv/epilogue.h takes. */
-void snni_stage_sink(stage_spec *spec, const problem *p);
+void snni_stage_epilogue(stage_spec *spec, const problem *p);
 
 /* Whether each group's `channels` in those slots are whole vectors. */
 bool snni_whole_groups(const opencl_device *device, const problem *p, unsigned slots, int channels);
@@ -27,7 +27,7 @@ static inline int64_t layer_pixels(const layer_shape *l) {
     return (int64_t)l->batch * l->rows.output_size * l->columns.output_size;
 }
 
-static inline int64_t layer_depth(const layer_shape *l) {
+static inline int64_t layer_k(const layer_shape *l) {
     return (int64_t)l->rows.taps * l->columns.taps * l->channels;
 }
 

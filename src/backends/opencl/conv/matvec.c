@@ -5,7 +5,7 @@
 #include "backends/opencl/conv/layer.h"
 #include "backends/opencl/cost.h"
 
-enum { ITEMS_PER_UNIT = 2, OUTPUTS_ALONG_DEPTH = 16 };
+enum { ITEMS_PER_UNIT = 2, OUTPUTS_ALONG_K = 16 };
 
 static size_t candidates(const algorithm *self, const snn_device *device, const problem *p,
                          candidate list[MAX_CANDIDATES]) {
@@ -16,14 +16,14 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
 }
 
 /* The outputs that a work-group computes. */
-static int64_t span_of(const opencl_device *device, const layer_shape *l, bool along_depth, int width) {
+static int64_t span_of(const opencl_device *device, const layer_shape *l, bool along_k, int width) {
     const int subgroup = device->profile.subgroup_width;
     if (!device->cpu_style)
-        return along_depth ? MATVEC_ITEMS / subgroup : subgroup / 2;
-    if (along_depth)
-        return OUTPUTS_ALONG_DEPTH;
+        return along_k ? MATVEC_ITEMS / subgroup : subgroup / 2;
+    if (along_k)
+        return OUTPUTS_ALONG_K;
     const int64_t parts = ceil_div((int64_t)device->runtime.base.info.compute_units * ITEMS_PER_UNIT, l->groups);
-    return min64(round_up(ceil_div(l->features, parts), width), (int64_t)MATVEC_STRIP * width);
+    return min64(round_up(ceil_div(l->out_channels, parts), width), (int64_t)MATVEC_STRIP * width);
 }
 
 static snn_status build(table_plan *p) {
@@ -31,10 +31,10 @@ static snn_status build(table_plan *p) {
     matvec_shape shape = {.layer = snni_layer_shape(p->problem),
                           .filter = snni_filter_steps(&p->problem->tensors[SLOT_FILTER])};
     const layer_shape *l = &shape.layer;
-    const bool along_depth = shape.filter.c == 1;
+    const bool along_k = shape.filter.c == 1;
     const int width = device->cpu_style ? snni_vector_width(device, p->problem) : 1;
-    shape.span = (int)span_of(device, l, along_depth, width);
-    shape.parts = (int)ceil_div(l->features, shape.span);
+    shape.span = (int)span_of(device, l, along_k, width);
+    shape.parts = (int)ceil_div(l->out_channels, shape.span);
     stage_spec spec = {.file = device->cpu_style ? "conv/matvec_cpu.cl" : "conv/matvec_gpu.cl",
                        .shape = &shape,
                        .shape_size = sizeof shape,
@@ -43,15 +43,15 @@ static snn_status build(table_plan *p) {
     spec.iterations = 1 + 3.0 * l->channels * shape.span / MATVEC_ITEMS;
     snni_stage_define(&spec, "WIDTH", width);
     snni_stage_define(&spec, "WHOLE", 0);
-    snni_stage_define(&spec, "ALONG_DEPTH", along_depth);
+    snni_stage_define(&spec, "ALONG_K", along_k);
     if (!device->cpu_style)
         snni_stage_define(&spec, "SPAN", shape.span);
     snni_stage_define_activation(&spec, p->problem->activation.kind);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "filter", snni_place(p->problem, SLOT_FILTER));
-    snni_stage_sink(&spec, p->problem);
+    snni_stage_epilogue(&spec, p->problem);
     snprintf(p->base.description, sizeof p->base.description, "%d outputs, reading %s", shape.span,
-             along_depth ? "columns" : "rows");
+             along_k ? "columns" : "rows");
     return snni_stage_add(p, &spec);
 }
 

@@ -1,13 +1,13 @@
 #include "backends/opencl/conv/pack.h"
 
 int64_t snni_packed_elements(const packing *layout) {
-    const int64_t across = size_mul(layout->groups, round_up(layout->features, layout->panel_width));
-    const int64_t taps = layout->winograd_tile ? plain_taps(layout->depth, layout->features) : 0;
-    return size_add(size_add(size_mul(across, layout->padded_depth), layout->zeros), taps);
+    const int64_t across = size_mul(layout->groups, round_up(layout->out_channels, layout->panel_width));
+    const int64_t taps = layout->winograd_tile ? plain_taps(layout->k_size, layout->out_channels) : 0;
+    return size_add(size_add(size_mul(across, layout->padded_k), layout->zeros), taps);
 }
 
 uint64_t snni_packed_layout(const problem *p, const packing *layout) {
-    return (uint64_t)layout->panel_width << 32 | (uint64_t)(layout->padded_depth - layout->depth) << 8 |
+    return (uint64_t)layout->panel_width << 32 | (uint64_t)(layout->padded_k - layout->k_size) << 8 |
            (uint64_t)(layout->groups > 1) << 7 | p->types.sum;
 }
 
@@ -16,22 +16,23 @@ snn_status snni_add_pack_stage(table_plan *p, const packing *layout) {
     const layer_shape layer = snni_layer_shape(p->problem);
     pack_shape shape = {.filter = snni_filter_steps(&p->problem->tensors[SLOT_FILTER]),
                         .groups = (int)layout->groups,
-                        .panels = (int)ceil_div(layout->features, layout->panel_width),
-                        .depth = (int)layout->depth,
-                        .padded_depth = (int)layout->padded_depth,
+                        .panels = (int)ceil_div(layout->out_channels, layout->panel_width),
+                        .k_size = (int)layout->k_size,
+                        .padded_k = (int)layout->padded_k,
                         .panel_width = (int)layout->panel_width,
                         .zeros = (int)layout->zeros,
                         .columns = layer.columns.taps,
                         .channels = layer.channels,
-                        .features = (int)layout->features,
-                        .group_features = layer.features};
+                        .out_channels = (int)layout->out_channels,
+                        .group_out_channels = layer.out_channels};
     stage_spec spec = {
         .file = "conv/pack.cl", .shape = &shape, .shape_size = sizeof shape, .iterations = 1, .packs = true};
     const int width = snni_vector_width(device, p->problem);
-    const bool vectors = device->cpu_style && shape.features == shape.group_features && shape.panel_width % width == 0;
+    const bool vectors =
+        device->cpu_style && shape.out_channels == shape.group_out_channels && shape.panel_width % width == 0;
     shape.walk =
         snni_stage_walk(&spec, device, (vector_form){vectors ? width : 1, false},
-                        layout->winograd_tile ? 1 : shape.groups, shape.panels, shape.padded_depth, shape.panel_width);
+                        layout->winograd_tile ? 1 : shape.groups, shape.panels, shape.padded_k, shape.panel_width);
     snni_stage_define(&spec, "TILE", layout->winograd_tile);
     snni_stage_buffer(&spec, "filter", snni_place(p->problem, SLOT_FILTER));
     snni_stage_buffer(&spec, "packed", snni_real_place(p->problem, SLOT_OUTPUT, 0));

@@ -6,14 +6,14 @@
 
 /* A packed filter's layout: see pack_shape. */
 typedef struct packing {
-    int64_t groups, features, depth;
-    int64_t panel_width, padded_depth, zeros;
+    int64_t groups, out_channels, k_size;
+    int64_t panel_width, padded_k, zeros;
     int winograd_tile; /* 0 if the weights are only moved */
 } packing;
 
 /* The elements at the end of Winograd's packed filter. */
-static inline int64_t plain_taps(int64_t channels, int64_t features) {
-    return 3 * 3 * channels * features;
+static inline int64_t plain_taps(int64_t channels, int64_t out_channels) {
+    return 3 * 3 * channels * out_channels;
 }
 
 /* The elements of the packed filter; INT64_MAX on overflow. */

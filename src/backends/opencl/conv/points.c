@@ -34,7 +34,8 @@ winograd snni_winograd_of(snn_algorithm id, const opencl_device *device, const p
     w.columns = ceil_div(layer.columns.output_size, w.tile);
     w.tiles = layer.batch * w.rows * w.columns;
     w.in = add_array(&w, device, p, SLOT_BIT(SLOT_INPUT), layer.channels);
-    w.out = add_array(&w, device, p, p->kind == PROBLEM_CONV ? SINK_SLOTS : SLOT_BIT(SLOT_OTHER), layer.features);
+    w.out =
+        add_array(&w, device, p, p->kind == PROBLEM_CONV ? EPILOGUE_SLOTS : SLOT_BIT(SLOT_OTHER), layer.out_channels);
     return w;
 }
 
@@ -78,7 +79,7 @@ snn_status snni_add_output_transform(table_plan *p, const winograd *w) {
     layer_shape layer = snni_layer_shape(p->problem);
     if (p->problem->kind == PROBLEM_FILTER_GRADIENT) {
         layer.input = layer.output;
-        layer.channels = layer.features;
+        layer.channels = layer.out_channels;
         layer.rows = (window_shape){.input_size = layer.rows.output_size, .stride = 1};
         layer.columns = (window_shape){.input_size = layer.columns.output_size, .stride = 1};
         return add_to_points(p, layer, w, SLOT_OTHER);
@@ -86,11 +87,11 @@ snn_status snni_add_output_transform(table_plan *p, const winograd *w) {
     stage_spec spec = {.file = "conv/winograd_output.cl",
                        .iterations = w->tile * w->tile * convolve_iterations(&layer)};
     snni_stage_buffer(&spec, "points", w->out.place);
-    const int64_t tap_bytes = plain_taps(layer.channels, layer.features) * real_size(p->problem);
+    const int64_t tap_bytes = plain_taps(layer.channels, layer.out_channels) * real_size(p->problem);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "taps",
                       snni_real_place(p->problem, SLOT_FILTER, p->base.packed_filter_size - (uint64_t)tap_bytes));
-    snni_stage_sink(&spec, p->problem);
+    snni_stage_epilogue(&spec, p->problem);
     snni_stage_define_activation(&spec, p->problem->activation.kind);
     return add_transform(p, spec, layer, w, &w->out);
 }

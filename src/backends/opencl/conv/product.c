@@ -5,25 +5,25 @@ product snni_direct_product(const opencl_device *device, const problem *p) {
     return (product){.problem = p,
                      .layer = layer,
                      .whole_input = snni_whole_groups(device, p, SLOT_BIT(SLOT_INPUT), layer.channels),
-                     .whole_output = snni_whole_groups(device, p, SINK_SLOTS, layer.features),
+                     .whole_output = snni_whole_groups(device, p, EPILOGUE_SLOTS, layer.out_channels),
                      .activation = p->activation.kind,
                      .input = snni_place(p, SLOT_INPUT),
                      .output = snni_place(p, SLOT_OUTPUT)};
 }
 
-packing snni_product_packing(const product *job, int panel_width, int depth_multiple) {
-    const int64_t depth = layer_depth(&job->layer);
+packing snni_product_packing(const product *job, int panel_width, int k_multiple) {
+    const int64_t k_size = layer_k(&job->layer);
     return (packing){.groups = job->layer.groups,
-                     .features = job->layer.features,
-                     .depth = depth,
+                     .out_channels = job->layer.out_channels,
+                     .k_size = k_size,
                      .panel_width = panel_width,
-                     .padded_depth = round_up(depth, depth_multiple),
+                     .padded_k = round_up(k_size, k_multiple),
                      .winograd_tile = job->winograd_tile};
 }
 
-void snni_product_sink(stage_spec *spec, const product *job) {
+void snni_product_epilogue(stage_spec *spec, const product *job) {
     if (job->output.slot == SLOT_OUTPUT) {
-        snni_stage_sink(spec, job->problem);
+        snni_stage_epilogue(spec, job->problem);
         return;
     }
     snni_stage_buffer(spec, "bias", job->output);
@@ -33,7 +33,7 @@ void snni_product_sink(stage_spec *spec, const product *job) {
 
 product_shape snni_product_stage(stage_spec *spec, const opencl_device *device, const product *job,
                                  const packing *layout, int64_t pixel_tiles) {
-    const int64_t panels = ceil_div(layout->features, layout->panel_width);
+    const int64_t panels = ceil_div(layout->out_channels, layout->panel_width);
     spec->shape_size = sizeof(product_shape);
     spec->items = layout->groups * panels * pixel_tiles;
     snni_stage_define(spec, "WIDTH", snni_vector_width(device, job->problem));
@@ -42,11 +42,11 @@ product_shape snni_product_stage(stage_spec *spec, const opencl_device *device, 
     snni_stage_define_activation(spec, job->activation);
     snni_stage_buffer(spec, "input", job->input);
     snni_stage_buffer(spec, "filter", snni_real_place(job->problem, SLOT_FILTER, 0));
-    snni_product_sink(spec, job);
+    snni_product_epilogue(spec, job);
     return (product_shape){.layer = job->layer,
                            .pixels = (int)layer_pixels(&job->layer),
-                           .depth = (int)layout->depth,
-                           .padded_depth = (int)layout->padded_depth,
+                           .k_size = (int)layout->k_size,
+                           .padded_k = (int)layout->padded_k,
                            .pixel_tiles = (int)pixel_tiles,
                            .panels = (int)panels};
 }

@@ -31,11 +31,11 @@ static inline const product_family *product_family_of(const opencl_device *devic
 /* The product that leads straight from a problem's input to its output, with any window. */
 product snni_direct_product(const opencl_device *device, const problem *p);
 
-/* The layout of the filter in panels, with its depth padded to a multiple. */
-packing snni_product_packing(const product *job, int panel_width, int depth_multiple);
+/* The layout of the filter in panels, with K padded to a multiple. */
+packing snni_product_packing(const product *job, int panel_width, int k_multiple);
 
 /* Appends the buffers of the epilogue. */
-void snni_product_sink(stage_spec *spec, const product *job);
+void snni_product_epilogue(stage_spec *spec, const product *job);
 
 /* What both kernels take: fills the fields of the shape that they share, and gives the stage its common options and
  * its buffers. */

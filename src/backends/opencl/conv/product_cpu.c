@@ -13,7 +13,7 @@ enum { ITEMS_PER_UNIT = 4, BALANCED_ITEMS_PER_UNIT = 32, FEWEST_TILE_PIXELS = 24
 
 static packing packing_of(const opencl_device *device, const product *job, const microkernel *micro) {
     packing layout = snni_product_packing(job, micro->vectors * snni_vector_width(device, job->problem), 1);
-    layout.zeros = CPU_DEPTH_BLOCK;
+    layout.zeros = CPU_K_BLOCK;
     return layout;
 }
 
@@ -24,7 +24,7 @@ typedef struct division {
 /* Work-items are as large as they can be, and yet come out even among the cores. */
 static division divide(const opencl_device *device, const product *job, const packing *layout) {
     const int64_t units = device->runtime.base.info.compute_units, pixels = layer_pixels(&job->layer);
-    const int64_t panels = ceil_div(layout->features, layout->panel_width);
+    const int64_t panels = ceil_div(layout->out_channels, layout->panel_width);
     const int64_t wanted = ceil_div(units * ITEMS_PER_UNIT, layout->groups * panels);
     division d = {.tiles =
                       max64(ceil_div(pixels, CPU_TILE_PIXELS), min64(wanted, ceil_div(pixels, FEWEST_TILE_PIXELS)))};
@@ -44,7 +44,7 @@ static double estimate(const opencl_device *device, const product *job, const mi
     const layer_shape *l = &job->layer;
     const int runs_in_row = l->columns.dilation == 1 && l->input.x == l->channels ? 1 : l->columns.taps;
     const double overhead =
-        1 + (costs->microkernel.store + costs->microkernel.run * l->rows.taps * runs_in_row) / (double)layout->depth;
+        1 + (costs->microkernel.store + costs->microkernel.run * l->rows.taps * runs_in_row) / (double)layout->k_size;
     const double arithmetic =
         rows * weights * overhead / (microkernel_efficiency(device, micro) * unit_rate(device) * unit_count(device));
     return launch_time(device) + hypot(arithmetic, traffic_time(device, weights));
@@ -94,7 +94,7 @@ static snn_status build(table_plan *p, const product *given) {
     const division d = divide(device, job, &layout);
     product_shape shape = snni_product_stage(&spec, device, job, &layout, d.tiles);
     /* Whichever operand is smaller is the one to read again and again. */
-    shape.panels_first = layout.depth * layout.features < layer_pixels(&job->layer) * job->layer.channels;
+    shape.panels_first = layout.k_size * layout.out_channels < layer_pixels(&job->layer) * job->layer.channels;
     shape.panel_parts = (int)d.parts;
     spec.items = IDLE_ITEMS + layout.groups * d.parts * d.tiles;
     spec.shape = &shape;

@@ -1,4 +1,4 @@
-/* Tiles for kernels/cl/conv/product_gpu.cl, splits of the depth, and the choice among them. */
+/* Tiles for kernels/cl/conv/product_gpu.cl, splits of K, and the choice among them. */
 #include <math.h>
 
 #include "backends/opencl/conv/grouped.h"
@@ -8,18 +8,18 @@
 
 /* The kernel's header explains these. */
 typedef struct tile {
-    int rows, vectors, warps_down, warps_across, slices, depth;
+    int rows, vectors, warps_down, warps_across, slices, k_size;
 } tile;
 
 static const tile tiles[TILE_COUNT] = {
-    [TILE_96X64X16] = {.rows = 6, .vectors = 2, .warps_down = 4, .warps_across = 1, .slices = 1, .depth = 16},
-    [TILE_48X128X16] = {.rows = 6, .vectors = 2, .warps_down = 2, .warps_across = 2, .slices = 1, .depth = 16},
-    [TILE_64X64X32] = {.rows = 8, .vectors = 2, .warps_down = 2, .warps_across = 1, .slices = 2, .depth = 32},
-    [TILE_32X64X32] = {.rows = 4, .vectors = 2, .warps_down = 2, .warps_across = 1, .slices = 2, .depth = 32},
-    [TILE_128X32X16] = {.rows = 8, .vectors = 1, .warps_down = 4, .warps_across = 1, .slices = 1, .depth = 16},
-    [TILE_64X32X16] = {.rows = 4, .vectors = 1, .warps_down = 4, .warps_across = 1, .slices = 1, .depth = 16},
-    [TILE_32X32X32] = {.rows = 4, .vectors = 1, .warps_down = 2, .warps_across = 1, .slices = 2, .depth = 32},
-    [TILE_16X32X64] = {.rows = 4, .vectors = 1, .warps_down = 1, .warps_across = 1, .slices = 4, .depth = 64},
+    [TILE_96X64X16] = {.rows = 6, .vectors = 2, .warps_down = 4, .warps_across = 1, .slices = 1, .k_size = 16},
+    [TILE_48X128X16] = {.rows = 6, .vectors = 2, .warps_down = 2, .warps_across = 2, .slices = 1, .k_size = 16},
+    [TILE_64X64X32] = {.rows = 8, .vectors = 2, .warps_down = 2, .warps_across = 1, .slices = 2, .k_size = 32},
+    [TILE_32X64X32] = {.rows = 4, .vectors = 2, .warps_down = 2, .warps_across = 1, .slices = 2, .k_size = 32},
+    [TILE_128X32X16] = {.rows = 8, .vectors = 1, .warps_down = 4, .warps_across = 1, .slices = 1, .k_size = 16},
+    [TILE_64X32X16] = {.rows = 4, .vectors = 1, .warps_down = 4, .warps_across = 1, .slices = 1, .k_size = 16},
+    [TILE_32X32X32] = {.rows = 4, .vectors = 1, .warps_down = 2, .warps_across = 1, .slices = 2, .k_size = 32},
+    [TILE_16X32X64] = {.rows = 4, .vectors = 1, .warps_down = 1, .warps_across = 1, .slices = 4, .k_size = 64},
 };
 
 typedef struct product_config {
@@ -34,7 +34,7 @@ static int tile_pixels(const tile *t) {
     return t->warps_down * 4 * t->rows;
 }
 
-static int tile_features(const tile *t) {
+static int tile_n(const tile *t) {
     return t->warps_across * 8 * 4 * t->vectors;
 }
 
@@ -44,7 +44,7 @@ static int tile_warps(const tile *t) {
 
 /* Building would tell too, but slowly. Only doubles are checked, so that f32 variants keep their numbers. */
 static bool fits(const opencl_device *device, const product *job, const tile *t) {
-    const int stage = tile_pixels(t) * (t->depth + 4) + t->depth * tile_features(t);
+    const int stage = tile_pixels(t) * (t->k_size + 4) + t->k_size * tile_n(t);
     return !snni_sums_in_f64(job->problem) ||
            2 * sizeof(double) * (size_t)stage + 32 * (size_t)tile_pixels(t) <= device->profile.local_memory;
 }
@@ -52,17 +52,17 @@ static bool fits(const opencl_device *device, const product *job, const tile *t)
 /* How one candidate cuts up the product. */
 typedef struct division {
     packing layout;
-    int64_t pixel_tiles, splits, split_depth;
+    int64_t pixel_tiles, splits, split_k;
     int64_t work_groups;
 } division;
 
 static division divide(const opencl_device *device, const product *job, const tile *t, int64_t splits) {
-    division d = {.layout = snni_product_packing(job, tile_features(t), t->depth)};
-    splits *= ceil_div(d.layout.depth, snni_longest_sum(device));
-    d.split_depth = round_up(ceil_div(d.layout.depth, splits), t->depth);
-    d.splits = ceil_div(d.layout.depth, d.split_depth);
+    division d = {.layout = snni_product_packing(job, tile_n(t), t->k_size)};
+    splits *= ceil_div(d.layout.k_size, snni_longest_sum(device));
+    d.split_k = round_up(ceil_div(d.layout.k_size, splits), t->k_size);
+    d.splits = ceil_div(d.layout.k_size, d.split_k);
     d.pixel_tiles = ceil_div(layer_pixels(&job->layer), tile_pixels(t));
-    d.work_groups = size_mul(d.splits, d.pixel_tiles * d.layout.groups * ceil_div(d.layout.features, tile_features(t)));
+    d.work_groups = size_mul(d.splits, d.pixel_tiles * d.layout.groups * ceil_div(d.layout.out_channels, tile_n(t)));
     return d;
 }
 
@@ -71,14 +71,14 @@ static division divide(const opencl_device *device, const product *job, const ti
 static double estimate(const opencl_device *device, const product *job, const tile *t, const division *d) {
     const cost_row *costs = costs_of(device);
     const double share = fmax((double)d->work_groups / unit_count(device), 1), rounds = ceil(share);
-    const double steps = (double)d->split_depth + costs->product.slice * t->slices;
+    const double steps = (double)d->split_k + costs->product.slice * t->slices;
     const double copying =
         (job->pointwise ? 0 : costs->product.window_copy) + (job->whole_input ? 0 : costs->product.scalar_copy);
-    const double group = tile_pixels(t) * (tile_features(t) + copying) * steps /
-                         (unit_rate(device) * costs->product.efficiency[t - tiles]);
+    const double group =
+        tile_pixels(t) * (tile_n(t) + copying) * steps / (unit_rate(device) * costs->product.efficiency[t - tiles]);
     const double arithmetic = (costs->product.whole_rounds * rounds + costs->product.mean_load * share) * group;
     const double chain = ceil(rounds * tile_warps(t) / costs->product.resident_warps) *
-                         (costs->product.stage_latency * (double)d->split_depth / t->depth +
+                         (costs->product.stage_latency * (double)d->split_k / t->k_size +
                           costs->product.lone_warp * group / tile_warps(t));
     const double floats = (double)layer_pixels(&job->layer) * job->layer.groups * job->layer.channels +
                           (double)snni_packed_elements(&d->layout) + (double)d->splits * (double)partial_size(job);
@@ -96,7 +96,7 @@ static size_t candidates(const opencl_device *device, const product *job, candid
             const division d = divide(device, job, t, splits);
             const int64_t weights = snni_packed_elements(&d.layout), scratch = split_scratch_elements(job, d.splits);
             const bool worth_splitting =
-                d.split_depth >= FEWEST_SPLIT_STEPS && (double)d.work_groups <= 12 * unit_count(device);
+                d.split_k >= FEWEST_SPLIT_STEPS && (double)d.work_groups <= 12 * unit_count(device);
             if ((splits > 1 && !worth_splitting) || !fits(device, job, t) || weights >= INDEX_LIMIT ||
                 scratch >= INDEX_LIMIT)
                 continue;
@@ -108,7 +108,7 @@ static size_t candidates(const opencl_device *device, const product *job, candid
             const product_config config = {.kernel = KERNEL_PRODUCT, .tile = (int)i, .splits = splits};
             SET_CONFIG(&list[count], config);
             snni_name_candidate(&list[count++], "tile %dx%dx%d, item %dx%d, slices %d, splits %d", tile_pixels(t),
-                                tile_features(t), t->depth, t->rows, 4 * t->vectors, t->slices, (int)d.splits);
+                                tile_n(t), t->k_size, t->rows, 4 * t->vectors, t->slices, (int)d.splits);
         }
     }
     return count;
@@ -117,17 +117,17 @@ static size_t candidates(const opencl_device *device, const product *job, candid
 static snn_status add_product(table_plan *p, const product *job, const tile *t, const division *d) {
     stage_spec spec = {.file = "conv/product_gpu.cl", .group_size = (size_t)tile_warps(t) * TILE_WARP};
     product_shape shape = snni_product_stage(&spec, opencl_of(p->device), job, &d->layout, d->pixel_tiles);
-    shape.split_depth = (int)d->split_depth;
+    shape.split_k = (int)d->split_k;
     shape.split_step = (int)partial_size(job);
     spec.shape = &shape;
     spec.items = d->work_groups;
-    spec.iterations = (double)d->split_depth * ((t->rows + 2.0) * (t->vectors + 1) / t->slices + 8);
+    spec.iterations = (double)d->split_k * ((t->rows + 2.0) * (t->vectors + 1) / t->slices + 8);
     snni_stage_define(&spec, "ROWS", t->rows);
     snni_stage_define(&spec, "VECTORS", t->vectors);
     snni_stage_define(&spec, "WARPS_DOWN", t->warps_down);
     snni_stage_define(&spec, "WARPS_ACROSS", t->warps_across);
     snni_stage_define(&spec, "SLICES", t->slices);
-    snni_stage_define(&spec, "DEPTH", t->depth);
+    snni_stage_define(&spec, "TILE_K", t->k_size);
     snni_stage_define(&spec, "INPUT_WIDTH", job->whole_input ? 4 : 1);
     return snni_stage_add(p, &spec);
 }

@@ -1,4 +1,4 @@
-/* A product whose depth is split among work-groups: each split writes plain sums, and a last stage finishes them. */
+/* Split-K. Work-groups share out K: each split writes plain sums, and a last stage finishes them. */
 #ifndef SNN_BACKENDS_OPENCL_SPLITS_H
 #define SNN_BACKENDS_OPENCL_SPLITS_H
 
@@ -6,7 +6,7 @@
 
 /* The elements in one split's output. */
 static inline int64_t partial_size(const product *job) {
-    return layer_pixels(&job->layer) * job->layer.groups * job->layer.features;
+    return layer_pixels(&job->layer) * job->layer.groups * job->layer.out_channels;
 }
 
 static inline int64_t split_scratch_elements(const product *job, int64_t splits) {

@@ -18,10 +18,10 @@ static int64_t room_bytes(const opencl_device *device) {
 
 static packing packing_of(const winograd *w, int width, const microkernel *micro) {
     return (packing){.groups = w->points,
-                     .features = w->out.channels,
-                     .depth = w->in.channels,
+                     .out_channels = w->out.channels,
+                     .k_size = w->in.channels,
                      .panel_width = (int64_t)micro->vectors * width,
-                     .padded_depth = w->in.channels,
+                     .padded_k = w->in.channels,
                      .zeros = w->in.channels,
                      .winograd_tile = w->tile};
 }
@@ -44,14 +44,14 @@ static double estimate(const opencl_device *device, const problem *p, const wino
 
     /* For one work-item, in floats. */
     const cost_row *costs = costs_of(device);
-    const int64_t features = ceil_div(ceil_div(w->out.channels, panel_width), config.bands) * panel_width;
-    const double points = w->points * (snni_sums_in_f64(p) ? 2 : 1), depth = (double)w->in.channels;
-    const double weights = points * depth * (double)features;
+    const int64_t out_channels = ceil_div(ceil_div(w->out.channels, panel_width), config.bands) * panel_width;
+    const double points = w->points * (snni_sums_in_f64(p) ? 2 : 1), k_size = (double)w->in.channels;
+    const double weights = points * k_size * (double)out_channels;
     const double partial =
         costs->winograd.partial_input * !w->in.whole + costs->winograd.partial_output * !w->out.whole;
-    const double transformed = (double)features + (steps.tile_step + partial) * width;
+    const double transformed = (double)out_channels + (steps.tile_step + partial) * width;
     const double transforms = costs->winograd.fused_transform * points * (double)tiles * transformed;
-    const double products = (double)rows_computed(micro, tiles) * weights * (1 + costs->winograd.fused_store / depth) /
+    const double products = (double)rows_computed(micro, tiles) * weights * (1 + costs->winograd.fused_store / k_size) /
                             microkernel_efficiency(device, micro);
     const double time = transforms / unit_rate(device) +
                         hypot(products / unit_rate(device), traffic_time(device, weights) * unit_count(device));
@@ -63,7 +63,7 @@ static double estimate(const opencl_device *device, const problem *p, const wino
 static void try_microkernel(const opencl_device *device, const problem *p, const winograd *w, int index,
                             candidate *best) {
     const packing layout = packing_of(w, snni_vector_width(device, p), microkernel_at(index));
-    const int64_t weights = snni_packed_elements(&layout), panels = ceil_div(layout.features, layout.panel_width);
+    const int64_t weights = snni_packed_elements(&layout), panels = ceil_div(layout.out_channels, layout.panel_width);
     if (weights >= INDEX_LIMIT)
         return;
     for (int bands = 1; bands <= panels && bands <= unit_count(device); bands *= 2)
@@ -105,7 +105,7 @@ snn_status snni_fused_winograd_build(table_plan *p, const winograd *w) {
     shape.tiles = (int)w->tiles;
     shape.down = (int)w->rows;
     shape.across = (int)w->columns;
-    shape.panels = (int)ceil_div(layout.features, layout.panel_width);
+    shape.panels = (int)ceil_div(layout.out_channels, layout.panel_width);
     shape.blocks = config.blocks;
     shape.bands = config.bands;
     stage_spec spec = {.file = "conv/winograd_cpu.cl",
@@ -114,7 +114,8 @@ snn_status snni_fused_winograd_build(table_plan *p, const winograd *w) {
                        .items = IDLE_ITEMS + (int64_t)shape.blocks * shape.bands,
                        .group_size = 1};
     snni_stage_define(&spec, "WIDTH", width);
-    snni_stage_define(&spec, "WHOLE", snni_whole_vectors(device, p->problem, SINK_SLOTS | SLOT_BIT(SLOT_INPUT), width));
+    snni_stage_define(&spec, "WHOLE",
+                      snni_whole_vectors(device, p->problem, EPILOGUE_SLOTS | SLOT_BIT(SLOT_INPUT), width));
     snni_stage_define(&spec, "TILE", w->tile);
     snni_stage_define(&spec, "ROWS", micro->rows);
     snni_stage_define(&spec, "VECTORS", micro->vectors);
@@ -122,6 +123,6 @@ snn_status snni_fused_winograd_build(table_plan *p, const winograd *w) {
     snni_stage_define_activation(&spec, p->problem->activation.kind);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "filter", snni_real_place(p->problem, SLOT_FILTER, 0));
-    snni_stage_sink(&spec, p->problem);
+    snni_stage_epilogue(&spec, p->problem);
     return snni_stage_add(p, &spec);
 }

@@ -28,7 +28,7 @@ pooling snni_pooling(const opencl_device *device, const problem *p) {
         for (size_t i = 0; i < COUNT_OF(all); i++)
             all[i]->group = all[i]->c;
         l->groups = l->channels;
-        l->channels = l->features = 1;
+        l->channels = l->out_channels = 1;
         pool.form = (vector_form){1, true};
     }
     return pool;

@@ -8,7 +8,7 @@
 
 // clang-format off
 static const rated_tile tiles[] = {
-    /* method, warps down and across, row blocks, columns, depth, stages, pending, feeders, shifts, resident */
+    /* method, warps down and across, row blocks, columns, bytes of K, stages, pending, feeders, shifts, resident */
     {{BY_WARPGROUP,  8, 1, 1, 256, 128, 4, 1, 4, 1, 1}, .efficiency = 1.12, .latency = 0.20},
     {{BY_WARPGROUP, 12, 1, 1, 128, 128, 5, 1, 4, 1, 1}, .efficiency = 1.04, .latency = 0.19},
     {{BY_WARPGROUP,  8, 1, 1, 128, 128, 6, 1, 4, 1, 1}, .efficiency = 1.11, .latency = 0.19},
@@ -39,7 +39,7 @@ _Static_assert(COUNT_OF(loads) * COUNT_OF(tiles) <= MAX_CANDIDATES, "the list ho
 static correlation correlation_of(const opencl_device *device, const problem *p) {
     correlation job = snni_direct_correlation(device, p);
     job.pointwise = snni_is_pointwise(p);
-    job.whole_gradient = snni_whole_pieces(device, p, SLOT_OTHER, job.layer.features);
+    job.whole_gradient = snni_whole_pieces(device, p, SLOT_OTHER, job.layer.out_channels);
     return job;
 }
 
@@ -51,7 +51,7 @@ static bool divide(const opencl_device *device, const correlation *job, gradient
                    correlation_shape *shape) {
     const tensor_tile *t = &tiles[config.tile].tile;
     const walked_layer walked = walked_of(device, job);
-    const tiling size = {tile_rows(t), tile_columns(t), tile_depth(t, job->problem), 1, 4, layer_depth(&walked.layer)};
+    const tiling size = {tile_rows(t), tile_columns(t), tile_k(t, job->problem), 1, 4, layer_k(&walked.layer)};
     const int64_t fewest = ceil_div(layer_pixels(&job->layer), snni_longest_tensor_sum(job->problem));
     return snni_spread_correlation(device, job, size, config.load, fewest, FEWEST_SPLIT_STEPS * size.pixel_multiple,
                                    shape);
@@ -65,13 +65,14 @@ static double estimate(const opencl_device *device, const correlation *job, cons
     const layer_shape *l = &job->layer;
     const int gathered = (snni_reading(device, job->problem, l) != READ_WHOLE ? tile_rows(t) : 0) +
                          (job->whole_gradient ? 0 : tile_columns(t));
-    const double steps = (double)shape->split_pixels / tile_depth(t, job->problem);
+    const double steps = (double)shape->split_pixels / tile_k(t, job->problem);
     const double step = snni_step_time(device, rated, gathered, job->problem) *
                         (operand_size(job->problem) == 4 ? costs->tensor.gradient_f32 : 1);
     const double rounds = ceil((double)correlation_items(shape) / unit_count(device));
     const double work = rounds * (steps * step + costs->tensor.gradient_store * tile_rows(t) * tile_columns(t));
     const double chain = ceil(rounds / t->resident) * steps * longer(step, rated->latency);
-    const double bytes = (double)shape->pixels * l->groups * (l->channels + l->features) * operand_size(job->problem);
+    const double bytes =
+        (double)shape->pixels * l->groups * (l->channels + l->out_channels) * operand_size(job->problem);
     return longer(longer(work, chain), snni_bytes_time(device, bytes));
 }
 
@@ -114,7 +115,7 @@ static snn_status add_stages(table_plan *p) {
                                          c.split_pixels,          c.row_tiles, c.column_tiles};
     stage_spec spec = {.file = "tensor/gradient_tensor.cl", .shape = &shape, .shape_size = sizeof shape};
     snni_tile_stage(&spec, device, t, p->problem);
-    snni_stage_define(&spec, "DEPTH", tile_depth(t, p->problem));
+    snni_stage_define(&spec, "TILE_K", tile_k(t, p->problem));
     snni_stage_define(&spec, "POINTWISE", job.pointwise);
     snni_stage_reading(&spec, p->problem, &job.layer, snni_reading(device, p->problem, &job.layer));
     snni_stage_define(&spec, "WHOLE_GRADIENT", job.whole_gradient);

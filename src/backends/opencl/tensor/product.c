@@ -10,7 +10,7 @@ typedef struct product_config {
     bool looping; /* a work-group goes on to further tiles */
 } product_config;
 
-enum { MOST_SPLITS = 16, FEWEST_SPLIT_STEPS = 4, SHALLOW_DEPTH = 256 };
+enum { MOST_SPLITS = 16, FEWEST_SPLIT_STEPS = 4, SHORT_K = 256 };
 
 static product product_of(const opencl_device *device, const problem *p) {
     product job = snni_direct_product(device, p);
@@ -37,18 +37,18 @@ static tensor_division divide(const opencl_device *device, const product *job, p
     if (t->shifts > 1)
         d.walked.columns = snni_divisor(shifted_pitch(&layer.columns));
     const layer_shape *l = &d.walked.layer;
-    const int64_t depth = tile_depth(t, job->problem);
-    d.panels = ceil_div(l->features, tile_columns(t));
-    d.steps = ceil_div(layer_depth(l), depth);
+    const int64_t k_size = tile_k(t, job->problem);
+    d.panels = ceil_div(l->out_channels, tile_columns(t));
+    d.steps = ceil_div(layer_k(l), k_size);
     d.pixels = (int64_t)d.walked.columns.size * l->rows.output_size * l->batch;
     d.pixel_tiles = ceil_div(d.pixels, tile_rows(t) - t->shifts + 1);
     d.split_steps =
-        min64(ceil_div(d.steps, config.splits), snni_longest_tensor_sum(job->problem) / (depth * t->shifts));
+        min64(ceil_div(d.steps, config.splits), snni_longest_tensor_sum(job->problem) / (k_size * t->shifts));
     d.splits = ceil_div(d.steps, d.split_steps);
     d.tiles = size_mul(d.splits, d.pixel_tiles * d.panels * l->groups);
     const int64_t places = (int64_t)device->runtime.base.info.compute_units * t->resident;
     d.work_groups = config.looping ? min64(d.tiles, places) : d.tiles;
-    d.packed_bytes = size_mul(d.panels * l->groups * tile_columns(t), d.steps * t->shifts * t->depth_bytes);
+    d.packed_bytes = size_mul(d.panels * l->groups * tile_columns(t), d.steps * t->shifts * t->k_bytes);
     return d;
 }
 
@@ -61,21 +61,21 @@ static bool is_sensible(const opencl_device *device, const product *job, product
         return false;
     if (config.looping && d->work_groups == d->tiles)
         return false;
-    /* Such a tile loads its residuals a few at a time, which takes longer than a shallow product. No estimate could say
-     * so instead, since tuning measures with no residual. */
+    /* Such a tile loads its residuals a few at a time, which takes longer than a product with a short K. No estimate
+     * could say so instead, since tuning measures with no residual. */
     if (job->layer.blend.has_residual && IS_CRAMPED(t->feeders, t->row_blocks, t->columns) &&
-        layer_depth(&job->layer) <= SHALLOW_DEPTH)
+        layer_k(&job->layer) <= SHORT_K)
         return false;
-    return tile_columns(t) <= 64 || tile_columns(t) < 2 * job->layer.features;
+    return tile_columns(t) <= 64 || tile_columns(t) < 2 * job->layer.out_channels;
 }
 
-/* The neighbouring features that a work-item stores at once. */
+/* The neighbouring output channels that a work-item stores at once. */
 static vector_form output_form(const opencl_device *device, const product *job, const tensor_tile *t) {
     vector_form form = {snn_type_size(job->output.type) == 2 && t->columns % 32 == 0 ? 8 : 4, false};
     for (;; form.width /= 2) {
         form.whole =
-            job->layer.features % form.width == 0 &&
-            (job->output.slot != SLOT_OUTPUT || snni_whole_vectors(device, job->problem, SINK_SLOTS, form.width));
+            job->layer.out_channels % form.width == 0 &&
+            (job->output.slot != SLOT_OUTPUT || snni_whole_vectors(device, job->problem, EPILOGUE_SLOTS, form.width));
         if (form.whole || form.width == 2)
             return form;
     }
@@ -85,7 +85,7 @@ static vector_form output_form(const opencl_device *device, const product *job, 
 static uint64_t packed_layout(const opencl_device *device, const product *job, const tensor_tile *t,
                               const tensor_division *d) {
     const product stored = d->splits > 1 ? snni_partial_product(job) : *job;
-    return (uint64_t)tile_columns(t) << 48 | (uint64_t)t->depth_bytes << 32 | (uint64_t)t->shifts << 24 |
+    return (uint64_t)tile_columns(t) << 48 | (uint64_t)t->k_bytes << 32 | (uint64_t)t->shifts << 24 |
            (uint64_t)output_form(device, &stored, t).width << 16 | (uint64_t)(d->reading == READ_ROWS) << 8 |
            operand_type(job->problem);
 }
@@ -137,7 +137,7 @@ static snn_status add_packing(table_plan *p, const layer_shape *l, const tensor_
                        .items = shape.pieces,
                        .packs = true};
     snni_stage_define(&spec, "OPERAND", (int)operand_type(p->problem));
-    snni_stage_define(&spec, "PIECES", t->depth_bytes / PIECE_BYTES);
+    snni_stage_define(&spec, "PIECES", t->k_bytes / PIECE_BYTES);
     snni_stage_define(&spec, "RUN", run);
     snni_stage_buffer(&spec, "filter", snni_place(p->problem, SLOT_FILTER));
     snni_stage_buffer(&spec, "packed", (place){SLOT_OUTPUT, 0, operand_type(p->problem)});
@@ -166,7 +166,7 @@ static snn_status add_product(table_plan *p, const product *job, const tensor_ti
                        .shape_size = sizeof shape,
                        .items = snni_launches_needed(device, p->problem) > 1 ? d->tiles : d->work_groups};
     snni_tile_stage(&spec, device, t, p->problem);
-    snni_stage_define(&spec, "PIECES", t->depth_bytes / PIECE_BYTES);
+    snni_stage_define(&spec, "PIECES", t->k_bytes / PIECE_BYTES);
     snni_stage_define(&spec, "SHIFTS", t->shifts);
     snni_stage_define(&spec, "POINTWISE", job->pointwise);
     snni_stage_reading(&spec, p->problem, l, d->reading);
@@ -175,7 +175,7 @@ static snn_status add_product(table_plan *p, const product *job, const tensor_ti
     snni_stage_define_activation(&spec, job->activation);
     snni_stage_buffer(&spec, "input", job->input);
     snni_stage_buffer(&spec, "filter", (place){SLOT_FILTER, 0, operand_type(p->problem)});
-    snni_product_sink(&spec, job);
+    snni_product_epilogue(&spec, job);
     return snni_stage_add(p, &spec);
 }
 

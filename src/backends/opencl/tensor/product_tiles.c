@@ -6,7 +6,7 @@
 /* Those by warp need no more than the 48 KiB that every device reports. */
 // clang-format off
 const rated_tile snni_product_tiles[] = {
-    /* method, warps down and across, row blocks, columns, depth, stages, pending, feeders, shifts, resident */
+    /* method, warps down and across, row blocks, columns, bytes of K, stages, pending, feeders, shifts, resident */
     {{BY_WARPGROUP,  8, 1, 1, 256, 128, 4, 1, 4, 1, 1}, .efficiency = 1.27, .latency = 0.20},
     {{BY_WARPGROUP, 12, 1, 1, 128, 128, 5, 1, 4, 1, 1}, .efficiency = 1.16, .latency = 0.20},
     {{BY_WARPGROUP,  8, 1, 1, 128, 128, 6, 1, 4, 1, 1}, .efficiency = 1.29, .latency = 0.19},
@@ -49,12 +49,12 @@ double snni_product_time(const opencl_device *device, const product *job, const 
     const bool gathers = d->reading != READ_WHOLE;
     const double size = operand_size(job->problem), steps = (double)d->split_steps;
     /* A group's few channels are a request of their own, far from the next pixel's. */
-    const bool scattered = job->problem->kind == PROBLEM_CONV && l->groups > 1 && l->channels * size < t->depth_bytes;
-    const double requests = scattered ? tile_rows(t) * t->depth_bytes / fmax(l->channels * size, PIECE_BYTES) : 0;
+    const bool scattered = job->problem->kind == PROBLEM_CONV && l->groups > 1 && l->channels * size < t->k_bytes;
+    const double requests = scattered ? tile_rows(t) * t->k_bytes / fmax(l->channels * size, PIECE_BYTES) : 0;
     const double step =
         snni_step_time(device, rated, gathers ? tile_rows(t) : 0, job->problem) + costs->tensor.request * requests;
     const double final_size = (double)snn_type_size(job->output.type), output_size = d->splits > 1 ? 4 : final_size;
-    const double storing = costs->tensor.store * tile_rows(t) * fmin(tile_columns(t), l->features) * output_size;
+    const double storing = costs->tensor.store * tile_rows(t) * fmin(tile_columns(t), l->out_channels) * output_size;
     const double rounds = ceil((double)d->tiles / unit_count(device));
     const double opening = d->work_groups < d->tiles ? costs->tensor.looping_start : costs->tensor.start;
     const double work = rounds * (steps * step + costs->tensor.store_load * storing);
@@ -66,7 +66,7 @@ double snni_product_time(const opencl_device *device, const product *job, const 
     const double pixels =
         fmin((double)l->batch * l->rows.input_size * l->columns.input_size, (double)layer_pixels(l) * taps);
     const double bytes =
-        (pixels + taps * l->features) * l->channels * l->groups * size + outputs * output_size * (double)d->splits;
+        (pixels + taps * l->out_channels) * l->channels * l->groups * size + outputs * output_size * (double)d->splits;
     /* The rival for a single row reads the right matrix where it lies, so here packing it counts. */
     const bool packs =
         job->problem->kind == PROBLEM_MATMUL && layer_pixels(l) == 1 && !job->problem->request.constant_filter;

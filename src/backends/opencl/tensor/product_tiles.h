@@ -8,7 +8,7 @@
 extern const rated_tile snni_product_tiles[];
 extern const int snni_product_tile_count;
 
-/* How one candidate cuts up the product. A step is one stage of the depth. */
+/* How one candidate cuts up the product. A step is one stage of K. */
 typedef struct tensor_division {
     int reading;
     walked_layer walked;

@@ -11,7 +11,7 @@ enum { PATIENCE = 2 };
 enum { UNIT_REGISTERS = 65536, ITEM_REGISTERS = 255 };
 
 static uint64_t ring_bytes(const tensor_tile *t) {
-    return (uint64_t)t->stages * (uint64_t)(tile_rows(t) + t->shifts * tile_columns(t)) * (uint64_t)t->depth_bytes;
+    return (uint64_t)t->stages * (uint64_t)(tile_rows(t) + t->shifts * tile_columns(t)) * (uint64_t)t->k_bytes;
 }
 
 bool snni_tile_fits(const opencl_device *device, const tensor_tile *t) {
@@ -34,7 +34,7 @@ bool snni_whole_pieces(const opencl_device *device, const problem *p, slot i, in
 
 void snni_name_tile(candidate *c, const tensor_tile *t, const problem *p, int64_t splits, const char *more) {
     snni_name_candidate(c, "%s %dx%dx%d%s, warps %dx%d+%d, stages %d, splits %d%s",
-                        t->method == BY_WARPGROUP ? "wgmma" : "mma", tile_rows(t), tile_columns(t), tile_depth(t, p),
+                        t->method == BY_WARPGROUP ? "wgmma" : "mma", tile_rows(t), tile_columns(t), tile_k(t, p),
                         t->shifts > 1 ? "x3" : "", t->warps_down, t->warps_across, t->feeders, t->stages, (int)splits,
                         more);
 }
@@ -44,9 +44,9 @@ double snni_step_time(const opencl_device *device, const rated_tile *rated, int 
     const tensor_tile *t = &rated->tile;
     const double rows = tile_rows(t), columns = tile_columns(t) * t->shifts;
     const double gathering =
-        costs->tensor.gather * gathered * tile_depth(t, p) * (t->feeders ? costs->tensor.feeder_gather : 1);
+        costs->tensor.gather * gathered * tile_k(t, p) * (t->feeders ? costs->tensor.feeder_gather : 1);
     return longer(rows * columns / costs->tensor.multiply_rate, (rows + columns) / costs->tensor.load_rate) *
-               t->depth_bytes / rated->efficiency +
+               t->k_bytes / rated->efficiency +
            gathering;
 }
 

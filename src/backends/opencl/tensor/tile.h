@@ -10,7 +10,7 @@
 /* The headers in kernels/cl/tensor explain these. */
 typedef struct tensor_tile {
     int method, warps_down, warps_across, row_blocks, columns;
-    int depth_bytes; /* of one row or column, in a stage */
+    int k_bytes; /* of one row or column, in a stage */
     int stages, pending, feeders;
     int shifts;
     int resident; /* work-groups that a compute unit is to hold at once, which limits their registers */
@@ -43,8 +43,8 @@ static inline int operand_size(const problem *p) {
     return (int)snn_type_size(operand_type(p));
 }
 
-static inline int tile_depth(const tensor_tile *t, const problem *p) {
-    return t->depth_bytes / operand_size(p);
+static inline int tile_k(const tensor_tile *t, const problem *p) {
+    return t->k_bytes / operand_size(p);
 }
 
 /* Whether the device has the tile's instructions, or emulates them, and its local memory. */

@@ -1,9 +1,9 @@
-/* The block of sums that a processor keeps in registers during a matrix product.
+/* The microkernel of a processor's matrix products, whose sums stay in registers.
  *
  * ROWS     Pixels in registers at once. A second copy of each loop takes one fewer, so that odd counts waste nothing.
  * VECTORS  Vectors across a panel of the packed filter. */
-#ifndef REGISTERS_H
-#define REGISTERS_H
+#ifndef MICROKERNEL_H
+#define MICROKERNEL_H
 
 #include "common/vector.h"
 
@@ -15,7 +15,7 @@
     UNROLLED (int i = 0; i < ROWS; i++) \
         if (i < (rows))
 
-/* One unit of depth. A loop around it must stay rolled, or its loads are hoisted and its sums spilled. And it must test
+/* One step of K. A loop around it must stay rolled, or its loads are hoisted and its sums spilled. And it must test
  * at the bottom, since a path around the body makes LLVM keep two copies of each sum. */
 INLINE void multiply_step(const int rows, const real values[ROWS], global const real *weights,
                           vec sums[ROWS][VECTORS]) {
