@@ -21,8 +21,9 @@ import numpy as np
 Vector = Any  # a NumPy array
 ROOT = Path(__file__).resolve().parent.parent
 
-# These operators are one problem each, so a benchmark's time is that of one estimate.
-NAME = re.compile(r'((?:conv|filter_gradient|matmul)/.*/batch:(\d+))/(\w+):(\d+)/real_time')
+# These operators are one problem each, so a benchmark's time is that of one estimate. A transposed left matrix is
+# copied first.
+NAME = re.compile(r'((?:conv|filter_gradient|matmul)/.*(?<!_t[nt])/batch:(\d+))/(\w+):(\d+)/real_time')
 NUMBER = re.compile(r'(?<== )\d[\d.]*(?:e[-+]?\d+)?')
 
 # The pull of each constant towards its old value. It settles those that the times cannot tell apart.

@@ -43,9 +43,9 @@ def run_script(*texts):
 
 class Fitting(unittest.TestCase):
     def check_fit(self, device):
-        """The row is fitted to noisy times of ResNet-50's small images, and must predict VGG-16's."""
+        """The row is fitted to noisy times of ResNet-50's small images and of matrices, and must predict VGG-16's."""
         random = np.random.default_rng(1)
-        plans = plans_of(device, '^conv/resnet50/(7x7|14x14|28x28x128)')
+        plans = plans_of(device, '^conv/resnet50/(7x7|14x14|28x28x128)|^matmul')
         with estimator_of(device, plans) as e:
             old = e.row
             truth = old * np.exp(random.uniform(-0.4, 0.4, len(old)))
