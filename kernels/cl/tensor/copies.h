@@ -7,11 +7,11 @@
 #include "tensor/layout.h"
 
 #define ITEM ((uint)get_local_id(0))
-#define MULTIPLYING_ITEMS (32 * WARPS_DOWN * WARPS_ACROSS)
-#define ITEMS (MULTIPLYING_ITEMS + 32 * FEEDERS)
+#define MULTIPLYING_ITEMS (MMA_WARP * WARPS_DOWN * WARPS_ACROSS)
+#define ITEMS (MULTIPLYING_ITEMS + MMA_WARP * FEEDERS)
 
 /* Each work-item that copies takes the same piece of every so many rows. */
-#define COPIERS (FEEDERS ? 32 * FEEDERS : ITEMS)
+#define COPIERS (FEEDERS ? MMA_WARP * FEEDERS : ITEMS)
 #define COPIER (FEEDERS ? ITEM - MULTIPLYING_ITEMS : ITEM)
 #define ROWS_AT_ONCE (COPIERS / PIECES)
 
@@ -29,7 +29,8 @@
 /* One of NVIDIA's barrier objects. Its phase ends once it has had so many arrivals, and the bytes announced to it. */
 typedef ulong signal;
 
-/* A copy that is not `valid` reads nothing and gives zeros. */
+/* A copy that is not `valid` reads nothing and gives zeros. It bypasses the L1 cache: caching the input there is a
+ * little slower on an H100. */
 INLINE void start_copy(local piece *to, global const void *from, bool valid) {
 #if METHOD == BY_ITEM
     *to = valid ? *(global const piece *)from : (piece)0;
@@ -39,7 +40,9 @@ INLINE void start_copy(local piece *to, global const void *from, bool valid) {
 #endif
 }
 
-/* All copiers together copy `count` contiguous pieces. Feeders leave that to the copy engine. */
+/* All copiers together copy `count` contiguous pieces. Feeders leave that to the copy engine; without
+ * them it is a few percent slower on an H100. Work-groups cannot share a copy by multicast, since the driver launches
+ * clusters of one, whatever the PTX asks for. */
 INLINE void start_block_copy(local piece *to, global const piece *from, uint count, local signal *full) {
 #if FEEDERS
     if (COPIER == 0)

@@ -1,4 +1,7 @@
-/* Building programs, each at most once for a device. */
+/* Building programs, each at most once for a device.
+ *
+ * Threads that want the same program wait for one build, and different programs go to the driver side by side. PoCL 3.1
+ * then takes them one at a time all the same, even in different contexts. */
 #ifndef SNN_BACKENDS_OPENCL_PROGRAM_H
 #define SNN_BACKENDS_OPENCL_PROGRAM_H
 
@@ -21,7 +24,7 @@ snn_status snni_programs_open(program_cache *cache, const char *cache_dir);
 void snni_programs_close(program_cache *cache);
 
 /* Lends the program of an embedded file, from memory, from disk or from the compiler. One that the compiler has
- * refused twice is not offered to it again. */
+ * refused twice is not given to it again. */
 snn_status snni_program_get(program_cache *cache, const snn_device *device, const char *file, const char *options,
                             built_program **program);
 

@@ -18,10 +18,10 @@ static point_array add_array(winograd *w, const opencl_device *device, const pro
                                snni_real_place(p, SLOT_WORKSPACE, w->bytes)};
     w->bytes += (uint64_t)round_up(elements * real_size(p), 256);
     w->fits &= elements < INDEX_LIMIT;
-    /* The product's estimate for a processor leaves out its own pass over the points, and scattered points come at half
-     * the speed of a stream. */
-    const int passes = device->cpu_style ? 2 : 1, slowdown = !device->cpu_style ? 1 : form.width == 1 ? 8 : 2;
-    const double floats = (double)w->tiles * (double)channels * (passes * w->points + w->tile * w->tile);
+    const cost_row *costs = costs_of(device);
+    const double slowdown = form.width == 1 ? costs->winograd.scalar_traffic : costs->winograd.vector_traffic;
+    const double floats =
+        (double)w->tiles * (double)channels * (costs->winograd.passes * w->points + w->tile * w->tile);
     w->time += launch_time(device) + slowdown * traffic_time(device, floats);
     return array;
 }
@@ -34,7 +34,8 @@ winograd snni_winograd_of(snn_algorithm id, const opencl_device *device, const p
     w.columns = ceil_div(layer.columns.output_size, w.tile);
     w.tiles = layer.batch * w.rows * w.columns;
     w.in = add_array(&w, device, p, SLOT_BIT(SLOT_INPUT), layer.channels);
-    w.out = add_array(&w, device, p, p->kind == PROBLEM_CONV ? SINK_SLOTS : SLOT_BIT(SLOT_OTHER), layer.features);
+    w.out =
+        add_array(&w, device, p, p->kind == PROBLEM_CONV ? EPILOGUE_SLOTS : SLOT_BIT(SLOT_OTHER), layer.out_channels);
     return w;
 }
 
@@ -78,7 +79,7 @@ snn_status snni_add_output_transform(table_plan *p, const winograd *w) {
     layer_shape layer = snni_layer_shape(p->problem);
     if (p->problem->kind == PROBLEM_FILTER_GRADIENT) {
         layer.input = layer.output;
-        layer.channels = layer.features;
+        layer.channels = layer.out_channels;
         layer.rows = (window_shape){.input_size = layer.rows.output_size, .stride = 1};
         layer.columns = (window_shape){.input_size = layer.columns.output_size, .stride = 1};
         return add_to_points(p, layer, w, SLOT_OTHER);
@@ -86,11 +87,11 @@ snn_status snni_add_output_transform(table_plan *p, const winograd *w) {
     stage_spec spec = {.file = "conv/winograd_output.cl",
                        .iterations = w->tile * w->tile * convolve_iterations(&layer)};
     snni_stage_buffer(&spec, "points", w->out.place);
-    const int64_t tap_bytes = plain_taps(layer.channels, layer.features) * real_size(p->problem);
+    const int64_t tap_bytes = plain_taps(layer.channels, layer.out_channels) * real_size(p->problem);
     snni_stage_buffer(&spec, "input", snni_place(p->problem, SLOT_INPUT));
     snni_stage_buffer(&spec, "taps",
                       snni_real_place(p->problem, SLOT_FILTER, p->base.packed_filter_size - (uint64_t)tap_bytes));
-    snni_stage_sink(&spec, p->problem);
+    snni_stage_epilogue(&spec, p->problem);
     snni_stage_define_activation(&spec, p->problem->activation.kind);
     return add_transform(p, spec, layer, w, &w->out);
 }

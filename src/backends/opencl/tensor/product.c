@@ -5,8 +5,12 @@
 #include "backends/opencl/watchdog.h"
 #include "backends/refusal.h"
 
-enum { CONFIG_TILE, CONFIG_SPLITS, CONFIG_LOOPING };
-enum { MOST_SPLITS = 16, FEWEST_SPLIT_STEPS = 4, SHALLOW_DEPTH = 256 };
+typedef struct product_config {
+    int tile, splits;
+    bool looping; /* a work-group goes on to further tiles */
+} product_config;
+
+enum { MOST_SPLITS = 16, FEWEST_SPLIT_STEPS = 4, SHORT_K = 256 };
 
 static product product_of(const opencl_device *device, const problem *p) {
     product job = snni_direct_product(device, p);
@@ -24,8 +28,8 @@ static int64_t shifted_pitch(const window_shape *columns) {
     return max64(max64(min64(filled, reach), reach - columns->before), columns->output_size);
 }
 
-static tensor_division divide(const opencl_device *device, const product *job, const int config[]) {
-    const tensor_tile *t = &snni_product_tiles[config[CONFIG_TILE]].tile;
+static tensor_division divide(const opencl_device *device, const product *job, product_config config) {
+    const tensor_tile *t = &snni_product_tiles[config.tile].tile;
     layer_shape layer = job->layer;
     layer.columns.taps /= t->shifts;
     tensor_division d = {.reading = snni_reading(device, job->problem, &layer)};
@@ -33,45 +37,45 @@ static tensor_division divide(const opencl_device *device, const product *job, c
     if (t->shifts > 1)
         d.walked.columns = snni_divisor(shifted_pitch(&layer.columns));
     const layer_shape *l = &d.walked.layer;
-    const int64_t depth = tile_depth(t, job->problem);
-    d.panels = ceil_div(l->features, tile_columns(t));
-    d.steps = ceil_div(layer_depth(l), depth);
+    const int64_t k_size = tile_k(t, job->problem);
+    d.panels = ceil_div(l->out_channels, tile_columns(t));
+    d.steps = ceil_div(layer_k(l), k_size);
     d.pixels = (int64_t)d.walked.columns.size * l->rows.output_size * l->batch;
     d.pixel_tiles = ceil_div(d.pixels, tile_rows(t) - t->shifts + 1);
     d.split_steps =
-        min64(ceil_div(d.steps, config[CONFIG_SPLITS]), snni_longest_tensor_sum(job->problem) / (depth * t->shifts));
+        min64(ceil_div(d.steps, config.splits), snni_longest_tensor_sum(job->problem) / (k_size * t->shifts));
     d.splits = ceil_div(d.steps, d.split_steps);
     d.tiles = size_mul(d.splits, d.pixel_tiles * d.panels * l->groups);
     const int64_t places = (int64_t)device->runtime.base.info.compute_units * t->resident;
-    d.work_groups = config[CONFIG_LOOPING] ? min64(d.tiles, places) : d.tiles;
-    d.packed_bytes = size_mul(d.panels * l->groups * tile_columns(t), d.steps * t->shifts * t->depth_bytes);
+    d.work_groups = config.looping ? min64(d.tiles, places) : d.tiles;
+    d.packed_bytes = size_mul(d.panels * l->groups * tile_columns(t), d.steps * t->shifts * t->k_bytes);
     return d;
 }
 
 /* Leaves out what cannot win, so that tuning spends its time on what can. */
-static bool is_sensible(const opencl_device *device, const product *job, const int config[], const tensor_division *d) {
-    const tensor_tile *t = &snni_product_tiles[config[CONFIG_TILE]].tile;
+static bool is_sensible(const opencl_device *device, const product *job, product_config config,
+                        const tensor_division *d) {
+    const tensor_tile *t = &snni_product_tiles[config.tile].tile;
     const int64_t units = device->runtime.base.info.compute_units;
-    if (config[CONFIG_SPLITS] > 1 &&
-        (d->split_steps * t->shifts < FEWEST_SPLIT_STEPS || d->tiles > units * t->resident))
+    if (config.splits > 1 && (d->split_steps * t->shifts < FEWEST_SPLIT_STEPS || d->tiles > units * t->resident))
         return false;
-    if (config[CONFIG_LOOPING] && d->work_groups == d->tiles)
+    if (config.looping && d->work_groups == d->tiles)
         return false;
-    /* Such a tile loads its residuals a few at a time, which takes longer than a shallow product. No estimate could say
-     * so instead, since tuning measures with no residual. */
+    /* Such a tile loads its residuals a few at a time, which takes longer than a product with a short K. No estimate
+     * could say so instead, since tuning measures with no residual. */
     if (job->layer.blend.has_residual && IS_CRAMPED(t->feeders, t->row_blocks, t->columns) &&
-        layer_depth(&job->layer) <= SHALLOW_DEPTH)
+        layer_k(&job->layer) <= SHORT_K)
         return false;
-    return tile_columns(t) <= 64 || tile_columns(t) < 2 * job->layer.features;
+    return tile_columns(t) <= 64 || tile_columns(t) < 2 * job->layer.out_channels;
 }
 
-/* The neighbouring features that a work-item stores at once. */
+/* The neighbouring output channels that a work-item stores at once. */
 static vector_form output_form(const opencl_device *device, const product *job, const tensor_tile *t) {
     vector_form form = {snn_type_size(job->output.type) == 2 && t->columns % 32 == 0 ? 8 : 4, false};
     for (;; form.width /= 2) {
         form.whole =
-            job->layer.features % form.width == 0 &&
-            (job->output.slot != SLOT_OUTPUT || snni_whole_vectors(device, job->problem, SINK_SLOTS, form.width));
+            job->layer.out_channels % form.width == 0 &&
+            (job->output.slot != SLOT_OUTPUT || snni_whole_vectors(device, job->problem, EPILOGUE_SLOTS, form.width));
         if (form.whole || form.width == 2)
             return form;
     }
@@ -81,7 +85,7 @@ static vector_form output_form(const opencl_device *device, const product *job, 
 static uint64_t packed_layout(const opencl_device *device, const product *job, const tensor_tile *t,
                               const tensor_division *d) {
     const product stored = d->splits > 1 ? snni_partial_product(job) : *job;
-    return (uint64_t)tile_columns(t) << 48 | (uint64_t)t->depth_bytes << 32 | (uint64_t)t->shifts << 24 |
+    return (uint64_t)tile_columns(t) << 48 | (uint64_t)t->k_bytes << 32 | (uint64_t)t->shifts << 24 |
            (uint64_t)output_form(device, &stored, t).width << 16 | (uint64_t)(d->reading == READ_ROWS) << 8 |
            operand_type(job->problem);
 }
@@ -92,22 +96,25 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const opencl_device *ours = opencl_of(device);
     const product job = product_of(ours, p);
     size_t count = 0;
+    /* Should the list fill up, those with the most splits are left out. */
     for (int splits = 1; splits <= MOST_SPLITS; splits *= 2) {
         for (int i = 0; i < (splits == 1 ? 2 : 1) * snni_product_tile_count && count < MAX_CANDIDATES; i++) {
-            candidate c = {.config = {i % snni_product_tile_count, splits, i / snni_product_tile_count}};
-            const rated_tile *t = &snni_product_tiles[c.config[CONFIG_TILE]];
+            const product_config config = {i % snni_product_tile_count, splits, i >= snni_product_tile_count};
+            const rated_tile *t = &snni_product_tiles[config.tile];
             if (t->tile.shifts > 1 && !can_shift(&job.layer.columns))
                 continue;
-            const tensor_division d = divide(ours, &job, c.config);
+            const tensor_division d = divide(ours, &job, config);
             const int64_t scratch = split_scratch_elements(&job, d.splits);
-            if (!snni_tile_fits(ours, &t->tile) || !is_sensible(ours, &job, c.config, &d) ||
+            if (!snni_tile_fits(ours, &t->tile) || !is_sensible(ours, &job, config, &d) ||
                 d.packed_bytes / operand_size(p) >= INDEX_LIMIT || scratch >= INDEX_LIMIT || d.pixels >= INDEX_LIMIT)
                 continue;
+            candidate c = {0};
+            SET_CONFIG(&c, config);
             c.cost = snni_tensor_cost(ours, snni_product_time(ours, &job, t, &d));
             c.scratch_size = (uint64_t)scratch * sizeof(float);
             c.packed_filter_size = (uint64_t)d.packed_bytes;
             c.packed_layout = packed_layout(ours, &job, &t->tile, &d);
-            snni_name_tile(&c, &t->tile, p, d.splits, c.config[CONFIG_LOOPING] ? ", looping" : "");
+            snni_name_tile(&c, &t->tile, p, d.splits, config.looping ? ", looping" : "");
             list[count++] = c;
         }
     }
@@ -130,7 +137,7 @@ static snn_status add_packing(table_plan *p, const layer_shape *l, const tensor_
                        .items = shape.pieces,
                        .packs = true};
     snni_stage_define(&spec, "OPERAND", (int)operand_type(p->problem));
-    snni_stage_define(&spec, "PIECES", t->depth_bytes / PIECE_BYTES);
+    snni_stage_define(&spec, "PIECES", t->k_bytes / PIECE_BYTES);
     snni_stage_define(&spec, "RUN", run);
     snni_stage_buffer(&spec, "filter", snni_place(p->problem, SLOT_FILTER));
     snni_stage_buffer(&spec, "packed", (place){SLOT_OUTPUT, 0, operand_type(p->problem)});
@@ -159,7 +166,7 @@ static snn_status add_product(table_plan *p, const product *job, const tensor_ti
                        .shape_size = sizeof shape,
                        .items = snni_launches_needed(device, p->problem) > 1 ? d->tiles : d->work_groups};
     snni_tile_stage(&spec, device, t, p->problem);
-    snni_stage_define(&spec, "PIECES", t->depth_bytes / PIECE_BYTES);
+    snni_stage_define(&spec, "PIECES", t->k_bytes / PIECE_BYTES);
     snni_stage_define(&spec, "SHIFTS", t->shifts);
     snni_stage_define(&spec, "POINTWISE", job->pointwise);
     snni_stage_reading(&spec, p->problem, l, d->reading);
@@ -168,25 +175,26 @@ static snn_status add_product(table_plan *p, const product *job, const tensor_ti
     snni_stage_define_activation(&spec, job->activation);
     snni_stage_buffer(&spec, "input", job->input);
     snni_stage_buffer(&spec, "filter", (place){SLOT_FILTER, 0, operand_type(p->problem)});
-    snni_product_sink(&spec, job);
+    snni_product_epilogue(&spec, job);
     return snni_stage_add(p, &spec);
 }
 
 static snn_status add_stages(table_plan *p) {
     const opencl_device *device = opencl_of(p->device);
     const product job = product_of(device, p->problem);
-    const tensor_tile *t = &snni_product_tiles[p->choice.config[CONFIG_TILE]].tile;
-    const tensor_division d = divide(device, &job, p->choice.config);
+    const product_config config = CONFIG_OF(product_config, &p->choice);
+    const tensor_tile *t = &snni_product_tiles[config.tile].tile;
+    const tensor_division d = divide(device, &job, config);
     if (d.splits == 1)
         return add_product(p, &job, t, &d);
     const product partial = snni_partial_product(&job);
-    const tensor_division partial_division = divide(device, &partial, p->choice.config);
+    const tensor_division partial_division = divide(device, &partial, config);
     TRY(add_product(p, &partial, t, &partial_division));
     return snni_add_summing(p, &job, d.splits);
 }
 
 static snn_status build(table_plan *p) {
-    return snni_build_tile(p, &snni_product_tiles[p->choice.config[CONFIG_TILE]].tile, add_stages);
+    return snni_build_tile(p, &snni_product_tiles[CONFIG_OF(product_config, &p->choice).tile].tile, add_stages);
 }
 
 const algorithm snni_opencl_tensor_conv = OPENCL_ALGORITHM(PROBLEM_CONV, SNN_ALGORITHM_TENSOR_CORE, candidates, build);
