@@ -110,7 +110,7 @@ typedef struct snn_arg {
 /** How far a plan rests on measurement. */
 typedef enum snn_tuning_state {
     SNN_TUNING_NONE = 0,     /**< Estimates alone chose it. */
-    SNN_TUNING_PARTIAL = 1,  /**< Some of the candidates that could win are still to be measured, or measured again. */
+    SNN_TUNING_PARTIAL = 1,  /**< Some of the candidates that could win are still to be measured. */
     SNN_TUNING_COMPLETE = 2, /**< None of them is. */
     SNN_TUNING_MAX_ENUM = 0x7fffffff
 } snn_tuning_state;

@@ -218,7 +218,10 @@ snn_status snni_create_launches(graph *g, const compiled_model *c, schedule *s) 
     s->launch_count = g->step_count;
     builder b = {
         .g = g, .schedule = s, .to_device = {c->device, c->queue, NULL}, .to_host = {c->host, c->host_queue, NULL}};
+    prebuild ahead;
+    TRY(snni_start_prebuild(g, c->device, &ahead));
     const snn_status status = create_all(&b);
+    snni_end_prebuild(&ahead);
     snn_buffer_release(b.to_device.staging);
     snn_buffer_release(b.to_host.staging);
     return status;

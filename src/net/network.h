@@ -113,6 +113,24 @@ void snni_return_schedule(compiled_model *c, schedule *s, size_t kept);
 /* launches.c: finds or creates the graph's operators and their constants. */
 snn_status snni_create_launches(graph *g, const compiled_model *c, schedule *s);
 
+/* prebuild.c */
+
+enum { MOST_BUILDERS = 32 };
+
+typedef struct prebuild {
+    const graph *g;
+    snn_device *device;
+    const step **steps;
+    size_t count;
+    atomic_size_t next;
+    pthread_t threads[MOST_BUILDERS];
+    int thread_count;
+} prebuild;
+
+/* The graph's steps must not change in between. After a failure there is nothing to end. */
+snn_status snni_start_prebuild(graph *g, snn_device *device, prebuild *p);
+void snni_end_prebuild(prebuild *p);
+
 /* weights.c */
 
 /* Turns a step's constants into what its operator gets: without gaps, and in their storage types. They then have blocks

@@ -91,7 +91,8 @@ const char *target_trouble(void) {
 void prepare_target(void) {
     /* An installed copy may lie in a folder that its user cannot write to. */
     if (access(build_path(""), W_OK) == 0) {
-        setenv("SNN_CACHE_DIR", build_path("test-cache/snn"), 0);
+        /* PoCL has a cache of its own, and would compile each kernel a second time for ours. */
+        setenv("SNN_CACHE_DIR", target_is("pocl") ? "" : build_path("test-cache/snn"), 0);
         setenv("SNN_TUNING_DIR", "", 1);
         setenv("POCL_CACHE_DIR", build_path("test-cache/pocl"), 0);
         setenv("MESA_SHADER_CACHE_DIR", build_path("test-cache/mesa"), 0);

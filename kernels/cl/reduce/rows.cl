@@ -25,11 +25,17 @@ INLINE stat load_term(const block *b, int term) {
 #endif
 }
 
-/* Reads the block that starts at the member's vector `start`, of `vectors`. */
-INLINE void load_block(block *b, teammate me, int start, int vectors, const row_tensors *t, vec *x, vec *y) {
+/* Reads the block that starts at the member's vector `start`, of `vectors`. The pivot comes with the first one, and
+ * after it, so that a GPU waits for memory only once. */
+INLINE void load_block(block *b, teammate me, int start, int vectors, bool is_first, const row_tensors *t, vec *x,
+                       vec *y) {
     b->first = me.member * TERM_WIDTH + start * b->stride;
     b->count = min(vectors - start, HELD);
     read_block(b, t->input, OF_INPUT, REPLACE, 1, x);
+    if (NORM && is_first) {
+        const stat first = load_term(b, 0), middle = load_term(b, b->lines->terms.size / 2);
+        b->pivot = pivot_of(stat, first, middle);
+    }
     if (NORM)
         EACH_HELD (i, b)
             x[i] -= b->pivot;
@@ -87,19 +93,16 @@ INLINE void do_bundle(const rows_shape *s, teammate me, const row_tensors *t) {
                lines->inner.size - line,
                .stride = me.members * TERM_WIDTH};
     const int vectors = me.busy ? CEIL_DIV((uint)(CEIL_DIV(lines->terms.size, TERM_WIDTH) - me.member), me.members) : 0;
-    if (NORM && me.busy) {
-        const stat first = load_term(&b, 0), middle = load_term(&b, lines->terms.size / 2);
-        b.pivot = pivot_of(stat, first, middle);
-    }
 
     vec x[HELD], y[GRADIENT ? HELD : 1];
     summary mine = NO_TERMS, aside = NO_TERMS;
     stat held_centre = 0;
     for (int number = CEIL_DIV(vectors, HELD) - 1; number >= 0; number--) {
-        load_block(&b, me, number * HELD, vectors, t, x, y);
+        const bool is_first = (number + 1) * HELD >= vectors;
+        load_block(&b, me, number * HELD, vectors, is_first, t, x, y);
         const summary part = summarise(&b, x, y);
         held_centre = part.centre;
-        if ((number + 1) * HELD >= vectors)
+        if (is_first)
             mine = part;
         else
             mine = merged(mine, part);
@@ -120,7 +123,7 @@ INLINE void do_bundle(const rows_shape *s, teammate me, const row_tensors *t) {
     for (int start = 0; start < vectors; start += HELD) {
         summary factors = row;
         if (start > 0) {
-            load_block(&b, me, start, vectors, t, x, y);
+            load_block(&b, me, start, vectors, false, t, x, y);
             if (exponentials)
                 EACH_HELD (i, &b)
                     x[i] = decay(x[i] - row.centre);

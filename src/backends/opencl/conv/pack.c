@@ -1,9 +1,13 @@
 #include "backends/opencl/conv/pack.h"
 
-int64_t snni_packed_elements(const packing *layout) {
+int64_t snni_panel_elements(const packing *layout) {
     const int64_t across = size_mul(layout->groups, round_up(layout->out_channels, layout->panel_width));
+    return size_add(size_mul(across, layout->padded_k), layout->zeros);
+}
+
+int64_t snni_packed_elements(const packing *layout) {
     const int64_t taps = layout->winograd_tile ? plain_taps(layout->k_size, layout->out_channels) : 0;
-    return size_add(size_add(size_mul(across, layout->padded_k), layout->zeros), taps);
+    return size_add(snni_panel_elements(layout), taps);
 }
 
 uint64_t snni_packed_layout(const problem *p, const packing *layout) {

@@ -16,7 +16,8 @@ static inline int64_t plain_taps(int64_t channels, int64_t out_channels) {
     return 3 * 3 * channels * out_channels;
 }
 
-/* The elements of the packed filter; INT64_MAX on overflow. */
+/* The elements of the packed filter that a run usually reads, and all of them; INT64_MAX on overflow. */
+int64_t snni_panel_elements(const packing *layout);
 int64_t snni_packed_elements(const packing *layout);
 
 /* See plan::packed_layout. */

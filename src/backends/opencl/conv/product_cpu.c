@@ -38,7 +38,7 @@ static division divide(const opencl_device *device, const product *job, const pa
 
 static double estimate(const opencl_device *device, const product *job, const microkernel *micro,
                        const packing *layout) {
-    const double weights = (double)snni_packed_elements(layout) * (snni_sums_in_f64(job->problem) ? 2 : 1);
+    const double weights = (double)snni_panel_elements(layout) * (snni_sums_in_f64(job->problem) ? 2 : 1);
     const double rows = (double)rows_computed(micro, layer_pixels(&job->layer));
     const cost_row *costs = costs_of(device);
     const layer_shape *l = &job->layer;

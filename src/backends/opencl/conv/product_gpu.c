@@ -81,7 +81,7 @@ static double estimate(const opencl_device *device, const product *job, const ti
                          (costs->product.stage_latency * (double)d->split_k / t->k_size +
                           costs->product.lone_warp * group / tile_warps(t));
     const double floats = (double)layer_pixels(&job->layer) * job->layer.groups * job->layer.channels +
-                          (double)snni_packed_elements(&d->layout) + (double)d->splits * (double)partial_size(job);
+                          (double)snni_panel_elements(&d->layout) + (double)d->splits * (double)partial_size(job);
     const double summing =
         launch_time(device) + traffic_time(device, (double)(d->splits + 1) * (double)partial_size(job));
     return launch_time(device) + overlapped(overlapped(arithmetic, chain), traffic_time(device, floats)) +

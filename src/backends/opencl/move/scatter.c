@@ -81,7 +81,7 @@ static snn_status add_sort(table_plan *p, place *keys) {
 static view slice_of(view v) {
     snni_align_to_step(&v, v.strides[0]);
     if (v.rank == 1)
-        return (view){v.type, 1, {1}, {0}, v.alignment};
+        return (view){v.type, 1, {1}, {0}, .alignment = v.alignment};
     v.rank--;
     for (int axis = 0; axis < v.rank; axis++) {
         v.sizes[axis] = v.sizes[axis + 1];
