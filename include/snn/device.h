@@ -30,7 +30,7 @@ typedef struct snn_device_options {
     /** Threads of `host`, at most 1024. 0 takes `SNN_HOST_THREADS`, else one per usable core. */
     uint32_t host_threads;
     /** Folder for compiled kernels, or "" for no disk cache. NULL takes `SNN_CACHE_DIR`, else `$XDG_CACHE_HOME/snn`,
-     * else `~/.cache/snn`. The string is copied. */
+     * else `~/.cache/snn`. PoCL's kernels are stored only in a folder that is named. The string is copied. */
     const char *cache_dir;
     /** Folder for tuning results, or "" to neither read nor store any. NULL takes `SNN_TUNING_DIR`, else
      * `$XDG_DATA_HOME/snn`, else `~/.local/share/snn`. The string is copied. */

@@ -84,6 +84,9 @@ typedef struct snn_range {
  * it, before the next assertion and before that first report. They give the failure every time. So of several requests
  * in flight, each one's event gives its own verdict if they are waited for in order.
  *
+ * An assertion replaces, for its queue, one about the same buffer and offset that the queue follows only through a wait
+ * list. The other queue still reports that one.
+ *
  * Later work runs all the same, and the queue stays usable. */
 SNN_API snn_status snn_queue_assert(snn_queue *queue, snn_buffer *buffer, uint64_t offset, const snn_range *ranges,
                                     size_t count, snn_event *const *wait, size_t wait_count, snn_event **event);

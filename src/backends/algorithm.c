@@ -143,19 +143,19 @@ snn_status snni_table_plan(const algorithm_table *table, snn_device *device, con
 }
 
 snn_status snni_table_list(const algorithm_table *table, const snn_device *device, const problem *p,
-                           listed_plan **offers, size_t *count) {
+                           listed_plan **plans, size_t *count) {
     size_t left = 0;
     ranked_candidate *ranking = allocate_ranking(table, p);
     snn_status status = ranking ? gather(table, device, p, ranking, &left) : NO_HOST_MEMORY();
-    *offers = status == SNN_OK && left ? calloc(left, sizeof **offers) : NULL;
-    if (status == SNN_OK && !*offers)
+    *plans = status == SNN_OK && left ? calloc(left, sizeof **plans) : NULL;
+    if (status == SNN_OK && !*plans)
         status = NO_HOST_MEMORY();
-    for (*count = 0; *offers && left; ++*count) {
+    for (*count = 0; *plans && left; ++*count) {
         const ranked_candidate c = take_cheapest(ranking, &left);
-        listed_plan *offer = &(*offers)[*count];
-        *offer = (listed_plan){
+        listed_plan *listed = &(*plans)[*count];
+        *listed = (listed_plan){
             c.entry->id, c.variant, "", c.choice.cost, c.choice.scratch_size, c.choice.packed_filter_size};
-        memcpy(offer->name, c.choice.name, sizeof offer->name);
+        memcpy(listed->name, c.choice.name, sizeof listed->name);
     }
     free(ranking);
     return status;

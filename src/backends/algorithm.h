@@ -64,7 +64,7 @@ typedef struct algorithm_table {
 /* Builds the cheapest candidate that meets the problem's request. */
 snn_status snni_table_plan(const algorithm_table *table, snn_device *device, const problem *p, plan **result);
 snn_status snni_table_list(const algorithm_table *table, const snn_device *device, const problem *p,
-                           listed_plan **offers, size_t *count);
+                           listed_plan **plans, size_t *count);
 void snni_table_release(const algorithm_table *table, plan *p);
 
 #endif

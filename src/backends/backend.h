@@ -153,7 +153,7 @@ struct backend {
     snn_status (*plan_create)(snn_device *device, const problem *p, plan **result);
     /* Gives the plans that meet the problem's request, at least one, in the order in which `plan_create` would try
      * them. It builds nothing. The caller frees the list. */
-    snn_status (*plan_list)(const snn_device *device, const problem *p, listed_plan **offers, size_t *count);
+    snn_status (*plan_list)(const snn_device *device, const problem *p, listed_plan **plans, size_t *count);
     /* Rewrites the filter in the form that `run` reads. The core keeps the result, as a constant or in the workspace.
      * A packed filter and the workspace start at multiples of SNN_DEFAULT_ALIGNMENT, with any old contents. */
     snn_status (*pack)(plan *p, submission *s, binding packed, binding filter);

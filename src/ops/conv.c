@@ -56,13 +56,13 @@ static snn_status describe(const void *theirs, snn_conv_form form, lowered_op *o
     TRY(snni_add_input(op, SNN_ARG_FILTER, &params.filter, 0, 4, 4, filter));
     TRY(view_filter(filter, &params, form, input.view.sizes[AXIS_C]));
 
-    const int64_t features = size_mul(filter->view.sizes[FILTER_G], filter->view.sizes[output_axis(form)]);
-    int64_t sizes[4] = {[AXIS_N] = input.view.sizes[AXIS_N], [AXIS_C] = features};
+    const int64_t out_channels = size_mul(filter->view.sizes[FILTER_G], filter->view.sizes[output_axis(form)]);
+    int64_t sizes[4] = {[AXIS_N] = input.view.sizes[AXIS_N], [AXIS_C] = out_channels};
     TRY(size_output(&params, form, d, sizes));
     const snn_tensor inferred = snni_image_tensor(input.view.type, params.layout, sizes);
-    const snn_tensor per_feature = snn_tensor_1d(input.view.type, features);
+    const snn_tensor per_channel = snn_tensor_1d(input.view.type, out_channels);
     TRY(snni_add_output(op, &params.output, inferred, &output));
-    TRY(snni_add_operand(op, SNN_ARG_BIAS, &params.bias, OPTIONAL, &per_feature, &d->slots[SLOT_BIAS]));
+    TRY(snni_add_operand(op, SNN_ARG_BIAS, &params.bias, OPTIONAL, &per_channel, &d->slots[SLOT_BIAS]));
     TRY(snni_add_operand(op, SNN_ARG_RESIDUAL, &params.residual, OPTIONAL, &inferred, &residual));
     snni_allow_in_place(op, &output, &residual);
     d->slots[SLOT_OUTPUT] = to_nhwc(output, params.layout);

@@ -117,7 +117,7 @@ snn_status snni_check_integer_draft(const draft *d) {
 
 void snni_allow_in_place(lowered_op *op, const region *written, const region *other) {
     if (is_present(other))
-        op->operands[written->at.operand].twins |= 1U << other->at.operand;
+        op->operands[written->at.operand].in_place |= 1U << other->at.operand;
 }
 
 snn_status snni_lower_options(const snn_op_options *options, plan_request *request) {

@@ -16,7 +16,7 @@ typedef struct operand {
     view view;
     byte_reach reach;
     bool read, written;
-    unsigned twins; /* a bit for each operand that it may be exactly */
+    unsigned in_place; /* a bit for each operand that it may be exactly */
 } operand;
 
 /* One problem, and where its tensors lie. Temporaries lie at the start of the workspace. */

@@ -48,7 +48,7 @@ static snn_status check_pair(const lowered_op *op, const binding *bound, int wri
     if (distance >= (int64_t)(first->reach.after + second->reach.before) ||
         distance <= -(int64_t)(first->reach.before + second->reach.after))
         return SNN_OK;
-    const bool may_coincide = first->twins >> other & 1;
+    const bool may_coincide = first->in_place >> other & 1;
     if (may_coincide && distance == 0 && snni_views_equal(&first->view, &second->view))
         return SNN_OK;
     if (!snni_views_may_overlap(&first->view, &second->view, distance))

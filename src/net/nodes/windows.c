@@ -146,8 +146,8 @@ snn_status snni_node_conv_transpose(const node *n, view *y) {
     int64_t *extra = &zeros.params.pad.pad_end[2];
     for (int axis = 0; axis < 2; axis++)
         TRY(settle_axis(&w, axis, x->sizes[2 + axis], output_padding[axis], &sizes[axis], &extra[axis]));
-    const int64_t features = size_mul(s.slots[OTHER].sizes[1], max64(s.params.conv.groups, 0));
-    const view result = {x->type, 4, .sizes = {x->sizes[0], features, sizes[0], sizes[1]}};
+    const int64_t out_channels = size_mul(s.slots[OTHER].sizes[1], max64(s.params.conv.groups, 0));
+    const view result = {x->type, 4, .sizes = {x->sizes[0], out_channels, sizes[0], sizes[1]}};
     if (x->sizes[2] == 0 || x->sizes[3] == 0)
         return spread_bias(n, &s, &result, y);
     if (extra[0] || extra[1])

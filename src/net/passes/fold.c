@@ -110,8 +110,8 @@ snn_status snni_fold(graph *g, step *s, double *factors, double *terms, bool *fo
         highest_scaled = larger(highest_scaled, factors ? s->peaks[i] * fabs(factors[i]) : 0);
     }
     /* The smaller weights of a long sum need room below the largest. */
-    const double depth = (double)snni_view_elements(&s->slots[OTHER]) / (double)channel_count(s);
-    if (highest_scaled < fmin(highest, smallest_normal(stored) * sqrt(depth)))
+    const double k_size = (double)snni_view_elements(&s->slots[OTHER]) / (double)channel_count(s);
+    if (highest_scaled < fmin(highest, smallest_normal(stored) * sqrt(k_size)))
         return SNN_OK;
     s->factors = factors ? factors : s->factors;
     *folded = true;
