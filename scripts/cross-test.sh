@@ -39,8 +39,8 @@ make_sysroot() {
 deploy() {
     install_packages "${SNN_LIBRARY_PACKAGES[@]}" "${SNN_NET_PACKAGES[@]}" "gcc-$triple" "libc6-dev-$debian-cross" \
         qemu-user file zip unzip &&
-        make_sysroot "$sysroot" libc6-dev libcmocka-dev libprotobuf-c-dev libpng-dev libjpeg-dev libexif-dev \
-            libzip-dev ocl-icd-libopencl1 pocl-opencl-icd &&
+        make_sysroot "$sysroot" libc6-dev libcmocka-dev libprotobuf-c-dev libpng-dev libjpeg-dev libzip-dev \
+            ocl-icd-libopencl1 pocl-opencl-icd &&
         make_sysroot "$libc" libc6-dev &&
         cmake -S "$SNN_ROOT" -B "$folder/build" -G Ninja --log-level=WARNING \
             --toolchain "$SNN_ROOT/cmake/toolchains/$triple.cmake" -DSNN_SYSROOT_DIR="$sysroot" \

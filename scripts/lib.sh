@@ -10,8 +10,8 @@ is_debian_12() {
 # Debian and Ubuntu packages: for libsnn; for libsnn_net; for both, the command and the samples on PoCL; then the rest.
 SNN_LIBRARY_PACKAGES=(gcc libc6-dev cmake ninja-build opencl-c-headers libxxhash-dev)
 SNN_NET_PACKAGES=(protobuf-c-compiler libprotobuf-c-dev libonnx-dev)
-SNN_PACKAGES=("${SNN_LIBRARY_PACKAGES[@]}" "${SNN_NET_PACKAGES[@]}" libpng-dev libjpeg-dev libexif-dev libzip-dev
-    zlib1g-dev ocl-icd-libopencl1 pocl-opencl-icd)
+SNN_PACKAGES=("${SNN_LIBRARY_PACKAGES[@]}" "${SNN_NET_PACKAGES[@]}" libpng-dev libjpeg-dev libzip-dev zlib1g-dev
+    ocl-icd-libopencl1 pocl-opencl-icd)
 SNN_TEST_PACKAGES=(libcmocka-dev oclgrind locales g++ pkg-config ocl-icd-opencl-dev python3 python3-numpy python3-onnx
     python3-pil)
 # Debian 12's XRT registers no OpenCL driver, so it disturbs no other program. Elsewhere its tests show as skipped.

@@ -17,13 +17,3 @@ endfunction()
 
 snn_add_codec(PNG png.c libpng-dev 1.6.31)
 snn_add_codec(JPEG jpeg.c libjpeg-dev)
-
-find_path(SNN_EXIF_INCLUDE_DIR libexif/exif-data.h DOC "Folder that holds libexif/exif-data.h")
-find_library(SNN_EXIF_LIBRARY exif DOC "The libexif library")
-if(SNN_EXIF_INCLUDE_DIR AND SNN_EXIF_LIBRARY)
-    target_compile_definitions(snn_image PRIVATE IMAGE_HAS_EXIF)
-    target_include_directories(snn_image SYSTEM PRIVATE ${SNN_EXIF_INCLUDE_DIR})
-    target_link_libraries(snn_image PRIVATE ${SNN_EXIF_LIBRARY})
-else()
-    message(NOTICE "The snn command will not read images with EXIF data, which need libexif-dev.")
-endif()

@@ -15,11 +15,10 @@ image_decoder image_decode_png, image_decode_jpeg, image_decode_netpbm;
 /* Allocates the picture's 16-bit samples, all black. */
 bool image_deepen(image *picture, image_error *error);
 
-/* In a JPEG, these six bytes come before an EXIF block. */
-#define EXIF_NAME "Exif\0"
+/* The Orientation tag of an EXIF block that starts at its TIFF header: 1 to 8, and 1 if it is absent or unreadable. */
+unsigned image_exif_orientation(const uint8_t *exif, size_t size);
 
-/* Turns a picture upright, by the Orientation tag of an EXIF block that starts at its TIFF header. A tag that is
- * absent or unreadable changes nothing. */
-bool image_apply_exif(image *picture, const uint8_t *exif, size_t size, image_error *error);
+/* Turns a picture that was stored with that orientation upright. */
+bool image_make_upright(image *picture, unsigned orientation, image_error *error);
 
 #endif

@@ -38,13 +38,12 @@ static void on_message(j_common_ptr jpeg, int level) {
         on_error(jpeg);
 }
 
-/* XMP uses the same marker as EXIF, under another name. */
-static bool apply_exif(const struct jpeg_decompress_struct *jpeg, image *picture, image_error *error) {
-    const size_t name = sizeof EXIF_NAME;
+static unsigned find_orientation(const struct jpeg_decompress_struct *jpeg) {
+    static const char exif[6] = "Exif\0"; /* XMP uses the same marker under another name. */
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
-        if (marker->data_length >= name && memcmp(marker->data, EXIF_NAME, name) == 0)
-            return image_apply_exif(picture, marker->data + name, marker->data_length - name, error);
-    return true;
+        if (marker->data_length >= sizeof exif && memcmp(marker->data, exif, sizeof exif) == 0)
+            return image_exif_orientation(marker->data + sizeof exif, marker->data_length - sizeof exif);
+    return 1;
 }
 
 /* Files with Adobe's marker store 255 for no ink. */
@@ -61,6 +60,7 @@ static bool decode(jpeg_decoder *decoder, const uint8_t *data, size_t size, imag
     jpeg_mem_src(jpeg, data, size);
     jpeg_save_markers(jpeg, JPEG_APP0 + 1, 0xffff);
     jpeg_read_header(jpeg, TRUE);
+    const unsigned orientation = find_orientation(jpeg);
     if (!image_create(jpeg->image_width, jpeg->image_height, picture, decoder->error))
         return false;
 
@@ -75,7 +75,7 @@ static bool decode(jpeg_decoder *decoder, const uint8_t *data, size_t size, imag
         if (inks)
             inks_to_rgb(cmyk[0], jpeg->saw_Adobe_marker, picture->width, row);
     }
-    return apply_exif(jpeg, picture, decoder->error);
+    return image_make_upright(picture, orientation, decoder->error);
 }
 
 static bool decode_or_catch(jpeg_decoder *decoder, const uint8_t *data, size_t size, image *picture) {

@@ -1,13 +1,37 @@
-/* A camera stores the pixels as its sensor saw them, and an EXIF tag says how to turn them upright. */
+/* Cameras store pixels as the sensor lay, and note in an EXIF tag how to turn them. */
 #include "codecs.h"
 
 #include <string.h>
 
-#ifdef IMAGE_HAS_EXIF
-#include <libexif/exif-data.h>
+enum { TIFF_HEADER_SIZE = 8, ENTRY_SIZE = 12, ORIENTATION_TAG = 0x0112, TYPE_LONG = 4 };
 
-static bool make_upright(image *picture, unsigned orientation, image_error *error) {
-    if (orientation < 2 || orientation > 8)
+static uint32_t load(const uint8_t *bytes, size_t count, bool big_endian) {
+    uint32_t value = 0;
+    for (size_t i = 0; i < count; i++)
+        value = value << 8 | bytes[big_endian ? i : count - 1 - i];
+    return value;
+}
+
+unsigned image_exif_orientation(const uint8_t *exif, size_t size) {
+    if (size < TIFF_HEADER_SIZE)
+        return 1;
+    const bool big_endian = exif[0] == 'M';
+    size_t at = load(exif + 4, 4, big_endian);
+    if (at > size - 2)
+        return 1;
+    uint32_t entries = load(exif + at, 2, big_endian);
+    for (at += 2; entries > 0 && size - at >= ENTRY_SIZE; entries--, at += ENTRY_SIZE) {
+        if (load(exif + at, 2, big_endian) != ORIENTATION_TAG)
+            continue;
+        const size_t width = load(exif + at + 2, 2, big_endian) == TYPE_LONG ? 4 : 2;
+        const uint32_t value = load(exif + at + 8, width, big_endian);
+        return value >= 1 && value <= 8 ? value : 1;
+    }
+    return 1;
+}
+
+bool image_make_upright(image *picture, unsigned orientation, image_error *error) {
+    if (orientation == 1)
         return true;
     /* Each orientation is a transposition or none, and then mirrorings of the upright picture's axes. */
     const bool transpose = orientation >= 5;
@@ -35,23 +59,3 @@ static bool make_upright(image *picture, unsigned orientation, image_error *erro
     *picture = upright;
     return true;
 }
-
-bool image_apply_exif(image *picture, const uint8_t *exif, size_t size, image_error *error) {
-    /* libexif takes the block as a JPEG holds it: after its name, and within 64 KiB. */
-    uint8_t named[UINT16_MAX] = EXIF_NAME;
-    const size_t room = sizeof named - sizeof EXIF_NAME, taken = size < room ? size : room;
-    memcpy(named + sizeof EXIF_NAME, exif, taken);
-    ExifData *tags = exif_data_new_from_data(named, (unsigned)(sizeof EXIF_NAME + taken));
-    if (!tags)
-        return image_fail(error, "out of memory");
-    const ExifEntry *tag = exif_content_get_entry(tags->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    const unsigned orientation = tag && tag->size >= 2 ? exif_get_short(tag->data, exif_data_get_byte_order(tags)) : 1;
-    exif_data_unref(tags);
-    return make_upright(picture, orientation, error);
-}
-#else
-bool image_apply_exif(image *picture, const uint8_t *exif, size_t size, image_error *error) {
-    (void)picture, (void)exif, (void)size;
-    return image_fail(error, "its EXIF data may say to turn it, and this program was built without libexif");
-}
-#endif

@@ -90,7 +90,8 @@ static bool decode(png_decoder *decoder, image *picture) {
 
     png_bytep exif = NULL;
     png_uint_32 exif_size = 0;
-    return !png_get_eXIf_1(png, info, &exif_size, &exif) || image_apply_exif(picture, exif, exif_size, decoder->error);
+    png_get_eXIf_1(png, info, &exif_size, &exif);
+    return image_make_upright(picture, image_exif_orientation(exif, exif_size), decoder->error);
 }
 
 static bool decode_or_catch(png_decoder *decoder, image *picture) {
