@@ -173,6 +173,7 @@ typedef struct plan_request {
     uint32_t variant;
     snn_math math;
     bool constant_filter;
+    bool promised_filter;     /* what the caller said, which for a shared filter may differ from `constant_filter` */
     packed_form packed;       /* unless its size is 0, the filter is there in this form alone */
     bool tune, ignore_stored; /* these and the time are for the core alone */
     uint32_t tune_milliseconds;

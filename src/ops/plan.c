@@ -6,7 +6,7 @@
 
 static plan_request request_for(const lowered_op *op, const step *s) {
     plan_request request = op->request;
-    request.constant_filter = snni_is_promised_constant(op, s->slots[SLOT_FILTER].operand);
+    request.constant_filter = request.promised_filter = snni_is_promised_constant(op, s->slots[SLOT_FILTER].operand);
     request.workspace_taken = (uint64_t)op->temporary_bytes;
     if (!s->main) {
         request.algorithm = SNN_ALGORITHM_AUTO;
@@ -46,7 +46,7 @@ static snn_status plan_steps(snn_op *op, snn_op *source, uint64_t start) {
         /* A shared filter is planned as a constant, but a run may pass another unless the caller has promised not to.
          */
         plan_request request = s->problem.request;
-        request.constant_filter &= snni_is_promised_constant(l, s->slots[SLOT_FILTER].operand);
+        request.constant_filter &= request.promised_filter;
         shared =
             max64(shared, (int64_t)snni_workspace_size(&request, s->plan->scratch_size, s->plan->packed_filter_size));
         snni_log(SNN_LOG_DEBUG, "%s of %s: %s, %s%s", op->type->name, snni_shape_text(&l->operands[1].tensor).text,

@@ -9,6 +9,34 @@
 /* The factor by which estimates are taken to be off, at most, until a measurement shows more. */
 enum { ESTIMATE_SPREAD = 8 };
 
+/* A product's key says whether its filter is a constant. One that shares a filter may be planned otherwise than its
+ * caller has said, so this gives the problem as a new operator would have it, if that has another key. */
+static bool as_promised(const problem *p, problem *promised) {
+    if (p->kind != PROBLEM_MATMUL || p->request.constant_filter == p->request.promised_filter)
+        return false;
+    *promised = *p;
+    promised->request.constant_filter = p->request.promised_filter;
+    return true;
+}
+
+tuning_result snni_stored_result(tuning_store *store, const candidate_list *all, const listed_plan *listed) {
+    const tuning_result own = snni_store_find(store, all->key.text, listed);
+    problem promised;
+    if (own.verdict != SNN_VERDICT_UNTRIED || !as_promised(all->problem, &promised))
+        return own;
+    problem_key key;
+    snni_problem_key(&promised, &key);
+    const tuning_result other = snni_store_find(store, key.text, listed);
+    /* Some candidates pack only a constant, and then the time of one case says nothing of the other. */
+    const bool packs_alike = (other.pack_ns > 0) == (listed->packed_filter_size > 0);
+    return other.verdict != SNN_VERDICT_RIGHT || packs_alike ? other : own;
+}
+
+static bool has_results(tuning_store *store, const problem *p) {
+    problem promised;
+    return snni_store_knows(store, p) || (as_promised(p, &promised) && snni_store_knows(store, &promised));
+}
+
 snn_status snni_list_candidates(snn_device *device, const problem *p, bool stored, candidate_list *all) {
     *all = (candidate_list){.problem = p};
     if (snni_is_tunable(p))
@@ -20,7 +48,7 @@ snn_status snni_list_candidates(snn_device *device, const problem *p, bool store
     for (size_t i = 0; all->first && i < count; i++, all->end++) {
         all->end->plan = plans[i];
         if (stored && *all->key.text)
-            all->end->result = snni_store_find(device->tuning, all->key.text, &plans[i]);
+            all->end->result = snni_stored_result(device->tuning, all, &plans[i]);
     }
     free(plans);
     return all->first ? SNN_OK : NO_HOST_MEMORY();
@@ -122,7 +150,7 @@ static snn_status plan_best(snn_device *device, problem *p, candidate_list *all,
 
 snn_status snni_plan_tuned(snn_device *device, problem *p, plan **result, plan_basis *basis) {
     *basis = (plan_basis){.state = SNN_TUNING_NONE};
-    if (!snni_uses_results(&p->request) || !snni_store_knows(device->tuning, p))
+    if (!snni_uses_results(&p->request) || !has_results(device->tuning, p))
         return device->backend->plan_create(device, p, result);
     candidate_list all;
     snn_status status = snni_list_candidates(device, p, true, &all);

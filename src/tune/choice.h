@@ -20,6 +20,9 @@ typedef struct candidate_list {
 /* With `stored` false, every candidate is untried. Free `first` even after a failure. */
 snn_status snni_list_candidates(snn_device *device, const problem *p, bool stored, candidate_list *all);
 
+/* What is stored for one of the list's candidates. */
+tuning_result snni_stored_result(tuning_store *store, const candidate_list *all, const listed_plan *listed);
+
 /* The candidate that the estimates choose, and the one to use. Each is of one algorithm or of any
  * (SNN_ALGORITHM_AUTO), and NULL if all are wrong. */
 tuning_candidate *snni_estimated_best(const candidate_list *all, snn_algorithm among);

@@ -214,7 +214,7 @@ static snn_status retime_fastest(tuner *t) {
     int64_t fastest = INT64_MAX;
     for (tuning_candidate *c = t->all.first; c != t->all.end; c++)
         if (!c->tried)
-            c->result = snni_store_find(t->device->tuning, t->all.key.text, &c->plan);
+            c->result = snni_stored_result(t->device->tuning, &t->all, &c->plan);
         else if (c->result.verdict == SNN_VERDICT_RIGHT)
             fastest = min64(fastest, snni_cost_ns(&t->all, c));
     const tuning_candidate *estimated = snni_estimated_best(&t->all, SNN_ALGORITHM_AUTO);

@@ -124,3 +124,61 @@ TEST_WITH(ISOLATED | ON_HOST, a_tuning_of_some_candidates_does_not_overrule_the_
     CHECK(plan(SNN_OP_TUNE).tuning == SNN_TUNING_COMPLETE && d.measured > 0);
     close_tuned(&d);
 }
+
+static test_case rows(int64_t count) {
+    return matmul_case(snn_tensor_2d(SNN_F32, count, 70), snn_tensor_2d(SNN_F32, 70, 90));
+}
+
+/* The subject's plan when it shares the filter of an operator of another algorithm and size. */
+static snn_op_info plan_reshaped(snn_algorithm of_source, uint64_t flags) {
+    test_case from = rows(33), to = subject;
+    from.params.matmul.options.algorithm = of_source;
+    to.params.matmul.options.flags = flags;
+    snn_op *source = create_with(&d, from, SNN_OP_CONSTANT_FILTER), *op;
+    d.measured = 0;
+    OK(snn_op_reshape(source, &to.params, NULL, &op));
+    snn_op_info info = SNN_OP_INFO_INIT;
+    OK(snn_op_get_info(op, &info));
+    snn_op_release(op);
+    snn_op_release(source);
+    return info;
+}
+
+TEST_WITH(ISOLATED | ON_HOST, a_product_that_shares_an_unpacked_filter_takes_the_results_of_a_new_one) {
+    begin(rows(300), "run 1000 ns, pack 1 ns");
+    CHECK(is(plan_reshaped(SNN_ALGORITHM_DIRECT, SNN_OP_CONSTANT_FILTER), &guess));
+    store(&rival, "run 500 ns, pack 1 ns");
+    CHECK(is(plan_reshaped(SNN_ALGORITHM_DIRECT, SNN_OP_CONSTANT_FILTER), &rival));
+    store(&rival, "run 1000 ns, pack 1 ns");
+    store(&guess, "wrong");
+    CHECK(!is(plan_reshaped(SNN_ALGORITHM_DIRECT, SNN_OP_CONSTANT_FILTER), &guess));
+    close_tuned(&d);
+}
+
+TEST_WITH(ISOLATED | ON_HOST, a_product_that_shares_a_packed_filter_is_refused_a_wrong_plan) {
+    subject = rows(300);
+    open_tuned(&d, scratch_folder());
+    plan_with(&d, subject, SNN_OP_TUNE);
+    static tuned_device first;
+    first = d;
+    memcpy(key, d.problem, sizeof key);
+    for (int i = 0; i < first.measured; i++)
+        if (first.seen[i].algorithm == SNN_ALGORITHM_MATMUL)
+            store(&first.seen[i], "wrong");
+    test_case from = rows(33);
+    from.params.matmul.options.algorithm = SNN_ALGORITHM_MATMUL;
+    snn_op *source = create_with(&d, from, SNN_OP_CONSTANT_FILTER), *op;
+    UNSUPPORTED(snn_op_reshape(source, &subject.params, NULL, &op), "wrong result");
+    snn_op_release(source);
+    close_tuned(&d);
+}
+
+TEST_WITH(ISOLATED | ON_HOST, tuning_a_reshaped_operator_leaves_the_other_forms_to_a_new_one) {
+    subject = rows(300);
+    open_tuned(&d, scratch_folder());
+    const snn_op_info reshaped = plan_reshaped(SNN_ALGORITHM_MATMUL, SNN_OP_TUNE | SNN_OP_CONSTANT_FILTER);
+    CHECK(reshaped.tuning == SNN_TUNING_COMPLETE && reshaped.algorithm == SNN_ALGORITHM_MATMUL && d.measured > 0);
+    CHECK(plan(0).tuning != SNN_TUNING_COMPLETE);
+    CHECK(plan(SNN_OP_TUNE).tuning == SNN_TUNING_COMPLETE && d.measured > 0);
+    close_tuned(&d);
+}
