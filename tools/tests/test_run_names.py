@@ -2,7 +2,7 @@
 
 import os
 import zipfile
-from unittest import mock
+from unittest import mock, skipIf
 
 import numpy
 from onnx import TensorProto
@@ -154,6 +154,20 @@ class Outputs(CommandTest):
         self.snn("run", "model.onnx", "x.npy", "-o", "out.npz", status=1, launcher=no_room)
         self.assertRegex(self.stderr, "out.npz: cannot write: .*File too large")
         self.assertEqual((read("out.npz"), sorted(os.listdir())), (before, ["model.onnx", "out.npz", "x.npy"]))
+
+    def test_a_link_stays_a_link(self):
+        write("target.npz", b"old")
+        os.symlink("target.npz", "out.npz")
+        self.assertEqual(len(self.saved("x.npy")), 2)
+        self.assertEqual(os.readlink("out.npz"), "target.npz")
+
+    @skipIf(os.geteuid() == 0, "root may write any file")
+    def test_a_read_only_archive_is_kept(self):
+        write("out.npz", b"old")
+        os.chmod("out.npz", 0o444)
+        self.snn("run", "model.onnx", "x.npy", "-o", "out.npz", status=1)
+        self.assertRegex(self.stderr, "out.npz: cannot write: Permission denied")
+        self.assertEqual(read("out.npz"), b"old")
 
     def test_inner_values(self):
         names = "--output-name", "/inner/zwölf", "--output-name=y"

@@ -6,9 +6,11 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool outputs_create(const snn_model *model, output_set *set) {
     const size_t count = snn_model_output_count(model);
@@ -67,14 +69,19 @@ static bool save_in_folder(const char *folder, size_t index, const array *values
     return done;
 }
 
+/* libzip renames a new file over the old one, which would replace a link or a read-only file. */
 static bool save_archive(const output_set *set, const char *path) {
+    char target[PATH_MAX];
+    const bool exists = realpath(path, target) != NULL;
+    if (exists && access(target, W_OK) != 0)
+        return !cli_fail("%s: cannot write: %s", path, strerror(errno));
     array *saved = calloc(set->count + 1, sizeof *saved);
     if (!saved)
         return !cli_fail("out of memory");
     bool done = true;
     for (size_t i = 0; done && i < set->count; i++)
         done = for_numpy(&set->arrays[i], &saved[i]);
-    done = done && npz_write(path, set->names, saved, set->count);
+    done = done && npz_write(exists ? target : path, set->names, saved, set->count);
     for (size_t i = 0; i < set->count; i++)
         free_if_copy(&saved[i], &set->arrays[i]);
     free(saved);
