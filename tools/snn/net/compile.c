@@ -28,6 +28,7 @@ snn_status compile_model(const snn_model *model, snn_device *device, const input
     options.input_count = inputs->count;
     options.storage = mode_type(mode) == SNN_F32 ? SNN_TYPE_NONE : mode_type(mode);
     options.math = mode_math(mode);
+    options.flags |= SNN_NET_FIXED_SHAPES; /* so that releasing the model frees any weights that it holds */
     const snn_status status = snn_net_compile(model, device, &options, net);
     free(settled);
     return status;
