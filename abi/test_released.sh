@@ -14,7 +14,9 @@ for release in "${releases[@]}"; do
         echo "$source -o ${source%.c}.o"
     done | xargs -L 1 -P "$(nproc)" cc -c -Iinclude -Itests -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=120 '-DOCLGRIND_ICD=""'
     cc -o tests.bin tests/*/*.o -L"$libraries" -Wl,-rpath,"$libraries" -lsnn_net -lsnn -lcmocka -lm
-    # The sweeps create every operator. Those left out expect a result that has since been corrected.
-    ./tests.bin --target host --jobs "$(nproc)" --case 1 '*/*/*' 'plans/*' 'calls/*' '!resize/direct/linear_*' |
+    # The sweeps create every operator. Those left out expect a result that has since been corrected, or a refusal
+    # of a flag that has since been given a meaning.
+    ./tests.bin --target host --jobs "$(nproc)" --case 1 '*/*/*' 'plans/*' 'calls/*' '!resize/direct/linear_*' \
+        '!calls/bad_options' |
         sed -E '/^(test|success|skip): /d'
 done

@@ -149,6 +149,7 @@ suite(docs pocl_cpu)
 # What is fused does not depend on the device, and each mix is a kernel.
 net_suite(suite net pocl_cpu "onnx_cases/*" "calls/*" "buffers/*" "memory/*" "fusion/a_residual_block"
     "indices/*" "integers/*" "precision/*" "shapes/*")
+net_suite(suite net oclgrind_gpu "calls/many_distinct_*")
 suite(api pocl_gpu "events/*" "steps/*" "threads/*")
 # A kernel takes a second to build. These run the ones that only GPUs have, on sizes that Oclgrind cannot reach.
 suite(operators pocl_gpu

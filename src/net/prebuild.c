@@ -1,8 +1,8 @@
 /* Building a network's kernels on all cores. Threads run ahead of the compiling one, create each distinct operator and
  * drop it. The device keeps the kernels, and the compiling thread meets and reports any failure itself. */
 #include <sched.h>
-#include <signal.h>
 
+#include "base/threads.h"
 #include "net/network.h"
 
 /* Fewer operators are not worth a thread. */
@@ -39,21 +39,19 @@ static snn_status list_distinct(graph *g, prebuild *p) {
 
 snn_status snni_start_prebuild(graph *g, snn_device *device, prebuild *p) {
     *p = (prebuild){.g = g, .device = device};
-    /* Tuning needs a quiet device, and a change of shapes plans under limits that a new operator does not have. */
-    if (strcmp(g->device.backend, "opencl") != 0 || g->options.op_flags & SNN_OP_TUNE || g->is_reshaping)
+    /* Tuning needs a quiet device, and a change of shapes plans under limits that a new operator does not have.
+     * Oclgrind crashes when two threads use it. */
+    if (strcmp(g->device.backend, "opencl") != 0 || g->options.op_flags & SNN_OP_TUNE || g->is_reshaping ||
+        strcmp(g->device.platform, "Oclgrind") == 0)
         return SNN_OK;
     TRY(list_distinct(g, p));
     cpu_set_t cores;
     if (p->count < LEAST_STEPS || sched_getaffinity(0, sizeof cores, &cores) != 0)
         return SNN_OK;
-    /* Neighbouring steps often wait for one kernel, so there are more threads than cores. Signals are the program's. */
+    /* Neighbouring steps often wait for one kernel, so there are more threads than cores. */
     const int64_t wanted = min64(min64(2 * (CPU_COUNT(&cores) - INT64_C(1)), MOST_BUILDERS), (int64_t)p->count);
-    sigset_t all, theirs;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &theirs);
-    while (p->thread_count < wanted && pthread_create(&p->threads[p->thread_count], NULL, build_ahead, p) == 0)
+    while (p->thread_count < wanted && start_thread(&p->threads[p->thread_count], build_ahead, p))
         p->thread_count++;
-    pthread_sigmask(SIG_SETMASK, &theirs, NULL);
     return SNN_OK;
 }
 

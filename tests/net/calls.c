@@ -308,3 +308,11 @@ TEST_WITH(ON_HOST, tuning_reaches_every_product) {
     snn_model_release(model);
     snn_device_release(device);
 }
+
+/* Enough of them for threads to build ahead, on a device that allows that. */
+TEST(many_distinct_steps_compile) {
+    CHECK_GRAPH("Abs Sqrt Tanh Neg Exp Log Sigmoid Erf Softplus Relu", IN("a", "5"), NODE("Abs", "a", "b"),
+                NODE("Sqrt", "b", "c"), NODE("Tanh", "c", "d"), NODE("Neg", "d", "e"), NODE("Exp", "e", "f"),
+                NODE("Log", "f", "g"), NODE("Sigmoid", "g", "h"), NODE("Erf", "h", "i"), NODE("Softplus", "i", "j"),
+                NODE("Relu", "j", "y"), OUT("y"));
+}

@@ -5,13 +5,13 @@
 #include <assert.h>
 #include <fenv.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
 #include "base/arith.h"
 #include "base/clock.h"
+#include "base/threads.h"
 
 enum {
     MAX_SHARES = 64,
@@ -121,15 +121,10 @@ static void *serve(void *argument) {
     return NULL;
 }
 
-/* Workers inherit a mask that blocks every signal, which leaves the program's handlers to its own threads. */
 static void start_workers(thread_pool *pool, int wanted) {
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
     assert(wanted <= pool->capacity);
-    while (pool->started < wanted && pthread_create(&pool->workers[pool->started], NULL, serve, pool) == 0)
+    while (pool->started < wanted && start_thread(&pool->workers[pool->started], serve, pool))
         pthread_setname_np(pool->workers[pool->started++], "snn-host");
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
 static void post(thread_pool *pool, loop *l) {
