@@ -175,6 +175,39 @@ TEST_WITH(ON_HOST, new_shapes_need_no_weight_again) {
     snn_net_release(net);
 }
 
+static int empty_file_at_step_3(const snn_net_progress *progress, void *unused) {
+    (void)unused;
+    return progress->done == 3 ? truncate(in_scratch("model.onnx"), 0) : 0;
+}
+
+/* Its filter is computed from one part of the weight "all". */
+static pb stacked_layer(const char *input, const char *index, const char *output) {
+    char part[16], filter[16], of_gather[32], of_product[32];
+    snprintf(part, sizeof part, "part%s", index);
+    snprintf(filter, sizeof filter, "filter%s", index);
+    snprintf(of_gather, sizeof of_gather, "all,%s", index);
+    snprintf(of_product, sizeof of_product, "%s,%s", input, filter);
+    return JOIN(LIST(index, index), NODE("Gather", of_gather, part), NODE("Neg", part, filter),
+                NODE("MatMul", of_product, output));
+}
+
+TEST_WITH(ON_HOST, a_stack_of_weights_is_not_read_for_every_layer) {
+    const pb file =
+        MODEL(IN("x", "2,64"), WEIGHT("all", "5,64,64"), stacked_layer("x", "0", "a"), stacked_layer("a", "1", "b"),
+              stacked_layer("b", "2", "c"), stacked_layer("c", "3", "d"), stacked_layer("d", "4", "y"), OUT("y"));
+    snn_model *model;
+    snn_net *net;
+    snn_net_options options = SNN_NET_OPTIONS_INIT;
+    options.progress = empty_file_at_step_3;
+    OK(snn_model_load(save_file("model.onnx", file), NULL, &model));
+    OK(snn_net_compile(model, test_device(), &options, &net));
+    example e = make_example(file, 1);
+    check_run(net, &e);
+    free_example(&e);
+    snn_net_release(net);
+    snn_model_release(model);
+}
+
 TEST(a_submitted_run_outlasts_its_shapes) {
     example small = sequence_example(1, 2), large = sequence_example(50, 8);
     const snn_net_input input = {.tensor = small.inputs[0].tensor};

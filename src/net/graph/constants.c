@@ -13,6 +13,7 @@ enum {
     KEPT_BYTES = 1 << 16, /* The network keeps a constant of this size once a pass has read it. */
     KEPT_WEIGHT_BYTES = 1 << 22,
     MAPPED_BYTES = 1 << 19,
+    MOST_LOADS = 3, /* A pass and the packing may each load a weight. One that is wanted again stays loaded. */
 };
 
 typedef struct deferred_step {
@@ -134,6 +135,7 @@ static snn_status make_elements(graph *g, block *b) {
         return status;
     }
     b->data = data;
+    b->loads++;
     b->next_loaded = g->loaded;
     g->loaded = b;
     return SNN_OK;
@@ -187,19 +189,28 @@ snn_status snni_load(graph *g, block *b) {
     return SNN_OK;
 }
 
+static void unload(block **link) {
+    block *b = *link;
+    *link = b->next_loaded;
+    free_elements(b, (void *)b->data);
+    b->data = NULL;
+    b->pending = b->recipe;
+}
+
 void snni_unload(graph *g, size_t step_index) {
     for (block **link = &g->loaded; *link;) {
         block *b = *link;
         /* The next step's constant may be computed from this one, as every link of a long chain is. */
-        if (b->last + (b->last && b->recipe) >= step_index) {
+        if (b->last + (b->last && b->recipe) >= step_index || b->loads == MOST_LOADS)
             link = &b->next_loaded;
-            continue;
-        }
-        *link = b->next_loaded;
-        free_elements(b, (void *)b->data);
-        b->data = NULL;
-        b->pending = b->recipe;
+        else
+            unload(link);
     }
+}
+
+void snni_unload_all(graph *g) {
+    while (g->loaded)
+        unload(&g->loaded);
 }
 
 /* For the passes, which read the same constants for every shape. */

@@ -41,7 +41,7 @@ void *snni_scratch(graph *g, size_t count, size_t size) {
 }
 
 void snni_free_graph(graph *g) {
-    snni_unload(g, SIZE_MAX);
+    snni_unload_all(g);
     while (g->scratch) {
         scratch *next = g->scratch->next;
         free(g->scratch);

@@ -102,8 +102,10 @@ content_key snni_hash_constant(content_key key, const view *v);
 /* Gives a constant block its `data`. */
 snn_status snni_load(graph *g, block *b);
 
-/* Frees what snni_load() has made, but for the blocks whose last step is `step_index` or later. */
+/* Frees what snni_load() has made, but for the blocks whose last step is `step_index` or later, and those that keep
+ * being loaded, as one that holds every layer's weights does. */
 void snni_unload(graph *g, size_t step_index);
+void snni_unload_all(graph *g);
 
 /* The elements of a constant, in order. */
 snn_status snni_read_reals(graph *g, const view *v, double **values);
