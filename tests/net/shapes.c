@@ -158,20 +158,33 @@ TEST(the_most_recent_shapes_are_not_planned_again) {
 }
 
 /* With the file emptied, a weight that was read or packed again would fail the call. */
-TEST_WITH(ON_HOST, new_shapes_need_no_weight_again) {
+static snn_net *compile_and_empty_file(pb file, snn_tensor first) {
     snn_model *model;
     snn_net *net;
-    const snn_net_input input = {.tensor = snn_tensor_4d(SNN_F32, 1, 16, 8, 8)};
+    const snn_net_input input = {.tensor = first};
     snn_net_options options = options_for(&input);
     options.kept_shapes = 1;
-    OK(snn_model_load(save_file("model.onnx", image_model()), NULL, &model));
+    OK(snn_model_load(save_file("model.onnx", file), NULL, &model));
     OK(snn_net_compile(model, test_device(), &options, &net));
     CHECK(truncate(in_scratch("model.onnx"), 0) == 0);
     snn_net *another;
     UNREADABLE(snn_net_compile(model, test_device(), &options, &another), "");
     snn_model_release(model);
+    return net;
+}
+
+TEST_WITH(ON_HOST, new_shapes_need_no_weight_again) {
+    snn_net *net = compile_and_empty_file(image_model(), snn_tensor_4d(SNN_F32, 1, 16, 8, 8));
     for (int64_t side = 1; side < 40; side += 6)
         check_reshaped(net, image_example(2, side, side + 1));
+    snn_net_release(net);
+}
+
+TEST_WITH(ON_HOST, new_shapes_need_no_scaled_vocabulary_again) {
+    const pb file = MODEL(IN("x", "length,4"), WEIGHT("w", "4,20000"), SCALAR("temperature", 3),
+                          NODE("MatMul", "x,w", "logits"), NODE("Div", "logits,temperature", "y"), OUT("y"));
+    snn_net *net = compile_and_empty_file(file, snn_tensor_2d(SNN_F32, 1, 4));
+    check_reshaped(net, make_example_at(file, 1, (const int64_t[SNN_MAX_RANK]){3}));
     snn_net_release(net);
 }
 

@@ -213,10 +213,12 @@ void snni_unload_all(graph *g) {
         unload(&g->loaded);
 }
 
-/* For the passes, which read the same constants for every shape. */
+/* For the passes, which read the same constants for every shape. A reduction, such as the largest weight of each output
+ * channel, would need all of its far larger operand again. */
 static snn_status load_and_keep(graph *g, block *b) {
     resource *kept = NULL;
-    if (!b->data && bytes_of(b) <= KEPT_BYTES)
+    const bool is_reduction = b->recipe && b->recipe->step.kind == STEP_REDUCE;
+    if (!b->data && bytes_of(b) <= (is_reduction ? KEPT_WEIGHT_BYTES : KEPT_BYTES))
         TRY(recall(g, b, &kept));
     TRY(snni_load(g, b));
     return kept && !kept->data ? keep(kept, b) : SNN_OK;
