@@ -50,7 +50,7 @@ static snn_status open_devices(compiled_model *c) {
 static void release_compiled(compiled_model *c) {
     if (!drop_reference(&c->references))
         return;
-    snni_return_schedule(c, NULL, 0);
+    snni_return_schedule(c, c->first, 0);
     snn_queue_release(c->queue);
     snn_queue_release(c->host_queue);
     snn_device_release(c->host);
@@ -136,6 +136,8 @@ static snn_status compile_into(compiled_model *c, const snn_net_options *options
     TRY(open_devices(c));
     TRY(new_network(c, net));
     TRY(change_schedule(*net, c->options.inputs, c->options.input_count));
+    c->first = (*net)->schedule;
+    c->first->users++;
     if (c->options.flags & SNN_NET_FIXED_SHAPES) {
         snn_model_release(c->model);
         c->model = NULL;

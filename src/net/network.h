@@ -65,6 +65,7 @@ typedef struct compiled_model {
     snn_queue *queue, *host_queue;
     void *resources;
     schedule *newest;
+    schedule *first; /* Counts as in use, so that shapes which need no weights, as empty ones, do not free them. */
 } compiled_model;
 
 /* The bytes that a run passes for an input or an output. */

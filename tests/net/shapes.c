@@ -145,7 +145,7 @@ TEST(the_most_recent_shapes_are_not_planned_again) {
     snn_net_options options = options_for(&input);
     options.kept_shapes = 3;
     snn_net *net = compile(sequence_model(), &options);
-    static const int lengths[] = {3, 4, 3, 5, 4, 3, 6, 5}, planned[] = {1, 1, 0, 1, 0, 0, 1, 1};
+    static const int lengths[] = {3, 4, 3, 5, 4, 3, 6, 5, 2}, planned[] = {1, 1, 0, 1, 0, 0, 1, 1, 0};
     int plans[COUNT_OF(lengths)] = {0};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         snn_set_log_callback(count_plan, &plans[i]);
@@ -177,6 +177,8 @@ TEST_WITH(ON_HOST, new_shapes_need_no_weight_again) {
     snn_net *net = compile_and_empty_file(image_model(), snn_tensor_4d(SNN_F32, 1, 16, 8, 8));
     for (int64_t side = 1; side < 40; side += 6)
         check_reshaped(net, image_example(2, side, side + 1));
+    check_reshaped(net, image_example(0, 4, 4));
+    check_reshaped(net, image_example(1, 4, 4));
     snn_net_release(net);
 }
 
@@ -223,14 +225,15 @@ TEST_WITH(ON_HOST, a_stack_of_weights_is_not_read_for_every_layer) {
 
 TEST(a_submitted_run_outlasts_its_shapes) {
     example small = sequence_example(1, 2), large = sequence_example(50, 8);
-    const snn_net_input input = {.tensor = small.inputs[0].tensor};
+    const snn_net_input input = {.tensor = snn_tensor_3d(SNN_F32, 1, 1, 40)};
     snn_net_options options = options_for(&input);
     options.kept_shapes = 1;
     snn_net *net = compile(sequence_model(), &options);
+    OK(reshape_to(net, small.inputs[0].tensor));
     ports p = make_ports(net, small.inputs, 2, 1);
     OK(snn_net_run(net, test_queue(), PORTS(p), NO_EVENTS));
     check_reshaped(net, large);
-    OK(reshape_to(net, input.tensor));
+    OK(reshape_to(net, small.inputs[0].tensor));
     array output;
     collect(net, &p, &output);
     check_outputs(&small, &output, 1e-4);
