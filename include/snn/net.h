@@ -82,11 +82,11 @@ SNN_API snn_status snn_model_find_output(const snn_model *model, const char *nam
 SNN_API void snn_model_retain(snn_model *model);  /**< Adds a reference. */
 SNN_API void snn_model_release(snn_model *model); /**< Drops a reference. */
 
-/** What is settled about one input when a model is compiled or reshaped. All zeros leaves it as the model declares it.
- */
+/** What is settled about one input when a model is compiled or reshaped. All zeros leaves it as it is: at first, as the
+ * model declares it. */
 typedef struct snn_net_input {
-    /** Its type and sizes, dense and with the default alignment, with the axes in the model's order. If it is
-     * ::SNN_TENSOR_INIT, the declared ones are taken. */
+    /** Its type and sizes, dense and with the default alignment, with the axes in the model's order whatever the
+     * flags. ::SNN_TENSOR_INIT leaves them as they are. */
     snn_tensor tensor;
     /** Unless NULL, its elements in host memory, in the model's order whatever the flags. They are compiled in: they
      * are not needed after the call, and a run ignores this input. */
@@ -149,17 +149,23 @@ SNN_API snn_status snn_net_compile(const snn_model *model, snn_device *device, c
  * snn_net_get_output() has the new shapes of the outputs.
  *
  * `inputs` has one entry for each of the model's first `input_count` inputs. An input with no entry, or with one of all
- * zeros, stays as it is, except that an open size follows a given input that has the same symbol.
+ * zeros, stays as it is, except that an open size follows a given input that has the same symbol. An input that is
+ * compiled in keeps its value and its sizes until it has another entry; one with a tensor and no value makes runs read
+ * that input again.
  *
  * New shapes are planned on the weights as they are packed, so compile for the shapes whose speed matters most. Nothing
  * is tuned, and no progress is reported. Shapes that the network still keeps a plan for cost no planning.
+ *
+ * The memory for the inner tensors grows to fit the largest shapes so far, and never shrinks. To free it, replace the
+ * network with a clone, which starts with just what the current shapes need.
  *
  * Shapes that the model cannot take are invalid, and the message names the input, the axis and the node. After any
  * failure the network has its old shapes, and still runs. */
 SNN_API snn_status snn_net_reshape(snn_net *net, const snn_net_input *inputs, size_t input_count);
 
 /** Makes a network that shares the weights and the plans of `net`, and has inner tensors of its own. It starts with the
- * same shapes. The two are reshaped separately, run side by side, and may be released in any order. */
+ * same shapes. The two are reshaped separately, run side by side, and may be released in any order. While one plans
+ * new shapes, a call that reshapes, clones or releases the other waits. */
 SNN_API snn_status snn_net_clone(snn_net *net, snn_net **clone);
 
 /** Gives the dense tensor that a run reads for an input, with its axes in the order of memory. */
@@ -192,11 +198,11 @@ SNN_API snn_status snn_net_run(snn_net *net, snn_queue *queue, const snn_net_arg
                                const snn_net_arg *outputs, size_t output_count, snn_event *const *wait,
                                size_t wait_count, snn_event **event);
 
-/** What a compilation came to. */
+/** The size of a network. */
 typedef struct snn_net_info {
     uint64_t struct_size;  /**< Set by ::SNN_NET_INFO_INIT. */
-    uint64_t step_count;   /**< The operators that a run launches. */
-    uint64_t tensor_bytes; /**< The device memory that the inner tensors share. */
+    uint64_t step_count;   /**< The operators that a run launches, at the current shapes. */
+    uint64_t tensor_bytes; /**< The device memory that the inner tensors share, for the largest shapes so far. */
 } snn_net_info;
 
 // clang-format off
