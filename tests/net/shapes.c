@@ -138,6 +138,17 @@ TEST(a_value_stays_until_another_is_given) {
     snn_net_release(net);
 }
 
+TEST(nodes_of_one_name_and_one_filter_are_told_apart) {
+    enum { NODE_NAME = 3 };
+    const pb name = pb_text(NODE_NAME, "tied");
+    const pb file =
+        MODEL(IN("x", "batch,8,height,width"), WEIGHT("w", "8,8,3,3"), onnx_node("Conv", "x,w", "code", name),
+              onnx_node("ConvTranspose", "code,w", "y", name), OUT("y"));
+    snn_net *net = compile_for(file, snn_tensor_4d(SNN_F32, 1, 8, 5, 5));
+    check_reshaped(net, make_example_at(file, 1, (const int64_t[SNN_MAX_RANK]){2, 0, 7, 4}));
+    snn_net_release(net);
+}
+
 static void count_plan(snn_log_level level, const char *message, void *count) {
     *(int *)count += level == SNN_LOG_DEBUG && strstr(message, "matmul of");
 }
