@@ -130,9 +130,22 @@ TEST(a_value_stays_until_another_is_given) {
         CHECK(y.sizes[0] == 2 && y.sizes[1] == n / 2);
     }
     inputs[0] = (snn_net_input){0};
+    const snn_net_input no_value[] = {inputs[0], {.tensor = snn_tensor_1d(SNN_I64, 2)}};
+    INVALID(snn_net_reshape(net, no_value, 2), "input 'sizes'|again whenever its tensor is");
     OK(snn_net_reshape(net, inputs, 2));
     OK(snn_net_get_output(net, 0, &y));
     CHECK(y.sizes[0] == 4 && y.sizes[1] == 3);
+    snn_net_release(net);
+}
+
+TEST(nodes_of_one_name_and_one_filter_are_told_apart) {
+    enum { NODE_NAME = 3 };
+    const pb name = pb_text(NODE_NAME, "tied");
+    const pb file =
+        MODEL(IN("x", "batch,8,height,width"), WEIGHT("w", "8,8,3,3"), onnx_node("Conv", "x,w", "code", name),
+              onnx_node("ConvTranspose", "code,w", "y", name), OUT("y"));
+    snn_net *net = compile_for(file, snn_tensor_4d(SNN_F32, 1, 8, 5, 5));
+    check_reshaped(net, make_example_at(file, 1, (const int64_t[SNN_MAX_RANK]){2, 0, 7, 4}));
     snn_net_release(net);
 }
 
@@ -145,7 +158,7 @@ TEST(the_most_recent_shapes_are_not_planned_again) {
     snn_net_options options = options_for(&input);
     options.kept_shapes = 3;
     snn_net *net = compile(sequence_model(), &options);
-    static const int lengths[] = {3, 4, 3, 5, 4, 3, 6, 5}, planned[] = {1, 1, 0, 1, 0, 0, 1, 1};
+    static const int lengths[] = {3, 4, 3, 5, 4, 3, 6, 5, 2}, planned[] = {1, 1, 0, 1, 0, 0, 1, 1, 0};
     int plans[COUNT_OF(lengths)] = {0};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         snn_set_log_callback(count_plan, &plans[i]);
@@ -158,33 +171,82 @@ TEST(the_most_recent_shapes_are_not_planned_again) {
 }
 
 /* With the file emptied, a weight that was read or packed again would fail the call. */
-TEST_WITH(ON_HOST, new_shapes_need_no_weight_again) {
+static snn_net *compile_and_empty_file(pb file, snn_tensor first) {
     snn_model *model;
     snn_net *net;
-    const snn_net_input input = {.tensor = snn_tensor_4d(SNN_F32, 1, 16, 8, 8)};
+    const snn_net_input input = {.tensor = first};
     snn_net_options options = options_for(&input);
     options.kept_shapes = 1;
-    OK(snn_model_load(save_file("model.onnx", image_model()), NULL, &model));
+    OK(snn_model_load(save_file("model.onnx", file), NULL, &model));
     OK(snn_net_compile(model, test_device(), &options, &net));
     CHECK(truncate(in_scratch("model.onnx"), 0) == 0);
     snn_net *another;
     UNREADABLE(snn_net_compile(model, test_device(), &options, &another), "");
     snn_model_release(model);
+    return net;
+}
+
+TEST_WITH(ON_HOST, new_shapes_need_no_weight_again) {
+    snn_net *net = compile_and_empty_file(image_model(), snn_tensor_4d(SNN_F32, 1, 16, 8, 8));
     for (int64_t side = 1; side < 40; side += 6)
         check_reshaped(net, image_example(2, side, side + 1));
+    check_reshaped(net, image_example(0, 4, 4));
+    check_reshaped(net, image_example(1, 4, 4));
     snn_net_release(net);
+}
+
+TEST_WITH(ON_HOST, new_shapes_need_no_scaled_vocabulary_again) {
+    const pb file = MODEL(IN("x", "length,4"), WEIGHT("w", "4,20000"), SCALAR("temperature", 3),
+                          NODE("MatMul", "x,w", "logits"), NODE("Div", "logits,temperature", "y"), OUT("y"));
+    snn_net *net = compile_and_empty_file(file, snn_tensor_2d(SNN_F32, 1, 4));
+    check_reshaped(net, make_example_at(file, 1, (const int64_t[SNN_MAX_RANK]){3}));
+    snn_net_release(net);
+}
+
+static int empty_file_at_step_3(const snn_net_progress *progress, void *unused) {
+    (void)unused;
+    return progress->done == 3 ? truncate(in_scratch("model.onnx"), 0) : 0;
+}
+
+/* Its filter is computed from one part of the weight "all". */
+static pb stacked_layer(const char *input, const char *index, const char *output) {
+    char part[16], filter[16], of_gather[32], of_product[32];
+    snprintf(part, sizeof part, "part%s", index);
+    snprintf(filter, sizeof filter, "filter%s", index);
+    snprintf(of_gather, sizeof of_gather, "all,%s", index);
+    snprintf(of_product, sizeof of_product, "%s,%s", input, filter);
+    return JOIN(LIST(index, index), NODE("Gather", of_gather, part), NODE("Neg", part, filter),
+                NODE("MatMul", of_product, output));
+}
+
+TEST_WITH(ON_HOST, a_stack_of_weights_is_not_read_for_every_layer) {
+    const pb file =
+        MODEL(IN("x", "2,64"), WEIGHT("all", "5,64,64"), stacked_layer("x", "0", "a"), stacked_layer("a", "1", "b"),
+              stacked_layer("b", "2", "c"), stacked_layer("c", "3", "d"), stacked_layer("d", "4", "y"), OUT("y"));
+    snn_model *model;
+    snn_net *net;
+    snn_net_options options = SNN_NET_OPTIONS_INIT;
+    options.progress = empty_file_at_step_3;
+    OK(snn_model_load(save_file("model.onnx", file), NULL, &model));
+    OK(snn_net_compile(model, test_device(), &options, &net));
+    example e = make_example(file, 1);
+    check_run(net, &e);
+    free_example(&e);
+    snn_net_release(net);
+    snn_model_release(model);
 }
 
 TEST(a_submitted_run_outlasts_its_shapes) {
     example small = sequence_example(1, 2), large = sequence_example(50, 8);
-    const snn_net_input input = {.tensor = small.inputs[0].tensor};
+    const snn_net_input input = {.tensor = snn_tensor_3d(SNN_F32, 1, 1, 40)};
     snn_net_options options = options_for(&input);
     options.kept_shapes = 1;
     snn_net *net = compile(sequence_model(), &options);
+    OK(reshape_to(net, small.inputs[0].tensor));
     ports p = make_ports(net, small.inputs, 2, 1);
     OK(snn_net_run(net, test_queue(), PORTS(p), NO_EVENTS));
     check_reshaped(net, large);
-    OK(reshape_to(net, input.tensor));
+    OK(reshape_to(net, small.inputs[0].tensor));
     array output;
     collect(net, &p, &output);
     check_outputs(&small, &output, 1e-4);
