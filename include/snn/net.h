@@ -127,7 +127,7 @@ typedef struct snn_net_options {
     uint64_t tune_milliseconds; /**< The time that tuning may take, or 0 for no limit. It needs ::SNN_OP_TUNE. */
     snn_net_callback progress;  /**< Unless NULL, called before each step is created. */
     void *user_data;            /**< Passed to `progress`. */
-    /** For how many of the most recent sets of shapes a network and its clones keep the plans. 0 means 16. The plans
+    /** For how many of the most recent sets of shapes a network and its clones keep the plans. 0 means 8. The plans
      * for the shapes that it was compiled for, and for those in use, are always kept. */
     size_t kept_shapes;
 } snn_net_options;

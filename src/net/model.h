@@ -52,6 +52,7 @@ typedef struct model_node {
     size_t attribute_count;
     const struct model_node *inner; /* Those of the graphs among its attributes. They have no inputs or outputs. */
     size_t inner_count;
+    const struct onnx_operator *op; /* Set by snni_check_coverage(). */
 } model_node;
 
 typedef struct {

@@ -6,7 +6,7 @@
 
 #include "base/references.h"
 
-enum { DEFAULT_KEPT_SHAPES = 16 };
+enum { DEFAULT_KEPT_SHAPES = 8 };
 
 static snn_status read_options(const snn_model *model, const snn_net_options *theirs, snn_net_options *options) {
     *options = (snn_net_options)SNN_NET_OPTIONS_INIT;

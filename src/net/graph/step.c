@@ -163,6 +163,14 @@ content_key snni_operator_key(const step *s) {
 }
 
 snn_status snni_infer_step(const step *s, view *shape) {
+    /* Most of a transformer's nodes are these, and they have nothing to check. */
+    if (s->kind == STEP_BINARY && snni_type_is_float(s->slots[INPUT].type) &&
+        snni_type_is_float(s->slots[OTHER].type) && snni_same_sizes(&s->slots[INPUT], &s->slots[OTHER]) &&
+        !is_present(&s->slots[OUTPUT])) {
+        *shape = s->slots[INPUT];
+        shape->block = NULL;
+        return SNN_OK;
+    }
     const step_params params = snni_params_of(s, 0);
     snn_tensor output;
     TRY(snn_op_infer(forms[s->kind].kind, &params, &output));

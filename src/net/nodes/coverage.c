@@ -175,8 +175,8 @@ static snn_status check_node(survey *s, const model_node *source) {
 static void find_settings(survey *s) {
     snn_model *model = s->model;
     for (size_t n = model->node_count; n-- > 0;) {
-        const model_node *source = &model->nodes[n];
-        const onnx_operator *op = snni_find_operator(source);
+        model_node *source = &model->nodes[n];
+        const onnx_operator *op = source->op = snni_find_operator(source);
         bool wanted = false;
         for (size_t i = 0; i < source->output_count; i++)
             wanted |= source->outputs[i] != NO_VALUE && s->known[source->outputs[i]];

@@ -105,7 +105,7 @@ static const onnx_operator operators[] = {
 
 const onnx_operator *snni_find_operator(const model_node *source) {
     for (size_t i = 0; !*source->domain && i < COUNT_OF(operators); i++)
-        if (*operators[i].kind == *source->kind && strcmp(operators[i].kind, source->kind) == 0)
+        if (strcmp(operators[i].kind, source->kind) == 0)
             return &operators[i];
     return NULL;
 }

@@ -21,7 +21,7 @@ static snn_status add_input(graph *g, size_t index) {
 }
 
 static snn_status add_node(graph *g, const model_node *source) {
-    const onnx_operator *op = snni_find_operator(source);
+    const onnx_operator *op = source->op;
     node n = {.g = g, .source = source, .opset = g->model->opset, .code = op->code};
     n.x = snni_input(&n, 0);
     g->name = source->name;
