@@ -96,8 +96,9 @@ static snn_status describe_gradient(lowered_op *op, const gradient_call *call,
         slot slot;
     } vectors[] = {{SNN_ARG_MEAN, SLOT_MEAN}, {SNN_ARG_VARIANCE, SLOT_VARIANCE}, {SNN_ARG_SCALE, SLOT_SCALE}};
     const snn_batch_norm_params *given = call->forward;
-    lowered_op forward;
-    TRY(snni_lower_forward(lower, given, &forward));
+    operand room[MAX_OPERANDS];
+    lowered_op forward = empty_op(room, true);
+    TRY(snni_within("forward", lower(given, &forward)));
     TRY(snni_check_no_activation(&given->activation));
     *d = snni_map_draft(MAP_NORM_GRADIENT, (region){0}, (region){0});
     d->problem.epsilon = given->epsilon;

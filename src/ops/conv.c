@@ -119,7 +119,9 @@ static snn_status lower_gradient(const gradient_call *call, snn_conv_form form,
     const snn_conv2d_params *forward = call->forward;
     TRY(snni_check_no_activation(&forward->activation));
     draft plain;
-    TRY(describe(forward, form, &(lowered_op){.operand_count = 1}, &plain));
+    operand room[MAX_OPERANDS];
+    lowered_op unused = empty_op(room, false);
+    TRY(describe(forward, form, &unused, &plain));
     if (g.params.of == SNN_ARG_INPUT)
         return add_input_gradient(op, &g, forward, form, &plain);
     if (g.params.of == SNN_ARG_FILTER)

@@ -1,11 +1,5 @@
 #include "ops/gradient.h"
 
-snn_status snni_lower_forward(snn_status (*lower)(const void *params, lowered_op *op), const void *params,
-                              lowered_op *forward) {
-    *forward = (lowered_op){.operand_count = 1, .validating = true};
-    return snni_within("forward", lower(params, forward));
-}
-
 static const operand *find(const lowered_op *op, snn_arg_role role) {
     for (int i = WORKSPACE_OPERAND + 1; i < op->operand_count; i++)
         if (op->operands[i].role == role)
@@ -42,7 +36,8 @@ static snn_status find_result(const gradient *g, snn_arg_role *role, snn_tensor 
 snn_status snni_begin_gradient(lowered_op *op, const gradient_call *call,
                                snn_status (*lower_forward)(const void *params, lowered_op *op), uint64_t flags,
                                gradient *g) {
-    TRY(snni_lower_forward(lower_forward, call->forward, &g->forward));
+    g->forward = empty_op(g->room, true);
+    TRY(snni_within("forward", lower_forward(call->forward, &g->forward)));
     READ_PARAMS(op, g->params, call->params);
     const snn_gradient_params *params = &g->params;
     TRY(CHECK_RESERVED("params", params, reserved));

@@ -8,12 +8,9 @@
 typedef struct gradient {
     snn_gradient_params params;
     lowered_op forward; /* its operands alone */
+    operand room[MAX_OPERANDS];
     region of_output, result;
 } gradient;
-
-/* Validates the forward parameters, and gives their operands and no steps. */
-snn_status snni_lower_forward(snn_status (*lower)(const void *params, lowered_op *op), const void *params,
-                              lowered_op *forward);
 
 /* Reads a gradient_call, and adds the two gradients as operands. `flags` are those that the operator takes. */
 snn_status snni_begin_gradient(lowered_op *op, const gradient_call *call,

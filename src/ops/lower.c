@@ -1,5 +1,6 @@
 #include "ops/lower.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -65,6 +66,9 @@ snn_status snni_add_operand(lowered_op *op, snn_arg_role role, const snn_tensor 
         return INVALID("%s.strides make its elements overlap", name);
 
     *result = (region){v, {op->operand_count, 0}};
+    assert(op->operand_count < MAX_OPERANDS);
+    if (op->operand_count == MAX_OPERANDS)
+        return UNSUPPORTED("the %s is one operand more than the %d that an operator has room for", name, MAX_OPERANDS);
     op->operands[op->operand_count++] =
         (operand){.role = role, .tensor = *tensor, .view = v, .reach = snni_view_bytes(&v), .written = use & WRITTEN};
     if (expected && use & BROADCAST)

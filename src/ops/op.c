@@ -73,7 +73,8 @@ static snn_status tensor_in(const lowered_op *op, snn_arg_role role, snn_tensor 
 
 static snn_status infer(const operator_type *type, const void *params, snn_tensor *output) {
     REQUIRE(output);
-    lowered_op lowered = {.operand_count = 1, .validating = true};
+    operand room[MAX_OPERANDS];
+    lowered_op lowered = empty_op(room, true);
     TRY(type->lower(params, &lowered));
     return tensor_in(&lowered, SNN_ARG_OUTPUT, output);
 }
@@ -186,6 +187,7 @@ void snn_op_release(snn_op *op) {
     if (!op || !drop_reference(&op->references))
         return;
     snni_op_discard_steps(op);
+    free(op->lowered.operands);
     pthread_mutex_destroy(&op->constants_lock);
     snn_device_release(op->device);
     free(op);

@@ -33,7 +33,7 @@ typedef struct step {
 
 /* An operator as a list of steps, which run in order. */
 typedef struct lowered_op {
-    operand operands[MAX_OPERANDS];
+    operand *operands; /* while it is lowered, there is room for MAX_OPERANDS */
     int operand_count;
     step *steps;
     size_t step_count;
@@ -43,6 +43,12 @@ typedef struct lowered_op {
     bool may_stage;  /* whether tensors may be copied into the layout that the fast algorithms need */
     bool staged;     /* whether one was */
 } lowered_op;
+
+/* An operator with no operand but its workspace. */
+static inline lowered_op empty_op(operand room[MAX_OPERANDS], bool validating) {
+    room[WORKSPACE_OPERAND] = (operand){0};
+    return (lowered_op){.operands = room, .operand_count = 1, .validating = validating};
+}
 
 typedef struct operator_type {
     const char *name;

@@ -84,7 +84,8 @@ void snni_op_discard_steps(snn_op *op) {
 }
 
 static snn_status attempt(snn_op *op, const void *params, snn_op *source, bool may_stage, uint64_t start) {
-    op->lowered = (lowered_op){.operand_count = 1, .may_stage = may_stage};
+    op->lowered = empty_op(op->lowered.operands, false);
+    op->lowered.may_stage = may_stage;
     TRY(op->type->lower(params, &op->lowered));
     TRY(snni_device_check(op->device));
     return plan_steps(op, source, start);
@@ -92,6 +93,8 @@ static snn_status attempt(snn_op *op, const void *params, snn_op *source, bool m
 
 snn_status snni_op_plan(snn_op *op, const void *params, snn_op *source) {
     const uint64_t start = now_ns();
+    operand room[MAX_OPERANDS];
+    op->lowered.operands = room;
     snn_status status = attempt(op, params, source, true, start);
     /* With no room for the copies, the direct algorithm can still work in place. */
     if (status == SNN_ERROR_UNSUPPORTED && op->lowered.staged && op->lowered.request.algorithm == SNN_ALGORITHM_AUTO) {
@@ -100,5 +103,10 @@ snn_status snni_op_plan(snn_op *op, const void *params, snn_op *source) {
     }
     if (status == SNN_OK)
         snni_lay_out_constants(op);
-    return status;
+    /* A network keeps hundreds of operators, and most have three or four operands. */
+    const size_t size = (size_t)op->lowered.operand_count * sizeof *room;
+    op->lowered.operands = status == SNN_OK ? malloc(size) : NULL;
+    if (op->lowered.operands)
+        memcpy(op->lowered.operands, room, size);
+    return status == SNN_OK && !op->lowered.operands ? NO_HOST_MEMORY() : status;
 }

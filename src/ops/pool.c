@@ -69,7 +69,9 @@ static snn_status lower_gradient(const void *theirs, lowered_op *op) {
     gradient g;
     TRY(snni_begin_gradient(op, call, lower, 0, &g));
     draft d;
-    TRY(describe(call->forward, &(lowered_op){.operand_count = 1}, &d));
+    operand room[MAX_OPERANDS];
+    lowered_op unused = empty_op(room, false);
+    TRY(describe(call->forward, &unused, &d));
     region input = {0};
     if (!d.problem.pool.average)
         TRY(snni_add_forward_operand(op, &g.forward, SNN_ARG_INPUT, &input));

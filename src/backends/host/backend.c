@@ -48,7 +48,7 @@ static snn_status buffer_create(snn_device *device, void *memory, uint64_t size,
         return NO_HOST_MEMORY();
     if (!memory && posix_memalign(&made->allocation, SNN_DEFAULT_ALIGNMENT, size ? (size_t)size : 1) != 0) {
         free(made);
-        return FAIL(SNN_ERROR_OUT_OF_MEMORY, "the host has no buffer for a buffer of %" PRIu64 " bytes", size);
+        return FAIL(SNN_ERROR_OUT_OF_MEMORY, "the host has no room for a buffer of %" PRIu64 " bytes", size);
     }
     made->base.address = (uintptr_t)(memory ? memory : made->allocation);
     *buffer = &made->base;
