@@ -63,7 +63,7 @@ typedef struct compiled_model {
 
     pthread_mutex_t lock; /* Guards the rest. */
     snn_queue *queue, *host_queue;
-    void *resources;
+    resource_table resources;
     schedule *newest;
     schedule *first; /* Counts as in use, so that shapes which need no weights, as empty ones, do not free them. */
 } compiled_model;

@@ -146,7 +146,7 @@ snn_status snni_take_schedule(compiled_model *c, const snn_net_input *given, siz
     schedule *made = calloc(1, sizeof *made), *s = NULL;
     if (!made)
         return NO_HOST_MEMORY();
-    made->resources.all = &c->resources;
+    made->resources.table = &c->resources;
     const snn_status status = find_or_plan(c, given, count, current, made, &s);
     if (s != made)
         free_schedule(made);

@@ -229,9 +229,12 @@ static snn_status read_into(graph *g, const view *v, snn_type type, void *values
         return SNN_OK;
     TRY(load_and_keep(g, v->block));
     block memory = {.kind = BLOCK_CONSTANT, .type = type, .elements = snni_view_elements(v), .data = values};
+    view to = snni_dense(*v, NULL);
+    to.block = &memory;
+    if (snni_copy_short(v, &to))
+        return SNN_OK;
     step s = snni_new_step(STEP_COPY, *v);
-    s.slots[OUTPUT] = snni_dense(*v, NULL);
-    s.slots[OUTPUT].block = &memory;
+    s.slots[OUTPUT] = to;
     return snni_run_now(g, &s);
 }
 

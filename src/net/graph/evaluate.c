@@ -11,13 +11,11 @@ static void *element_at(const view *v, int64_t index) {
     return (char *)v->block->data + offset * (int64_t)snn_type_size(v->block->type);
 }
 
-static bool copy_at_once(const step *s) {
-    const view *from = &s->slots[INPUT], *to = &s->slots[OUTPUT];
+bool snni_copy_short(const view *from, const view *to) {
     const snn_type type = from->block->type;
     const bool widens = type == SNN_F32 && to->block->type == SNN_F64;
     const int64_t count = snni_view_elements(to);
-    if (s->kind != STEP_COPY || is_present(&s->slots[SCALE]) || count > SHORT_COPY ||
-        (type != to->block->type && !widens))
+    if (count > SHORT_COPY || (type != to->block->type && !widens))
         return false;
     const int last = to->rank ? to->rank - 1 : 0;
     const int64_t length = to->rank ? to->sizes[last] : 1, size = (int64_t)snn_type_size(type);
@@ -49,7 +47,7 @@ static snn_status bind(const graph *g, const step *s, snn_arg *args, size_t *cou
 }
 
 snn_status snni_run_now(graph *g, const step *s) {
-    if (copy_at_once(s))
+    if (s->kind == STEP_COPY && !is_present(&s->slots[SCALE]) && snni_copy_short(&s->slots[INPUT], &s->slots[OUTPUT]))
         return SNN_OK;
     snn_op *op;
     TRY(snni_create_op(s, 0, g->host, (snn_op_options){.flags = SNN_OP_IGNORE_TUNING}, NULL, &op));

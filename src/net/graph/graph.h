@@ -86,6 +86,10 @@ snn_status snni_arrange(graph *g, view *v, int axis);
 /* evaluate.c: runs a step on the host. Every block of it has `data`. */
 snn_status snni_run_now(graph *g, const step *s);
 
+/* evaluate.c: likewise for a copy, unless it is long or converts in a way that needs an operator. Says whether it did.
+ */
+bool snni_copy_short(const view *from, const view *to);
+
 /* constants.c */
 
 /* A constant of dense `data`, which must last as long as the graph. */

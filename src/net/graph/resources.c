@@ -1,11 +1,11 @@
 #include "net/graph/resources.h"
 
-#include <search.h>
 #include <stdlib.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "base/arith.h"
 #include "base/error.h"
 
 content_key snni_hash(content_key key, const void *bytes, size_t size) {
@@ -14,9 +14,12 @@ content_key snni_hash(content_key key, const void *bytes, size_t size) {
     return (content_key){hash.low64, hash.high64};
 }
 
-static int by_key(const void *left, const void *right) {
-    const content_key *a = left, *b = right;
-    return a->low != b->low ? (a->low < b->low ? -1 : 1) : (a->high > b->high) - (a->high < b->high);
+/* Where the resource is in its bucket, or would be. */
+static resource **find(const resource_list *list, content_key key) {
+    resource **link = &list->table->buckets[key.low % COUNT_OF(list->table->buckets)];
+    while (*link && ((*link)->key.low != key.low || (*link)->key.high != key.high))
+        link = &(*link)->next;
+    return link;
 }
 
 snn_status snni_hold(resource_list *list, content_key key, resource **result) {
@@ -28,16 +31,15 @@ snn_status snni_hold(resource_list *list, content_key key, resource **result) {
         list->held = held;
         list->capacity = capacity;
     }
-    resource *const *found = tfind(&key, list->all, by_key);
-    resource *r = found ? *found : malloc(sizeof *r);
-    if (r && !found)
-        *r = (resource){.key = key};
-    if (!found && (!r || !tsearch(r, list->all, by_key))) {
-        free(r);
-        return NO_HOST_MEMORY();
+    resource **link = find(list, key);
+    if (!*link) {
+        *link = malloc(sizeof **link);
+        if (!*link)
+            return NO_HOST_MEMORY();
+        **link = (resource){.key = key};
     }
-    r->holders++;
-    *result = list->held[list->count++] = r;
+    (*link)->holders++;
+    *result = list->held[list->count++] = *link;
     return SNN_OK;
 }
 
@@ -46,7 +48,7 @@ void snni_release_resources(resource_list *list) {
         resource *r = list->held[--list->count];
         if (--r->holders)
             continue;
-        tdelete(r, list->all, by_key);
+        *find(list, r->key) = r->next;
         snn_op_release(r->op);
         snn_buffer_release(r->buffer);
         free(r->data);

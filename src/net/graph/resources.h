@@ -18,6 +18,7 @@ content_key snni_hash(content_key key, const void *bytes, size_t size);
 /* It owns what it points to. */
 typedef struct resource {
     content_key key;
+    struct resource *next; /* In its bucket. */
     size_t holders;
     void *data;
     snn_buffer *buffer;
@@ -25,9 +26,13 @@ typedef struct resource {
     content_key form; /* Of the resource whose operator has packed this one's filter, if it has one. */
 } resource;
 
+typedef struct resource_table {
+    resource *buckets[4093]; /* A prime, since the key of a weight is an address. */
+} resource_table;
+
 /* Those that one schedule holds. */
 typedef struct resource_list {
-    void **all; /* The network's search tree. */
+    resource_table *table; /* The network's. */
     resource **held;
     size_t count, capacity;
 } resource_list;

@@ -147,18 +147,19 @@ static snn_tensor tensor_of(const view *v, uint32_t alignment) {
     return tensor;
 }
 
-step_params snni_params_of(const step *s, uint32_t alignment) {
-    step_params params = s->params;
+/* Gives the step's member of the parameters, with its tensors. */
+static void fill_params(const step *s, uint32_t alignment, step_params *params) {
+    memcpy(params, &s->params, forms[s->kind].size);
     for (slot i = 0; i < SLOT_COUNT; i++)
         if (is_present(&s->slots[i]))
-            *(snn_tensor *)((char *)&params + forms[s->kind].tensors[i].offset) = tensor_of(&s->slots[i], alignment);
+            *(snn_tensor *)((char *)params + forms[s->kind].tensors[i].offset) = tensor_of(&s->slots[i], alignment);
     if (s->kind == STEP_COPY)
-        params.copy.type = params.copy.output.type;
-    return params;
+        params->copy.type = params->copy.output.type;
 }
 
 content_key snni_operator_key(const step *s) {
-    const step_params params = snni_params_of(s, SNN_DEFAULT_ALIGNMENT);
+    step_params params;
+    fill_params(s, SNN_DEFAULT_ALIGNMENT, &params);
     return snni_hash((content_key){.low = s->kind}, &params, forms[s->kind].size);
 }
 
@@ -171,7 +172,8 @@ snn_status snni_infer_step(const step *s, view *shape) {
         shape->block = NULL;
         return SNN_OK;
     }
-    const step_params params = snni_params_of(s, 0);
+    step_params params;
+    fill_params(s, 0, &params);
     snn_tensor output;
     TRY(snn_op_infer(forms[s->kind].kind, &params, &output));
     *shape = snni_shape_of(&output);
@@ -180,7 +182,8 @@ snn_status snni_infer_step(const step *s, view *shape) {
 
 snn_status snni_create_op(const step *s, uint32_t alignment, snn_device *device, snn_op_options options, snn_op *source,
                           snn_op **op) {
-    step_params params = snni_params_of(s, alignment);
+    step_params params;
+    fill_params(s, alignment, &params);
     *(snn_op_options *)((char *)&params + forms[s->kind].options) = options;
     return source ? snn_op_reshape(source, &params, NULL, op)
                   : snn_op_create(device, forms[s->kind].kind, &params, NULL, op);

@@ -150,17 +150,14 @@ view snni_by_channel(const step *s, view filter, view *channels);
 /* Bytes from the start of its block to the view's first element. */
 int64_t snni_byte_offset(const view *v);
 
-/* The parameters, with their tensors. Each block starts at a multiple of `alignment` bytes or, for 0, of its element.
- */
-step_params snni_params_of(const step *s, uint32_t alignment);
-
 /* A key for the operator that a step needs. */
 content_key snni_operator_key(const step *s);
 
 /* Validates a step, and gives its output's sizes. */
 snn_status snni_infer_step(const step *s, view *shape);
 
-/* Unless `source` is NULL, the operator is a reshaping of that one. */
+/* Unless `source` is NULL, the operator is a reshaping of that one. Each block starts at a multiple of `alignment`
+ * bytes or, for 0, of its element. */
 snn_status snni_create_op(const step *s, uint32_t alignment, snn_device *device, snn_op_options options, snn_op *source,
                           snn_op **op);
 
