@@ -52,11 +52,17 @@
     <elf-symbol name='snn_lrn_infer' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_matmul_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_matmul_infer' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_op_create' version='SNN_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_get_bytes' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_get_info' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_get_tensor' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_op_gradient_init' version='SNN_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_op_infer' version='SNN_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_op_kind_name' version='SNN_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_list_algorithms' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_op_params_init' version='SNN_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_release' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_op_reshape' version='SNN_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_retain' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_run' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_op_set_constant' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -124,7 +130,8 @@
     <elf-symbol name='snn_xclbin_release' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_xclbin_retain' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
-  <abi-instr address-size='64' path='interop.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='inspect.c' language='LANG_C11'>
+    <type-decl name='char' size-in-bits='8' id='a84c031d'/>
     <enum-decl name='snn_status' id='da76edf4'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='SNN_OK' value='0'/>
@@ -139,144 +146,6 @@
       <enumerator name='SNN_ERROR_OUT_OF_RANGE' value='9'/>
       <enumerator name='SNN_STATUS_MAX_ENUM' value='2147483647'/>
     </enum-decl>
-    <typedef-decl name='cl_command_queue' type-id='ffab62bb' id='a3400861'/>
-    <typedef-decl name='cl_context' type-id='1dc21a5d' id='99772d97'/>
-    <typedef-decl name='cl_device_id' type-id='a6672b32' id='dc0b631e'/>
-    <typedef-decl name='cl_event' type-id='0bbf1554' id='7ea611ec'/>
-    <typedef-decl name='cl_mem' type-id='4878dc77' id='977296f5'/>
-    <typedef-decl name='snn_buffer' type-id='0cf8b261' id='fb0a3168'/>
-    <typedef-decl name='snn_device' type-id='1418d7e1' id='6f298b80'/>
-    <typedef-decl name='snn_event' type-id='51f00239' id='de13af4a'/>
-    <typedef-decl name='snn_queue' type-id='f2029afa' id='5d14c729'/>
-    <typedef-decl name='snn_status' type-id='da76edf4' id='715fd6c0'/>
-    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
-    <pointer-type-def type-id='d42c2e2b' size-in-bits='64' id='ffab62bb'/>
-    <pointer-type-def type-id='69ce525d' size-in-bits='64' id='1dc21a5d'/>
-    <pointer-type-def type-id='21769944' size-in-bits='64' id='a6672b32'/>
-    <pointer-type-def type-id='aafbd1ee' size-in-bits='64' id='0bbf1554'/>
-    <pointer-type-def type-id='15abe9ef' size-in-bits='64' id='4878dc77'/>
-    <pointer-type-def type-id='a3400861' size-in-bits='64' id='4d3a5a5a'/>
-    <pointer-type-def type-id='99772d97' size-in-bits='64' id='435643a4'/>
-    <pointer-type-def type-id='dc0b631e' size-in-bits='64' id='c2b60f2b'/>
-    <pointer-type-def type-id='7ea611ec' size-in-bits='64' id='ecc6a9f5'/>
-    <pointer-type-def type-id='977296f5' size-in-bits='64' id='dd5ce212'/>
-    <qualified-type-def type-id='fb0a3168' const='yes' id='c11c7cf8'/>
-    <pointer-type-def type-id='c11c7cf8' size-in-bits='64' id='d1d87e96'/>
-    <qualified-type-def type-id='6f298b80' const='yes' id='2cd9e2b0'/>
-    <pointer-type-def type-id='2cd9e2b0' size-in-bits='64' id='34ffb86e'/>
-    <qualified-type-def type-id='de13af4a' const='yes' id='64d482fa'/>
-    <pointer-type-def type-id='64d482fa' size-in-bits='64' id='8a89ed70'/>
-    <qualified-type-def type-id='5d14c729' const='yes' id='1bedacb9'/>
-    <pointer-type-def type-id='1bedacb9' size-in-bits='64' id='8a26ab69'/>
-    <pointer-type-def type-id='fb0a3168' size-in-bits='64' id='ee2f1879'/>
-    <pointer-type-def type-id='ee2f1879' size-in-bits='64' id='47234aa9'/>
-    <pointer-type-def type-id='6f298b80' size-in-bits='64' id='f892e3e9'/>
-    <pointer-type-def type-id='de13af4a' size-in-bits='64' id='21895b11'/>
-    <pointer-type-def type-id='21895b11' size-in-bits='64' id='063a9de1'/>
-    <pointer-type-def type-id='5d14c729' size-in-bits='64' id='0291d148'/>
-    <pointer-type-def type-id='0291d148' size-in-bits='64' id='6d8c9d46'/>
-    <class-decl name='_cl_command_queue' is-struct='yes' visibility='default' is-declaration-only='yes' id='d42c2e2b'/>
-    <class-decl name='_cl_context' is-struct='yes' visibility='default' is-declaration-only='yes' id='69ce525d'/>
-    <class-decl name='_cl_device_id' is-struct='yes' visibility='default' is-declaration-only='yes' id='21769944'/>
-    <class-decl name='_cl_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='aafbd1ee'/>
-    <class-decl name='_cl_mem' is-struct='yes' visibility='default' is-declaration-only='yes' id='15abe9ef'/>
-    <class-decl name='snn_device' is-struct='yes' visibility='default' is-declaration-only='yes' id='1418d7e1'/>
-    <class-decl name='snn_queue' is-struct='yes' visibility='default' is-declaration-only='yes' id='f2029afa'/>
-    <class-decl name='snn_buffer' is-struct='yes' visibility='default' is-declaration-only='yes' id='0cf8b261'/>
-    <class-decl name='snn_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='51f00239'/>
-    <function-decl name='snn_opencl_adopt_queue' mangled-name='snn_opencl_adopt_queue' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_adopt_queue@@SNN_1.0'>
-      <parameter type-id='f892e3e9' name='device'/>
-      <parameter type-id='a3400861' name='command_queue'/>
-      <parameter type-id='6d8c9d46' name='queue'/>
-      <return type-id='715fd6c0'/>
-    </function-decl>
-    <function-decl name='snn_opencl_adopt_buffer' mangled-name='snn_opencl_adopt_buffer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_adopt_buffer@@SNN_1.0'>
-      <parameter type-id='f892e3e9' name='device'/>
-      <parameter type-id='977296f5' name='memory'/>
-      <parameter type-id='47234aa9' name='buffer'/>
-      <return type-id='715fd6c0'/>
-    </function-decl>
-    <function-decl name='snn_opencl_adopt_event' mangled-name='snn_opencl_adopt_event' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_adopt_event@@SNN_1.0'>
-      <parameter type-id='f892e3e9' name='device'/>
-      <parameter type-id='7ea611ec' name='native'/>
-      <parameter type-id='063a9de1' name='event'/>
-      <return type-id='715fd6c0'/>
-    </function-decl>
-    <function-decl name='snn_opencl_get_device' mangled-name='snn_opencl_get_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_get_device@@SNN_1.0'>
-      <parameter type-id='34ffb86e' name='device'/>
-      <parameter type-id='435643a4' name='context'/>
-      <parameter type-id='c2b60f2b' name='id'/>
-      <return type-id='715fd6c0'/>
-    </function-decl>
-    <function-decl name='snn_opencl_get_queue' mangled-name='snn_opencl_get_queue' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_get_queue@@SNN_1.0'>
-      <parameter type-id='8a26ab69' name='queue'/>
-      <parameter type-id='4d3a5a5a' name='command_queue'/>
-      <return type-id='715fd6c0'/>
-    </function-decl>
-    <function-decl name='snn_opencl_get_buffer' mangled-name='snn_opencl_get_buffer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_get_buffer@@SNN_1.0'>
-      <parameter type-id='d1d87e96' name='buffer'/>
-      <parameter type-id='dd5ce212' name='memory'/>
-      <return type-id='715fd6c0'/>
-    </function-decl>
-    <function-decl name='snn_opencl_get_event' mangled-name='snn_opencl_get_event' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_get_event@@SNN_1.0'>
-      <parameter type-id='8a89ed70' name='event'/>
-      <parameter type-id='ecc6a9f5' name='native'/>
-      <return type-id='715fd6c0'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='device.c' language='LANG_C11'>
-    <type-decl name='char' size-in-bits='8' id='a84c031d'/>
-    <enum-decl name='snn_kernel_style' id='87dca569'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SNN_KERNEL_STYLE_AUTO' value='0'/>
-      <enumerator name='SNN_KERNEL_STYLE_CPU' value='1'/>
-      <enumerator name='SNN_KERNEL_STYLE_GPU' value='2'/>
-      <enumerator name='SNN_KERNEL_STYLE_MAX_ENUM' value='2147483647'/>
-    </enum-decl>
-    <class-decl name='snn_device_options' size-in-bits='320' is-struct='yes' visibility='default' id='144246f4'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='kernel_style' type-id='0d68182d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='host_threads' type-id='8f92235e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='cache_dir' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='tuning_dir' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='launch_limit' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='__uint32_t' type-id='f0981eeb' id='62f1140c'/>
-    <typedef-decl name='__uint64_t' type-id='f0981eec' id='8910171f'/>
-    <typedef-decl name='snn_device_options' type-id='144246f4' id='a91d151d'/>
-    <typedef-decl name='snn_kernel_style' type-id='87dca569' id='0d68182d'/>
-    <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e'/>
-    <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
-    <type-decl name='unsigned int' size-in-bits='32' id='f0981eeb'/>
-    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eec'/>
-    <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
-    <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
-    <qualified-type-def type-id='a91d151d' const='yes' id='46f3230d'/>
-    <pointer-type-def type-id='46f3230d' size-in-bits='64' id='d7c05665'/>
-    <pointer-type-def type-id='f892e3e9' size-in-bits='64' id='123c8bf9'/>
-    <class-decl name='_cl_context' is-struct='yes' visibility='default' is-declaration-only='yes' id='69ce525e'/>
-    <class-decl name='_cl_device_id' is-struct='yes' visibility='default' is-declaration-only='yes' id='21769945'/>
-    <function-decl name='snn_opencl_adopt_device' mangled-name='snn_opencl_adopt_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_adopt_device@@SNN_1.0'>
-      <parameter type-id='99772d97' name='context'/>
-      <parameter type-id='dc0b631e' name='id'/>
-      <parameter type-id='d7c05665' name='options'/>
-      <parameter type-id='123c8bf9' name='device'/>
-      <return type-id='715fd6c0'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='inspect.c' language='LANG_C11'>
     <class-decl name='snn_xclbin_info' size-in-bits='448' is-struct='yes' visibility='default' id='ad7180d8'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
@@ -323,10 +192,20 @@
         <var-decl name='reserved' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
+    <typedef-decl name='__uint32_t' type-id='f0981eeb' id='62f1140c'/>
+    <typedef-decl name='__uint64_t' type-id='f0981eec' id='8910171f'/>
     <typedef-decl name='size_t' type-id='f0981eec' id='b59d7dce'/>
+    <typedef-decl name='snn_status' type-id='da76edf4' id='715fd6c0'/>
     <typedef-decl name='snn_xclbin' type-id='97f99db3' id='628eaa46'/>
     <typedef-decl name='snn_xclbin_info' type-id='ad7180d8' id='33b2269f'/>
     <typedef-decl name='snn_xclbin_kernel' type-id='ad639609' id='50716ed2'/>
+    <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e'/>
+    <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
+    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eeb'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eec'/>
+    <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
+    <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
     <qualified-type-def type-id='628eaa46' const='yes' id='6a8b4db6'/>
     <pointer-type-def type-id='6a8b4db6' size-in-bits='64' id='554b2c94'/>
     <pointer-type-def type-id='628eaa46' size-in-bits='64' id='d2c7e643'/>
@@ -383,14 +262,24 @@
     </class-decl>
     <typedef-decl name='__int64_t' type-id='95e97e5e' id='0c9942d2'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
+    <typedef-decl name='snn_buffer' type-id='0cf8b261' id='fb0a3168'/>
+    <typedef-decl name='snn_event' type-id='51f00239' id='de13af4a'/>
+    <typedef-decl name='snn_queue' type-id='f2029afa' id='5d14c729'/>
     <typedef-decl name='snn_range' type-id='2df7ad80' id='1853a12b'/>
     <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='128' id='c1c22e6c'>
       <subrange length='2' type-id='f0981eec' id='52efc4ef'/>
     </array-type-def>
     <qualified-type-def type-id='1853a12b' const='yes' id='94d5e83b'/>
     <pointer-type-def type-id='94d5e83b' size-in-bits='64' id='5dbc52c3'/>
+    <pointer-type-def type-id='fb0a3168' size-in-bits='64' id='ee2f1879'/>
+    <pointer-type-def type-id='de13af4a' size-in-bits='64' id='21895b11'/>
     <qualified-type-def type-id='21895b11' const='yes' id='3c9362ee'/>
     <pointer-type-def type-id='3c9362ee' size-in-bits='64' id='20047a8c'/>
+    <pointer-type-def type-id='21895b11' size-in-bits='64' id='063a9de1'/>
+    <pointer-type-def type-id='5d14c729' size-in-bits='64' id='0291d148'/>
+    <class-decl name='snn_queue' is-struct='yes' visibility='default' is-declaration-only='yes' id='f2029afa'/>
+    <class-decl name='snn_buffer' is-struct='yes' visibility='default' is-declaration-only='yes' id='0cf8b261'/>
+    <class-decl name='snn_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='51f00239'/>
     <function-decl name='snn_queue_assert' mangled-name='snn_queue_assert' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_queue_assert@@SNN_1.1'>
       <parameter type-id='0291d148' name='queue'/>
       <parameter type-id='ee2f1879' name='buffer'/>
@@ -405,7 +294,7 @@
   </abi-instr>
   <abi-instr address-size='64' path='buffer.c' language='LANG_C11'>
     <type-decl name='int' size-in-bits='32' id='95e97e5f'/>
-    <class-decl name='snn_buffer_info' size-in-bits='192' is-struct='yes' visibility='default' id='1eb27622'>
+    <class-decl name='snn_buffer_info' size-in-bits='320' is-struct='yes' visibility='default' id='1eb27622'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
       </data-member>
@@ -418,9 +307,21 @@
       <data-member access='public' layout-offset-in-bits='160'>
         <var-decl name='write_only' type-id='8f92235e' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='space' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='position' type-id='9c313c2d' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='snn_buffer_info' type-id='1eb27622' id='8496f595'/>
+    <typedef-decl name='snn_device' type-id='1418d7e1' id='6f298b80'/>
+    <qualified-type-def type-id='fb0a3168' const='yes' id='c11c7cf8'/>
+    <pointer-type-def type-id='c11c7cf8' size-in-bits='64' id='d1d87e96'/>
+    <pointer-type-def type-id='ee2f1879' size-in-bits='64' id='47234aa9'/>
     <pointer-type-def type-id='8496f595' size-in-bits='64' id='30764970'/>
+    <pointer-type-def type-id='6f298b80' size-in-bits='64' id='f892e3e9'/>
+    <class-decl name='snn_device' is-struct='yes' visibility='default' is-declaration-only='yes' id='1418d7e1'/>
     <function-decl name='snn_buffer_create' mangled-name='snn_buffer_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_buffer_create@@SNN_1.0'>
       <parameter type-id='f892e3e9' name='device'/>
       <parameter type-id='9c313c2d' name='size'/>
@@ -512,6 +413,8 @@
     </class-decl>
     <typedef-decl name='snn_device_info' type-id='ed1586a2' id='69ace97d'/>
     <typedef-decl name='snn_device_kind' type-id='9d93b9e7' id='c75ca0bb'/>
+    <qualified-type-def type-id='6f298b80' const='yes' id='2cd9e2b0'/>
+    <pointer-type-def type-id='2cd9e2b0' size-in-bits='64' id='34ffb86e'/>
     <pointer-type-def type-id='69ace97d' size-in-bits='64' id='131605e0'/>
     <function-decl name='snn_device_get_info' mangled-name='snn_device_get_info' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_device_get_info@@SNN_1.0'>
       <parameter type-id='34ffb86e' name='device'/>
@@ -594,6 +497,111 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
     </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='opencl.c' language='LANG_C11'>
+    <enum-decl name='snn_kernel_style' id='87dca569'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SNN_KERNEL_STYLE_AUTO' value='0'/>
+      <enumerator name='SNN_KERNEL_STYLE_CPU' value='1'/>
+      <enumerator name='SNN_KERNEL_STYLE_GPU' value='2'/>
+      <enumerator name='SNN_KERNEL_STYLE_MAX_ENUM' value='2147483647'/>
+    </enum-decl>
+    <class-decl name='snn_device_options' size-in-bits='320' is-struct='yes' visibility='default' id='144246f4'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='kernel_style' type-id='0d68182d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='host_threads' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='cache_dir' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='tuning_dir' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='launch_limit' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='cl_command_queue' type-id='ffab62bb' id='a3400861'/>
+    <typedef-decl name='cl_context' type-id='1dc21a5d' id='99772d97'/>
+    <typedef-decl name='cl_device_id' type-id='a6672b32' id='dc0b631e'/>
+    <typedef-decl name='cl_event' type-id='0bbf1554' id='7ea611ec'/>
+    <typedef-decl name='cl_mem' type-id='4878dc77' id='977296f5'/>
+    <typedef-decl name='snn_device_options' type-id='144246f4' id='a91d151d'/>
+    <typedef-decl name='snn_kernel_style' type-id='87dca569' id='0d68182d'/>
+    <pointer-type-def type-id='d42c2e2b' size-in-bits='64' id='ffab62bb'/>
+    <pointer-type-def type-id='69ce525d' size-in-bits='64' id='1dc21a5d'/>
+    <pointer-type-def type-id='21769944' size-in-bits='64' id='a6672b32'/>
+    <pointer-type-def type-id='aafbd1ee' size-in-bits='64' id='0bbf1554'/>
+    <pointer-type-def type-id='15abe9ef' size-in-bits='64' id='4878dc77'/>
+    <pointer-type-def type-id='a3400861' size-in-bits='64' id='4d3a5a5a'/>
+    <pointer-type-def type-id='99772d97' size-in-bits='64' id='435643a4'/>
+    <pointer-type-def type-id='dc0b631e' size-in-bits='64' id='c2b60f2b'/>
+    <pointer-type-def type-id='7ea611ec' size-in-bits='64' id='ecc6a9f5'/>
+    <pointer-type-def type-id='977296f5' size-in-bits='64' id='dd5ce212'/>
+    <qualified-type-def type-id='a91d151d' const='yes' id='46f3230d'/>
+    <pointer-type-def type-id='46f3230d' size-in-bits='64' id='d7c05665'/>
+    <qualified-type-def type-id='de13af4a' const='yes' id='64d482fa'/>
+    <pointer-type-def type-id='64d482fa' size-in-bits='64' id='8a89ed70'/>
+    <qualified-type-def type-id='5d14c729' const='yes' id='1bedacb9'/>
+    <pointer-type-def type-id='1bedacb9' size-in-bits='64' id='8a26ab69'/>
+    <pointer-type-def type-id='f892e3e9' size-in-bits='64' id='123c8bf9'/>
+    <pointer-type-def type-id='0291d148' size-in-bits='64' id='6d8c9d46'/>
+    <class-decl name='_cl_command_queue' is-struct='yes' visibility='default' is-declaration-only='yes' id='d42c2e2b'/>
+    <class-decl name='_cl_context' is-struct='yes' visibility='default' is-declaration-only='yes' id='69ce525d'/>
+    <class-decl name='_cl_device_id' is-struct='yes' visibility='default' is-declaration-only='yes' id='21769944'/>
+    <class-decl name='_cl_event' is-struct='yes' visibility='default' is-declaration-only='yes' id='aafbd1ee'/>
+    <class-decl name='_cl_mem' is-struct='yes' visibility='default' is-declaration-only='yes' id='15abe9ef'/>
+    <function-decl name='snn_opencl_adopt_device' mangled-name='snn_opencl_adopt_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_adopt_device@@SNN_1.0'>
+      <parameter type-id='99772d97' name='context'/>
+      <parameter type-id='dc0b631e' name='id'/>
+      <parameter type-id='d7c05665' name='options'/>
+      <parameter type-id='123c8bf9' name='device'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_opencl_adopt_queue' mangled-name='snn_opencl_adopt_queue' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_adopt_queue@@SNN_1.0'>
+      <parameter type-id='f892e3e9' name='device'/>
+      <parameter type-id='a3400861' name='command_queue'/>
+      <parameter type-id='6d8c9d46' name='queue'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_opencl_adopt_buffer' mangled-name='snn_opencl_adopt_buffer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_adopt_buffer@@SNN_1.0'>
+      <parameter type-id='f892e3e9' name='device'/>
+      <parameter type-id='977296f5' name='memory'/>
+      <parameter type-id='47234aa9' name='buffer'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_opencl_adopt_event' mangled-name='snn_opencl_adopt_event' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_adopt_event@@SNN_1.0'>
+      <parameter type-id='f892e3e9' name='device'/>
+      <parameter type-id='7ea611ec' name='native'/>
+      <parameter type-id='063a9de1' name='event'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_opencl_get_device' mangled-name='snn_opencl_get_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_get_device@@SNN_1.0'>
+      <parameter type-id='34ffb86e' name='device'/>
+      <parameter type-id='435643a4' name='context'/>
+      <parameter type-id='c2b60f2b' name='id'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_opencl_get_queue' mangled-name='snn_opencl_get_queue' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_get_queue@@SNN_1.0'>
+      <parameter type-id='8a26ab69' name='queue'/>
+      <parameter type-id='4d3a5a5a' name='command_queue'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_opencl_get_buffer' mangled-name='snn_opencl_get_buffer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_get_buffer@@SNN_1.0'>
+      <parameter type-id='d1d87e96' name='buffer'/>
+      <parameter type-id='dd5ce212' name='memory'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_opencl_get_event' mangled-name='snn_opencl_get_event' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_opencl_get_event@@SNN_1.0'>
+      <parameter type-id='8a89ed70' name='event'/>
+      <parameter type-id='ecc6a9f5' name='native'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='queue.c' language='LANG_C11'>
     <class-decl name='snn_queue_options' size-in-bits='128' is-struct='yes' visibility='default' id='daa0185b'>
@@ -1623,6 +1631,72 @@
     <function-decl name='snn_scatter_nd_infer' mangled-name='snn_scatter_nd_infer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_scatter_nd_infer@@SNN_1.0'>
       <parameter type-id='94265618' name='params'/>
       <parameter type-id='fe40fd40' name='output'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='kinds.c' language='LANG_C11'>
+    <enum-decl name='snn_op_kind' id='44ab7f28'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SNN_KIND_ACTIVATION' value='1'/>
+      <enumerator name='SNN_KIND_BATCH_NORM' value='2'/>
+      <enumerator name='SNN_KIND_BATCH_NORM_FOLD' value='3'/>
+      <enumerator name='SNN_KIND_BINARY' value='4'/>
+      <enumerator name='SNN_KIND_CONV2D' value='5'/>
+      <enumerator name='SNN_KIND_DEPTHWISE_CONV2D' value='6'/>
+      <enumerator name='SNN_KIND_TRANSPOSED_CONV2D' value='7'/>
+      <enumerator name='SNN_KIND_CONVERT' value='8'/>
+      <enumerator name='SNN_KIND_COPY' value='9'/>
+      <enumerator name='SNN_KIND_TRANSPOSE' value='10'/>
+      <enumerator name='SNN_KIND_PAD' value='11'/>
+      <enumerator name='SNN_KIND_GATHER' value='12'/>
+      <enumerator name='SNN_KIND_SCATTER_ND' value='13'/>
+      <enumerator name='SNN_KIND_MATMUL' value='14'/>
+      <enumerator name='SNN_KIND_LAYER_NORM' value='15'/>
+      <enumerator name='SNN_KIND_INSTANCE_NORM' value='16'/>
+      <enumerator name='SNN_KIND_LRN' value='17'/>
+      <enumerator name='SNN_KIND_POOL2D' value='18'/>
+      <enumerator name='SNN_KIND_REDUCE' value='19'/>
+      <enumerator name='SNN_KIND_RESIZE' value='20'/>
+      <enumerator name='SNN_KIND_ROI_ALIGN' value='21'/>
+      <enumerator name='SNN_KIND_SOFTMAX' value='22'/>
+      <enumerator name='SNN_KIND_MAX_ENUM' value='2147483647'/>
+    </enum-decl>
+    <typedef-decl name='snn_op_kind' type-id='44ab7f28' id='546ec694'/>
+    <function-decl name='snn_op_kind_name' mangled-name='snn_op_kind_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_op_kind_name@@SNN_1.1'>
+      <parameter type-id='546ec694' name='kind'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='snn_op_params_init' mangled-name='snn_op_params_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_op_params_init@@SNN_1.1'>
+      <parameter type-id='546ec694' name='kind'/>
+      <parameter type-id='eaa32e2f' name='params'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_op_gradient_init' mangled-name='snn_op_gradient_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_op_gradient_init@@SNN_1.1'>
+      <parameter type-id='546ec694' name='kind'/>
+      <parameter type-id='eaa32e2f' name='gradient'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_op_infer' mangled-name='snn_op_infer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_op_infer@@SNN_1.1'>
+      <parameter type-id='546ec694' name='kind'/>
+      <parameter type-id='eaa32e2f' name='params'/>
+      <parameter type-id='fe40fd40' name='output'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_op_create' mangled-name='snn_op_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_op_create@@SNN_1.1'>
+      <parameter type-id='f892e3e9' name='device'/>
+      <parameter type-id='546ec694' name='kind'/>
+      <parameter type-id='eaa32e2f' name='params'/>
+      <parameter type-id='eaa32e2f' name='gradient'/>
+      <parameter type-id='80d2d6e8' name='op'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_op_reshape' mangled-name='snn_op_reshape' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_op_reshape@@SNN_1.1'>
+      <parameter type-id='fe1dbe52' name='op'/>
+      <parameter type-id='eaa32e2f' name='params'/>
+      <parameter type-id='eaa32e2f' name='gradient'/>
+      <parameter type-id='80d2d6e8' name='reshaped'/>
       <return type-id='715fd6c0'/>
     </function-decl>
   </abi-instr>
