@@ -12,7 +12,8 @@
 typedef struct snn_graph snn_graph; /**< A model that is being built. */
 
 /** What an attribute holds. The numbers are those of ONNX's `AttributeProto.type`. Its others, such as 5 for a graph,
- * may be passed too: they carry no value yet, and no operator of snn's takes them. */
+ * may be passed too: they carry no value yet, and no operator of snn's takes them. Give a list of strings as one
+ * string, with commas between them. */
 typedef enum snn_attribute_type {
     SNN_ATTRIBUTE_UNDEFINED = 0, /**< Invalid. */
     SNN_ATTRIBUTE_FLOAT = 1,     /**< `f`. */

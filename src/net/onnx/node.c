@@ -1,6 +1,26 @@
 /* NodeProto, with its attributes and the graphs among them. `scratch` holds what only the builder's call needs. */
 #include "net/onnx/import.h"
 
+/* The builder has no lists of strings, so one becomes a string with commas. */
+static snn_status join_strings(model_storage *scratch, const Snni__AttributeProto *proto, snn_attribute *a) {
+    size_t size = 1;
+    for (size_t i = 0; i < proto->n_strings; i++)
+        size += proto->strings[i].len + 1;
+    char *end = snni_storage_take(scratch, size, 1);
+    if (!end)
+        return NO_HOST_MEMORY();
+    a->type = SNN_ATTRIBUTE_STRING;
+    a->s = end;
+    for (size_t i = 0; i < proto->n_strings; i++) {
+        if (i > 0)
+            *end++ = ',';
+        if (proto->strings[i].len)
+            memcpy(end, proto->strings[i].data, proto->strings[i].len);
+        end += proto->strings[i].len;
+    }
+    return SNN_OK;
+}
+
 static snn_status describe_attribute(reader *r, model_storage *scratch, Snni__AttributeProto *proto, snn_attribute *a,
                                      model_tensor *tensor) {
     *a = (snn_attribute){.name = proto->name,
@@ -16,6 +36,8 @@ static snn_status describe_attribute(reader *r, model_storage *scratch, Snni__At
             return NO_HOST_MEMORY();
         a->s = proto->s.len ? memcpy(text, proto->s.data, proto->s.len) : text;
     }
+    if (proto->type == SNNI__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__STRINGS)
+        return join_strings(scratch, proto, a);
     const char *lacked;
     if (a->type == SNN_ATTRIBUTE_TENSOR)
         return proto->t ? snni_import_tensor(r, proto->t, tensor, &lacked) : INVALID("it has no tensor");
