@@ -1,7 +1,8 @@
 /* Nodes that move elements. */
 #include <math.h>
+#include <stdlib.h>
 
-#include "net/nodes/node.h"
+#include "net/nodes/compose.h"
 
 /* Extends `part` by `next`, if that goes on from it in memory, as the halves of a split do. */
 static bool extend(view *part, const view *next, int axis) {
@@ -125,4 +126,116 @@ snn_status snni_node_depth_to_space(const node *n, view *y) {
 
 snn_status snni_node_space_to_depth(const node *n, view *y) {
     return exchange(n, false, y);
+}
+
+snn_status snni_node_tile(const node *n, view *y) {
+    integers repeats;
+    TRY(snni_integers(n, "repeats", 1, &repeats));
+    TRY(snni_check_count("repeats", repeats.count, (size_t)n->x.rank));
+    view whole = n->x;
+    for (int axis = 0; axis < whole.rank; axis++) {
+        if (repeats.at[axis] < 0)
+            return INVALID("repeats[%d] is negative", axis);
+        whole.sizes[axis] = size_mul(whole.sizes[axis], repeats.at[axis]);
+    }
+    TRY(snni_check_shape(&whole));
+    if (snni_view_elements(&whole) == 0)
+        return snni_zeros(n->g, whole, y);
+    *y = n->x;
+    /* An axis of size 1 repeats with no copy. */
+    for (int axis = whole.rank; axis-- > 0;) {
+        if (y->sizes[axis] == 1 || repeats.at[axis] == 1)
+            continue;
+        view shape = *y, rows = {.rank = 3, .sizes = {snni_product(y, 0, axis), 1, snni_product(y, axis, y->rank)}};
+        TRY(snni_reshape(n->g, y, rows));
+        rows.sizes[1] = repeats.at[axis];
+        shape.sizes[axis] = whole.sizes[axis];
+        TRY(snni_broadcast(y, &rows));
+        TRY(snni_reshape(n->g, y, shape));
+    }
+    return snni_broadcast(y, &whole);
+}
+
+snn_status snni_node_center_crop_pad(const node *n, view *y) {
+    integers sizes, list;
+    axis_list axes;
+    TRY(snni_integers(n, "shape", 1, &sizes));
+    TRY(snni_integers(n, "axes", NO_INPUT, &list));
+    TRY(snni_axes(&list, n->x.rank, (size_t)n->x.rank, &axes));
+    TRY(snni_check_count("shape", sizes.count, axes.count));
+    step s = snni_new_step(STEP_PAD, n->x);
+    view *x = &s.slots[INPUT];
+    bool pads = false;
+    for (size_t i = 0; i < axes.count; i++) {
+        const int axis = axes.at[i];
+        if (sizes.at[i] < 0)
+            return INVALID("shape[%zu] is negative", i);
+        const int64_t more = sizes.at[i] - x->sizes[axis];
+        if (more <= 0) {
+            *x = snni_slice(*x, axis, -more / 2, sizes.at[i], 1);
+            continue;
+        }
+        s.params.pad.pad_begin[axis] = more / 2;
+        s.params.pad.pad_end[axis] = more - more / 2;
+        pads = true;
+    }
+    *y = *x;
+    return pads ? snni_emit(n->g, &s, x, y) : SNN_OK;
+}
+
+/* For each element of a matrix, `factor` times how far it lies to the right of diagonal `k`. */
+static snn_status past_diagonal(graph *g, int64_t rows, int64_t columns, int64_t k, int64_t factor, view *y) {
+    if (size_mul(2 * (rows + columns), llabs(factor)) == INT64_MAX)
+        return UNSUPPORTED("a matrix of %" PRId64 " by %" PRId64 " is too large", rows, columns);
+    view row, column;
+    TRY(snni_count_up(g, rows, &row));
+    TRY(snni_count_up(g, columns, &column));
+    TRY(snni_combine_with(g, SNN_BINARY_ADD, (double)min64(max64(k, -rows), columns), &row));
+    TRY(snni_combine_with(g, SNN_BINARY_MUL, (double)factor, &row));
+    TRY(snni_combine_with(g, SNN_BINARY_MUL, (double)factor, &column));
+    return snni_combine(g, SNN_BINARY_SUB, column, snni_insert_axis(row, 1), y);
+}
+
+/* A gather whose indices are out of range where the result is zero. A product with a mask would keep NaN there. */
+snn_status snni_node_trilu(const node *n, view *y) {
+    integers k;
+    TRY(snni_check_rank("the input", &n->x, 2, SNN_MAX_RANK));
+    TRY(snni_integers(n, "k", 1, &k));
+    TRY(snni_check_count("k", k.count, k.given));
+    *y = n->x;
+    if (snni_view_elements(y) == 0)
+        return SNN_OK;
+    const int axis = y->rank - 2;
+    const int64_t rows = y->sizes[axis], columns = y->sizes[axis + 1], each = rows * columns;
+    view outside, indices, flat = *y;
+    TRY(past_diagonal(n->g, rows, columns, k.given ? k.at[0] : 0, snni_int(n->source, "upper", 1) ? -each : each,
+                      &outside));
+    TRY(snni_count_up(n->g, each, &indices));
+    TRY(snni_reshape(n->g, &indices, outside));
+    TRY(snni_combine(n->g, SNN_BINARY_MAX, indices, outside, &indices));
+    flat.sizes[axis] = each;
+    flat.rank--;
+    TRY(snni_reshape(n->g, y, snni_tidy(flat)));
+    return snni_take(n->g, *y, axis, indices, y);
+}
+
+/* A gather from a list of one 1. Off the diagonal the indices are even, so never -1, and out of range. */
+snn_status snni_node_eye_like(const node *n, view *y) {
+    TRY(snni_check_rank("the input", &n->x, 2, 2));
+    const int64_t to = snni_int(n->source, "dtype", 0);
+    const snn_type type = to ? snni_cast_target(to) : n->x.type;
+    if (type == SNN_TYPE_NONE)
+        return UNSUPPORTED("snn lacks ONNX's type %" PRId64, to);
+    view indices, one;
+    TRY(past_diagonal(n->g, n->x.sizes[0], n->x.sizes[1], snni_int(n->source, "k", 0), 2, &indices));
+    TRY(snni_scalar(n->g, type, 1, &one));
+    return snni_take(n->g, snni_insert_axis(one, 0), 0, indices, y);
+}
+
+snn_status snni_node_cast_like(const node *n, view *y) {
+    const snn_type type = snni_input(n, 1).type;
+    if (type == SNN_U8)
+        return UNSUPPORTED("the target is uint8 or bool, which snn does not tell apart; use a Cast");
+    *y = n->x;
+    return snni_cast(n->g, y, type);
 }

@@ -1,14 +1,7 @@
 /* Reductions, softmax and normalisations. */
 #include <string.h>
 
-#include "net/nodes/node.h"
-
-static snn_status reduce_view(graph *g, snn_reduce_kind kind, unsigned axes, view *v) {
-    step s = snni_new_step(STEP_REDUCE, *v);
-    s.params.reduce.kind = kind;
-    s.params.reduce.axes = axes;
-    return snni_compute(g, &s, &s.slots[INPUT], v);
-}
+#include "net/nodes/compose.h"
 
 /* The mean, rounded toward zero. The sum of i64 may overflow, so each term is first divided by their count. */
 static snn_status mean_of_integers(graph *g, view x, unsigned axes, view *y) {
@@ -20,8 +13,8 @@ static snn_status mean_of_integers(graph *g, view x, unsigned axes, view *y) {
     TRY(snni_scalar(g, SNN_I64, terms, &count));
     TRY(snni_cast(g, &x, SNN_I64));
     TRY(snni_divide(g, x, count, y, &rest));
-    TRY(reduce_view(g, SNN_REDUCE_SUM, axes, y));
-    TRY(reduce_view(g, SNN_REDUCE_SUM, axes, &rest));
+    TRY(snni_reduce(g, SNN_REDUCE_SUM, axes, y));
+    TRY(snni_reduce(g, SNN_REDUCE_SUM, axes, &rest));
     TRY(snni_divide(g, rest, count, &carry, &rest));
     TRY(snni_combine(g, SNN_BINARY_ADD, *y, carry, y));
     /* The mean is y + rest / count. If their signs differ, the result is 1 nearer to zero. */
@@ -49,7 +42,7 @@ static snn_status reduce(const node *n, unsigned axes, view *y) {
         return snni_compute(n->g, &s, &n->x, y);
     }
     *y = n->x;
-    return reduce_view(n->g, kind, axes, y);
+    return snni_reduce(n->g, kind, axes, y);
 }
 
 snn_status snni_reduced_axes(const node *n, unsigned *mask) {
@@ -122,19 +115,19 @@ snn_status snni_node_batch_norm(const node *n, view *y) {
     return snni_reshape(n->g, y, n->x);
 }
 
-static step with_scale_and_bias(const node *n, step_kind kind) {
+static step with_scale_and_bias(const node *n, step_kind kind, size_t scale) {
     step s = snni_new_step(kind, n->x);
-    s.slots[SCALE] = snni_input(n, 1);
-    s.slots[BIAS] = snni_input(n, 2);
+    s.slots[SCALE] = snni_input(n, scale);
+    s.slots[BIAS] = snni_input(n, scale + 1);
     return s;
 }
 
-snn_status snni_node_layer_norm(const node *n, view *y) {
+snn_status snni_layer_norm(const node *n, size_t scale, double epsilon, view *y) {
     int axis;
     TRY(snni_axis(snni_int(n->source, "axis", -1), n->x.rank, &axis));
-    step s = with_scale_and_bias(n, STEP_LAYER_NORM);
+    step s = with_scale_and_bias(n, STEP_LAYER_NORM, scale);
     s.params.layer_norm.axis = axis;
-    s.params.layer_norm.epsilon = epsilon_of(n);
+    s.params.layer_norm.epsilon = epsilon;
     view statistic = {.type = snni_cast_target(snni_int(n->source, "stash_type", 1)), .rank = n->x.rank};
     if (!snni_type_is_float(statistic.type))
         return INVALID("stash_type is not a floating-point type");
@@ -149,8 +142,12 @@ snn_status snni_node_layer_norm(const node *n, view *y) {
     return SNN_OK;
 }
 
+snn_status snni_node_layer_norm(const node *n, view *y) {
+    return snni_layer_norm(n, 1, epsilon_of(n), y);
+}
+
 snn_status snni_node_instance_norm(const node *n, view *y) {
-    step s = with_scale_and_bias(n, STEP_INSTANCE_NORM);
+    step s = with_scale_and_bias(n, STEP_INSTANCE_NORM, 1);
     s.params.instance_norm.epsilon = epsilon_of(n);
     return snni_compute(n->g, &s, &n->x, y);
 }

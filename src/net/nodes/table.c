@@ -1,15 +1,17 @@
 /* The operators of ONNX that snn has. */
 #include <string.h>
 
-#include "net/nodes/node.h"
+#include "net/nodes/compose.h"
 
 #define WINDOW "s:auto_pad I:kernel_shape I:pads I:strides I:dilations "
 #define REDUCTION "I:axes i:keepdims i:noop_with_empty_axes"
 #define RESIZING                                                                                            \
     "s:mode s:nearest_mode s:coordinate_transformation_mode s:keep_aspect_ratio_policy I:axes i:antialias " \
     "i:exclude_outside f:cubic_coeff_a f:extrapolation_value"
+#define RECURRENT "s:direction s:activations F:activation_alpha F:activation_beta f:clip i:hidden_size i:layout "
 
 // clang-format off
+#define COMPOUND(kind, function) {kind, snni_node_compound_reduce, REDUCE_##function, 1, 2, 1, 0x2, REDUCTION, 0}
 #define ACTIVATION(kind, function, attributes) {kind, snni_node_activation, SNN_ACTIVATION_##function, 1, 1, 1, 0, attributes, 0}
 #define BINARY(kind, function, least, most) {kind, snni_node_binary, SNN_BINARY_##function, least, most, 1, 0, "", 0}
 #define REDUCE(kind, function) {kind, snni_node_reduce, SNN_REDUCE_##function, 1, 2, 1, 0x2, REDUCTION, 0}
@@ -65,6 +67,32 @@ static const onnx_operator operators[] = {
     {"InstanceNormalization", snni_node_instance_norm, 0, 3, 3, 1, 0, "f:epsilon", 0},
     {"LRN", snni_node_lrn, 0, 1, 1, 1, 0, "i:size f:alpha f:beta f:bias", 0},
 
+    {"RMSNormalization", snni_node_rms_norm, 0, 2, 2, 1, 0, "i:axis f:epsilon i:stash_type", 0},
+    /* This one is ONNX Runtime's own, though in ONNX's domain. */
+    {"SimplifiedLayerNormalization", snni_node_rms_norm, 0, 2, 2, 2, 0, "i:axis f:epsilon i:stash_type", 0},
+    {"GroupNormalization", snni_node_group_norm, 0, 3, 3, 1, 0, "i:num_groups f:epsilon i:stash_type", 0},
+    {"MeanVarianceNormalization", snni_node_mean_variance_norm, 0, 1, 1, 1, 0, "I:axes f:epsilon", 0},
+    {"LpNormalization", snni_node_lp_norm, 0, 1, 1, 1, 0, "i:axis i:p", 0},
+    {"LpPool", snni_node_lp_pool, SNN_POOL_AVERAGE, 1, 1, 1, 0, WINDOW "i:ceil_mode i:p", 0},
+    {"GlobalLpPool", snni_node_global_lp_pool, 0, 1, 1, 1, 0, "i:p", 0},
+    COMPOUND("ReduceL1", L1),
+    COMPOUND("ReduceL2", L2),
+    COMPOUND("ReduceSumSquare", SUM_SQUARE),
+    COMPOUND("ReduceLogSum", LOG_SUM),
+    COMPOUND("ReduceLogSumExp", LOG_SUM_EXP),
+    {"Mean", snni_node_mean, 0, 1, ANY_COUNT, 1, 0, "", 0},
+    {"CumSum", snni_node_cum_sum, 0, 2, 2, 1, 0x2, "i:exclusive i:reverse", 0},
+    {"Softsign", snni_node_softsign, 0, 1, 1, 1, 0, "", 0},
+    {"Selu", snni_node_selu, 0, 1, 1, 1, 0, "f:alpha f:gamma", 0},
+    {"Celu", snni_node_celu, 0, 1, 1, 1, 0, "f:alpha", 0},
+    {"Mish", snni_node_mish, 0, 1, 1, 1, 0, "", 0},
+    {"Swish", snni_node_swish, 0, 1, 1, 1, 0, "f:alpha", 0},
+    {"Einsum", snni_node_einsum, 0, 1, ANY_COUNT, 1, 0, "s:equation", 0},
+    {"RotaryEmbedding", snni_node_rotary, 0, 3, 4, 1, 0, "i:interleaved i:num_heads i:rotary_embedding_dim", 0},
+    {"RNN", snni_node_recurrent, CELL_RNN, 3, 6, 2, 0, RECURRENT, 0},
+    {"GRU", snni_node_recurrent, CELL_GRU, 3, 6, 2, 0, RECURRENT "i:linear_before_reset", 0},
+    {"LSTM", snni_node_recurrent, CELL_LSTM, 3, 8, 3, 0, RECURRENT "i:input_forget", 0},
+
     {"Identity", snni_node_identity, 0, 1, 1, 1, 0, "", 0},
     {"Dropout", snni_node_dropout, 0, 1, 3, 2, 0x4, "f:ratio i:seed", 0},
     {"Reshape", snni_node_reshape, 0, 2, 2, 1, 0x2, "i:allowzero", 0},
@@ -80,6 +108,15 @@ static const onnx_operator operators[] = {
     {"Pad", snni_node_pad, 0, 1, 4, 1, 0xe, "s:mode I:pads f:value", 0},
     {"Gather", snni_node_gather, 0, 2, 2, 1, 0, "i:axis", 0},
     {"ScatterND", snni_node_scatter, 0, 3, 3, 1, 0, "s:reduction", 0},
+    {"GatherND", snni_node_gather_nd, 0, 2, 2, 1, 0, "i:batch_dims", 0},
+    {"GatherElements", snni_node_gather_elements, 0, 2, 2, 1, 0, "i:axis", 0},
+    {"ScatterElements", snni_node_scatter_elements, 0, 3, 3, 1, 0, "i:axis s:reduction", 0},
+    {"Scatter", snni_node_scatter_elements, 0, 3, 3, 1, 0, "i:axis", 0},
+    {"Tile", snni_node_tile, 0, 2, 2, 1, 0x2, "", 0},
+    {"CenterCropPad", snni_node_center_crop_pad, 0, 2, 2, 1, 0x2, "I:axes", 0},
+    {"Trilu", snni_node_trilu, 0, 1, 2, 1, 0x2, "i:upper", 0},
+    {"EyeLike", snni_node_eye_like, 0, 1, 1, 1, 0, "i:dtype i:k", READS_SIZES},
+    {"CastLike", snni_node_cast_like, 0, 2, 2, 1, 0, "i:saturate s:round_mode", 0},
     {"DepthToSpace", snni_node_depth_to_space, 0, 1, 1, 1, 0, "i:blocksize s:mode", 0},
     {"SpaceToDepth", snni_node_space_to_depth, 0, 1, 1, 1, 0, "i:blocksize s:mode", 0},
     {"Resize", snni_node_resize, 0, 1, 4, 1, 0xe, RESIZING, 0},
@@ -101,11 +138,24 @@ static const onnx_operator operators[] = {
     FORMULA("Mod", MOD, 2, "i:fmod"),
     FORMULA("Ceil", CEIL, 1, ""),
 };
+
+/* ONNX Runtime's, in the domain com.microsoft. */
+static const onnx_operator microsoft_operators[] = {
+    {"SkipLayerNormalization", snni_node_skip_norm, 1, 3, 5, 4, 0, "f:epsilon", 0},
+    {"SkipSimplifiedLayerNormalization", snni_node_skip_norm, 2, 3, 4, 4, 0, "f:epsilon", 0},
+    {"Gelu", snni_node_bias_gelu, SNN_ACTIVATION_GELU, 1, 1, 1, 0, "", 0},
+    {"BiasGelu", snni_node_bias_gelu, SNN_ACTIVATION_GELU, 2, 2, 1, 0, "", 0},
+    {"FastGelu", snni_node_bias_gelu, SNN_ACTIVATION_GELU_TANH, 1, 2, 1, 0, "", 0},
+    {"QuickGelu", snni_node_swish, 1, 1, 1, 1, 0, "f:alpha", 0},
+};
 // clang-format on
 
 const onnx_operator *snni_find_operator(const model_node *source) {
     for (size_t i = 0; !*source->domain && i < COUNT_OF(operators); i++)
         if (strcmp(operators[i].kind, source->kind) == 0)
             return &operators[i];
+    for (size_t i = 0; strcmp(source->domain, "com.microsoft") == 0 && i < COUNT_OF(microsoft_operators); i++)
+        if (strcmp(microsoft_operators[i].kind, source->kind) == 0)
+            return &microsoft_operators[i];
     return NULL;
 }

@@ -1,7 +1,7 @@
 /* Convolutions and pooling. A window of one axis is one of two, on an image that is one pixel high. */
 #include <string.h>
 
-#include "net/nodes/node.h"
+#include "net/nodes/compose.h"
 
 /* Far past any real window, and small enough that sums and products of two stay in range. */
 #define LARGEST_SETTING (INT64_C(1) << 30)
@@ -158,18 +158,51 @@ snn_status snni_node_conv_transpose(const node *n, view *y) {
     return emit_window(n, &s, &(view){.rank = 4}, y);
 }
 
-snn_status snni_node_pool(const node *n, view *y) {
+static snn_status describe_pool(const node *n, step *s) {
     window w;
     TRY(read_window(n, &w));
     const model_attribute *taps = snni_attribute(n->source, "kernel_shape");
     TRY(snni_check_count("kernel_shape", taps ? taps->count : 0, (size_t)w.axes));
-    const view x = as_image(n->x);
-    step s = snni_new_step(STEP_POOL, x);
-    snn_pool2d_params *p = &s.params.pool;
+    *s = snni_new_step(STEP_POOL, as_image(n->x));
+    snn_pool2d_params *p = &s->params.pool;
     p->kind = (snn_pool_kind)n->code;
     p->ceil_mode = snni_int(n->source, "ceil_mode", 0) != 0;
     p->count_padding = snni_int(n->source, "count_include_pad", 0) != 0;
     memcpy(p->window, w.taps, sizeof w.taps);
     COPY_WINDOW(*p, w);
-    return emit_window(n, &s, &x, y);
+    return SNN_OK;
+}
+
+snn_status snni_node_pool(const node *n, view *y) {
+    step s;
+    TRY(describe_pool(n, &s));
+    return emit_window(n, &s, &s.slots[INPUT], y);
+}
+
+/* A window's sum is its average times its taps, if all that it reaches past the image counts as padding. */
+static snn_status norm_of_each_window(const node *n, view *y) {
+    const int64_t power = snni_int(n->source, "p", 2);
+    step s;
+    view *x = &s.slots[INPUT], shape;
+    snn_pool2d_params *p = &s.params.pool;
+    TRY(describe_pool(n, &s));
+    TRY(snni_infer_step(&s, &shape));
+    if (p->ceil_mode && p->padding <= SNN_PADDING_VALID) {
+        for (int axis = 0; axis < 2; axis++) {
+            const int64_t reached =
+                (shape.sizes[2 + axis] - 1) * p->stride[axis] + (p->window[axis] - 1) * p->dilation[axis] + 1;
+            p->pad_end[axis] = max64(reached - p->pad_begin[axis] - x->sizes[2 + axis], p->pad_end[axis]);
+        }
+        p->padding = SNN_PADDING_EXPLICIT;
+    }
+    p->count_padding = 1;
+    TRY(snni_apply(n->g, SNN_ACTIVATION_ABS, x));
+    TRY(snni_raise(n->g, power, x));
+    TRY(emit_window(n, &s, x, y));
+    TRY(snni_combine_with(n->g, SNN_BINARY_MUL, (double)(p->window[0] * p->window[1]), y));
+    return snni_root(n->g, power, y);
+}
+
+snn_status snni_node_lp_pool(const node *n, view *y) {
+    return snni_in_reals(n, norm_of_each_window, y);
 }

@@ -1,0 +1,71 @@
+/* Parts for the translators that compose an operator from several steps. */
+#ifndef SNNI_NET_COMPOSE_H
+#define SNNI_NET_COMPOSE_H
+
+#include "net/nodes/node.h"
+
+/* Each replaces a tensor with a function of it. A reduction keeps its axes. */
+snn_status snni_apply(graph *g, snn_activation_kind kind, view *v);
+snn_status snni_apply_with(graph *g, snn_activation function, view *v);
+snn_status snni_clamp(graph *g, double low, double high, view *v);
+snn_status snni_reduce(graph *g, snn_reduce_kind kind, unsigned axes, view *v);
+
+/* Translates a node by a formula whose tensors are all f32 or f64, whatever the storage, so that only its result is
+ * rounded to 16 bits. The formula sees the first input in that type, and integers as f64. */
+snn_status snni_in_reals(const node *n, translator *formula, view *y);
+
+snn_status snni_zeros(graph *g, view shape, view *y);
+
+/* The i64 list 0, 1, 2 and so on. */
+snn_status snni_count_up(graph *g, int64_t count, view *y);
+
+/* Joins one or more tensors that differ only in their size along an axis. */
+snn_status snni_concatenate(graph *g, const view *parts, size_t count, int axis, view *y);
+
+/* A gather that checks nothing: an index out of range gives zeros. */
+snn_status snni_take(graph *g, view x, int axis, view indices, view *y);
+
+/* Refuses a tensor that lacks the type and the sizes of `wanted`. */
+snn_status snni_check_like(const char *name, const view *v, view wanted);
+
+static inline view reversed(view v, int axis) {
+    return snni_slice(v, axis, v.sizes[axis] - 1, v.sizes[axis], -1);
+}
+
+static inline view as_list(const view *v) {
+    return (view){.rank = 1, .sizes = {snni_view_elements(v)}};
+}
+
+/* activations.c */
+translator snni_node_softsign, snni_node_selu, snni_node_celu, snni_node_mish, snni_node_swish, snni_node_bias_gelu;
+/* norms.c */
+translator snni_node_rms_norm, snni_node_group_norm, snni_node_skip_norm, snni_node_mean_variance_norm,
+    snni_node_lp_norm;
+/* sums.c */
+translator snni_node_compound_reduce, snni_node_global_lp_pool, snni_node_mean, snni_node_cum_sum;
+/* windows.c */
+translator snni_node_lp_pool;
+/* einsum.c, recurrent.c and rotary.c */
+translator snni_node_einsum, snni_node_recurrent, snni_node_rotary;
+/* moves.c */
+translator snni_node_tile, snni_node_center_crop_pad, snni_node_trilu, snni_node_eye_like, snni_node_cast_like;
+/* indices.c */
+translator snni_node_gather_nd, snni_node_gather_elements, snni_node_scatter_elements;
+
+/* The codes of snni_node_compound_reduce(). */
+enum { REDUCE_L1, REDUCE_L2, REDUCE_SUM_SQUARE, REDUCE_LOG_SUM, REDUCE_LOG_SUM_EXP };
+
+/* The codes of snni_node_recurrent(): how many gates a cell has. */
+enum { CELL_RNN = 1, CELL_GRU = 3, CELL_LSTM = 4 };
+
+/* statistics.c: a layer normalisation whose scale is that input, and whose bias is the next. */
+snn_status snni_layer_norm(const node *n, size_t scale, double epsilon, view *y);
+
+/* sums.c: the p-norm of reals is `scale * norm`. The scale is near their largest size, so that no power overflows. */
+snn_status snni_scaled_norm(graph *g, view x, int64_t p, unsigned axes, view *scale, view *norm);
+
+/* sums.c: replaces reals that are not negative with their power of `p`, or their root. */
+snn_status snni_raise(graph *g, int64_t p, view *v);
+snn_status snni_root(graph *g, int64_t p, view *v);
+
+#endif
