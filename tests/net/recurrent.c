@@ -159,7 +159,8 @@ TEST(each_cell_in_each_direction_and_layout) {
     static const char *const directions[] = {"forward", "reverse", "bidirectional"};
     static const int cells[] = {RNN, GRU, LSTM};
     for (int i = 0; i < 3 * 3 * 8; i++)
-        check_layer((layer){cells[i / 24], directions[i / 8 % 3], i & 1, i & 2, i & 4});
+        check_layer(
+            (layer){cells[i / 24], directions[i / 8 % 3], .batch_first = i & 1, .bare = i & 2, .has_lengths = i & 4});
 }
 
 TEST(sequences_of_their_own_lengths) {
