@@ -22,3 +22,7 @@ target_include_directories(snn_objects PRIVATE . ${PROJECT_SOURCE_DIR}/kernels/c
 target_compile_definitions(snn_objects PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(snn_objects PRIVATE snn_opencl_headers snn_xxhash)
 include(backends/host/flags.cmake)
+
+# Only `host` has loops that gain from -O3. Elsewhere it unrolls every loop over axes, and makes the library larger.
+list(FILTER sources EXCLUDE REGEX ^backends/host/)
+set_property(SOURCE ${sources} ${in_both} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)

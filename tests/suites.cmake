@@ -68,6 +68,8 @@ endforeach()
 net_suite(suite net host)
 suite(faults host)
 suite(faults pocl_cpu "!tuning/*" "!several_steps/allocations")
+# It opens the device hundreds of times, so it gains from the kernel cache, whose failures it tests too.
+set_tests_properties(test.faults.pocl_cpu PROPERTIES ENVIRONMENT SNN_CACHE_DIR=${programs}/../test-cache/snn)
 suite(api pocl_cpu)
 
 if(EXISTS ${programs}/snn-test-fpga)

@@ -129,7 +129,7 @@ typedef struct snn_net_options {
     void *user_data;            /**< Passed to `progress`. */
     /** For how many of the most recent sets of shapes a network and its clones keep the plans. 0 means 8. The plans
      * for the shapes that it was compiled for, and for those in use, are always kept. */
-    size_t kept_shapes;
+    uint64_t kept_shapes;
 } snn_net_options;
 
 // clang-format off

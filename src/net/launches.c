@@ -167,7 +167,7 @@ static launch *new_launch(const step *s, const char *refusal) {
          *end = stpcpy(kinds, s->kinds) + 1;
     l->name = name;
     l->kinds = kinds;
-    l->refusal = refusal ? memcpy(end, refusal, strlen(refusal)) : NULL;
+    l->refusal = refusal ? memcpy(end, refusal, strlen(refusal) + 1) : NULL;
     return l;
 }
 

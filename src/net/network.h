@@ -109,7 +109,7 @@ snn_status snni_take_schedule(compiled_model *c, const snn_net_input *given, siz
                               schedule **result);
 
 /* Counts a user less, unless `s` is NULL, and frees the unused schedules but for the `kept` most recent. */
-void snni_return_schedule(compiled_model *c, schedule *s, size_t kept);
+void snni_return_schedule(compiled_model *c, schedule *s, uint64_t kept);
 
 /* launches.c: finds or creates the graph's operators and their constants. */
 snn_status snni_create_launches(graph *g, const compiled_model *c, schedule *s);

@@ -157,7 +157,7 @@ snn_status snni_take_schedule(compiled_model *c, const snn_net_input *given, siz
     return SNN_OK;
 }
 
-void snni_return_schedule(compiled_model *c, schedule *s, size_t kept) {
+void snni_return_schedule(compiled_model *c, schedule *s, uint64_t kept) {
     if (s)
         s->users--;
     size_t seen = 0;

@@ -23,7 +23,7 @@ typedef struct memory_block {
     const struct model_tensor *source;
     struct deferred_step *recipe, *pending; /* The steps that write it, and those of them that have not run. */
     struct memory_block *waiting, *next_loaded;
-    int loads; /* How often its elements have been made. */
+    size_t loads; /* How often its elements have been made. */
 
     /* From snni_survey(): how many operands of steps it is, and the first and the last of those steps. */
     size_t readers, writers, first, last;
