@@ -6,7 +6,10 @@
 
 #include <snn/gradient.h>
 
-/** A function of one value. Each gives NaN for NaN, and its limit for an infinity. */
+/** A function of one value. Each gives NaN for NaN, and its limit for an infinity.
+ *
+ * Those from ::SNN_ACTIVATION_SIN on run only as an operator of their own: fusing one, or asking for its gradient, is
+ * unsupported. */
 typedef enum snn_activation_kind {
     SNN_ACTIVATION_NONE = 0,         /**< x */
     SNN_ACTIVATION_RELU = 1,         /**< max(x, 0) */
@@ -28,6 +31,20 @@ typedef enum snn_activation_kind {
     SNN_ACTIVATION_NEG = 17,         /**< -x */
     SNN_ACTIVATION_ABS = 18,         /**< |x| */
     SNN_ACTIVATION_ERF = 19,         /**< erf(x) */
+    SNN_ACTIVATION_SIN = 20,         /**< sin(x); NaN for an infinity */
+    SNN_ACTIVATION_COS = 21,         /**< cos(x); NaN for an infinity */
+    SNN_ACTIVATION_TAN = 22,         /**< tan(x); NaN for an infinity */
+    SNN_ACTIVATION_ASIN = 23,        /**< asin(x); NaN outside [-1, 1] */
+    SNN_ACTIVATION_ACOS = 24,        /**< acos(x); NaN outside [-1, 1] */
+    SNN_ACTIVATION_ATAN = 25,        /**< atan(x) */
+    SNN_ACTIVATION_SINH = 26,        /**< sinh(x) */
+    SNN_ACTIVATION_COSH = 27,        /**< cosh(x) */
+    SNN_ACTIVATION_ASINH = 28,       /**< asinh(x) */
+    SNN_ACTIVATION_ACOSH = 29,       /**< acosh(x); NaN below 1 */
+    SNN_ACTIVATION_ATANH = 30,       /**< atanh(x); NaN outside [-1, 1] */
+    SNN_ACTIVATION_CEIL = 31,        /**< ceil(x) */
+    SNN_ACTIVATION_ROUND = 32,       /**< The nearest integer, and of two the even one */
+    SNN_ACTIVATION_SIGN = 33,        /**< x > 0 ? 1 : x < 0 ? -1 : x */
     SNN_ACTIVATION_MAX_ENUM = 0x7fffffff
 } snn_activation_kind;
 

@@ -96,6 +96,7 @@ typedef enum snn_arg_role {
     SNN_ARG_FOLDED_FILTER = 23,     /**< The `folded_filter` tensor. */
     SNN_ARG_FOLDED_BIAS = 24,       /**< The `folded_bias` tensor. */
     SNN_ARG_CONV_BIAS = 25,         /**< The `conv_bias` tensor. */
+    SNN_ARG_CONDITION = 26,         /**< The `condition` tensor. */
     SNN_ARG_MAX_ENUM = 0x7fffffff
 } snn_arg_role;
 

@@ -29,6 +29,7 @@
 #include <snn/status.h>
 #include <snn/tensor.h>
 #include <snn/tune.h>
+#include <snn/where.h>
 #include <snn/xclbin.h>
 
 #endif

@@ -40,6 +40,7 @@ typedef enum slot {
     SLOT_INVERSE_DEVIATION = SLOT_VARIANCE, /* what ROW_LAYER_NORM writes */
     SLOT_UPDATES = SLOT_OTHER,
     SLOT_BOXES = SLOT_OTHER,
+    SLOT_CONDITION = SLOT_SCALE,
 } slot;
 
 #define SLOT_BIT(slot) (1U << (slot))
@@ -62,6 +63,9 @@ typedef struct activation {
     snn_activation_kind kind;
     double alpha, beta;
 } activation;
+
+/* The later kinds occur only in a map of MAP_IDENTITY, so no epilogue has them. */
+#define LAST_FUSED_ACTIVATION SNN_ACTIVATION_ERF
 
 /* The axes of a matrix product's views. */
 enum { MATRIX_BATCH, MATRIX_ROW, MATRIX_COLUMN };
@@ -135,7 +139,26 @@ typedef enum map_formula {
     MAP_NORMALISE,       /* ([x, else 1] - [pivot] - [mean]) * r * [scale] + [bias] */
     MAP_NORM_GRADIENT,   /* (y - share * (sum_of_y + (x - mean) * r * r * sum_of_products)) * r * [scale] */
     MAP_PIVOT,           /* whichever of x and y is nearer to 0; 0 if that is not finite */
+    MAP_MOD, /* to MAP_SHIFT_RIGHT: the rest of snn/binary.h. The FPGA's signature fixes the numbers to MAP_IDENTITY. */
+    MAP_FMOD,
+    MAP_EQUAL,
+    MAP_NOT_EQUAL,
+    MAP_LESS,
+    MAP_LESS_OR_EQUAL,
+    MAP_GREATER,
+    MAP_GREATER_OR_EQUAL,
+    MAP_AND,
+    MAP_OR,
+    MAP_XOR,
+    MAP_SHIFT_LEFT,
+    MAP_SHIFT_RIGHT,
+    MAP_WHERE, /* condition != 0 ? x : y, where the condition is u8; not blended */
 } map_formula;
+
+/* These write a u8 of 0 or 1, and are not blended. */
+static inline bool snni_is_comparison(map_formula formula) {
+    return formula >= MAP_EQUAL && formula <= MAP_GREATER_OR_EQUAL;
+}
 
 /* The pivot is constant along the reduced axes, like the mean. */
 typedef enum reduce_formula {
@@ -259,11 +282,24 @@ typedef struct resize_tap {
 /* `axis` is AXIS_H or AXIS_W. */
 resize_tap snni_resize_tap(const problem *p, int axis, int64_t output);
 
-/* Whether a map up to MAP_PRELU, a reduction or a scatter is of integers, in any mix. It then has no blend and no mean.
- * Its arithmetic is in 64 bits and wraps, as snn/binary.h says, and the output takes the low bits. */
+/* Whether it is a MAP_WHERE within one type, which must keep every bit. */
+static inline bool snni_chooses_bits(const problem *p) {
+    const snn_type type = p->tensors[SLOT_OUTPUT].type;
+    return p->kind == PROBLEM_MAP && p->map.formula == MAP_WHERE && p->tensors[SLOT_X].type == type &&
+           p->tensors[SLOT_Y].type == type;
+}
+
+/* Whether a function of snn/binary.h, MAP_WHERE, a reduction or a scatter is of integers, in any mix. It then has no
+ * blend and no mean. Its arithmetic is in 64 bits and wraps, as snn/binary.h says, and the output takes the low bits.
+ * Floats whose bits are chosen count as integers too, but for f32, which needs no conversion. */
 static inline bool snni_is_integral(const problem *p) {
+    const snn_type output = p->tensors[SLOT_OUTPUT].type;
+    if (p->kind == PROBLEM_MAP && snni_is_comparison(p->map.formula))
+        return !snni_type_is_float(p->tensors[SLOT_X].type);
+    if (snni_chooses_bits(p))
+        return output != SNN_F32;
     return (p->kind == PROBLEM_MAP || p->kind == PROBLEM_REDUCE || p->kind == PROBLEM_SCATTER) &&
-           !snni_type_is_float(p->tensors[SLOT_OUTPUT].type);
+           !snni_type_is_float(output);
 }
 
 static inline bool snni_has_pivot(const problem *p) {

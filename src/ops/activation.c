@@ -23,13 +23,27 @@ static const char *const names[] = {
     [SNN_ACTIVATION_NEG] = "neg",
     [SNN_ACTIVATION_ABS] = "abs",
     [SNN_ACTIVATION_ERF] = "erf",
+    [SNN_ACTIVATION_SIN] = "sin",
+    [SNN_ACTIVATION_COS] = "cos",
+    [SNN_ACTIVATION_TAN] = "tan",
+    [SNN_ACTIVATION_ASIN] = "asin",
+    [SNN_ACTIVATION_ACOS] = "acos",
+    [SNN_ACTIVATION_ATAN] = "atan",
+    [SNN_ACTIVATION_SINH] = "sinh",
+    [SNN_ACTIVATION_COSH] = "cosh",
+    [SNN_ACTIVATION_ASINH] = "asinh",
+    [SNN_ACTIVATION_ACOSH] = "acosh",
+    [SNN_ACTIVATION_ATANH] = "atanh",
+    [SNN_ACTIVATION_CEIL] = "ceil",
+    [SNN_ACTIVATION_ROUND] = "round",
+    [SNN_ACTIVATION_SIGN] = "sign",
 };
 
 const char *snn_activation_name(snn_activation_kind kind) {
     return (size_t)kind < COUNT_OF(names) ? names[kind] : "unknown";
 }
 
-snn_status snni_lower_activation(const snn_activation *theirs, activation *ours) {
+static snn_status lower_function(const snn_activation *theirs, activation *ours) {
     TRY(CHECK_RESERVED("activation", theirs, reserved0));
     TRY(CHECK_RESERVED("activation", theirs, reserved));
     const snn_activation_kind kind = theirs->kind;
@@ -55,6 +69,14 @@ snn_status snni_lower_activation(const snn_activation *theirs, activation *ours)
     return SNN_OK;
 }
 
+snn_status snni_lower_activation(const snn_activation *theirs, activation *ours) {
+    TRY(lower_function(theirs, ours));
+    if (ours->kind > LAST_FUSED_ACTIVATION)
+        return UNSUPPORTED("activation.kind is %s, which cannot be fused: run it with snn_activation_create()",
+                           names[ours->kind]);
+    return SNN_OK;
+}
+
 static snn_status lower(const void *theirs, lowered_op *op) {
     snn_activation_params params;
     READ_PARAMS(op, params, theirs);
@@ -63,7 +85,7 @@ static snn_status lower(const void *theirs, lowered_op *op) {
     TRY(snni_add_output(op, &params.output, snni_dense_like(&input), &output));
     snni_allow_in_place(op, &output, &input);
     draft d = snni_map_draft(MAP_IDENTITY, input, output);
-    TRY(snni_lower_activation(&params.activation, &d.problem.activation));
+    TRY(lower_function(&params.activation, &d.problem.activation));
     return snni_add_main_step(op, d);
 }
 
@@ -98,7 +120,9 @@ static snn_status lower_gradient(const void *theirs, lowered_op *op) {
     d.slots[SLOT_OTHER] = g.of_output;
     snni_blend(&d, g.params.alpha, g.params.beta);
     const snn_activation_params *forward = call->forward;
-    TRY(snni_lower_activation(&forward->activation, &d.problem.activation));
+    TRY(lower_function(&forward->activation, &d.problem.activation));
+    if (d.problem.activation.kind > LAST_FUSED_ACTIVATION)
+        return UNSUPPORTED("%s has no gradient", names[forward->activation.kind]);
     if (from_output && !output_tells_slope(&d.problem.activation))
         return INVALID("flags has SNN_GRADIENT_FROM_OUTPUT, but the output of this %s does not determine its slope",
                        names[forward->activation.kind]);

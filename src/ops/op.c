@@ -44,6 +44,7 @@ static const char *const role_names[] = {
     [SNN_ARG_FOLDED_FILTER] = "folded_filter",
     [SNN_ARG_FOLDED_BIAS] = "folded_bias",
     [SNN_ARG_CONV_BIAS] = "conv_bias",
+    [SNN_ARG_CONDITION] = "condition",
 };
 
 const char *snn_algorithm_name(snn_algorithm algorithm) {

@@ -69,7 +69,8 @@ TEST(binary_and_convert) {
         CHECK_COMMON(binary, a);
         REFUSES_INTEGERS(binary, b);
         REFUSES(binary, p.b = MATRIX(2, 4), "[3, 1]|[2, 4]|broadcast");
-        REFUSES(binary, p.kind = SNN_BINARY_PRELU + 1, "kind|8");
+        REFUSES(binary, p.kind = SNN_BINARY_SHIFT_RIGHT + 1, "kind|21");
+        ANSWERS(SNN_ERROR_UNSUPPORTED, binary, p.kind = SNN_BINARY_AND, "a.type is f32|integers");
         REFUSES(binary, p.beta = NAN, "beta");
         REFUSES(binary, p.reserved = 1, "reserved");
     }
@@ -89,6 +90,36 @@ TEST(binary_and_convert) {
     good.output = snn_tensor_2d(SNN_F16, 4, 3);
     OK(snn_convert_infer(&good, &output));
     CHECK(output.type == SNN_F16);
+}
+
+TEST(comparisons_and_where) {
+    {
+        snn_binary_params good = SNN_BINARY_PARAMS_INIT;
+        good.kind = SNN_BINARY_LESS;
+        good.a = good.b = VECTOR(4);
+        CHECK_COMMON(binary, a);
+        REFUSES_INTEGERS(binary, b);
+        REFUSES(binary, p.output = VECTOR(4), "output.type is f32|u8");
+        ANSWERS(SNN_ERROR_UNSUPPORTED, binary, p.alpha = 2, "u8|alpha");
+    }
+    snn_where_params good = SNN_WHERE_PARAMS_INIT;
+    good.condition = snn_tensor_2d(SNN_U8, 3, 1);
+    good.a = good.b = VECTOR(4);
+    CHECK_COMMON(where, condition);
+    REFUSES_INTEGERS(where, b);
+    REFUSES_INTEGERS(where, condition);
+    REFUSES(where, p.b = MATRIX(2, 4), "[3, 1]|[2, 4]|broadcast");
+}
+
+TEST(some_functions_are_not_fused_and_have_no_gradient) {
+    snn_matmul_params good = SNN_MATMUL_PARAMS_INIT;
+    good.a = good.b = MATRIX(4, 4);
+    ANSWERS(SNN_ERROR_UNSUPPORTED, matmul, p.activation.kind = SNN_ACTIVATION_SIN, "sin|cannot be fused");
+    const test_case c = activation_case(VECTOR(4), usual_activation(SNN_ACTIVATION_SIGN));
+    const snn_gradient_params gradient = SNN_GRADIENT_PARAMS_INIT;
+    snn_op *op;
+    UNSUPPORTED(snn_activation_gradient_create(test_device(), &c.params.activation, &gradient, &op),
+                "sign has no gradient");
 }
 
 TEST(reduce_and_softmax) {

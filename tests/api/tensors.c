@@ -39,7 +39,7 @@ TEST(enums_have_names) {
     assert_string_equal(snn_activation_name(SNN_ACTIVATION_MAX_ENUM), "unknown");
     /* The harness would pass over an algorithm or an activation that it does not know of. */
     assert_string_equal(snn_algorithm_name((snn_algorithm)(LAST_ALGORITHM + 1)), "unknown");
-    assert_string_equal(snn_activation_name((snn_activation_kind)ACTIVATION_COUNT), "unknown");
+    assert_string_equal(snn_activation_name(SNN_ACTIVATION_SIGN + 1), "unknown");
 }
 
 TEST(version_is_that_of_the_headers) {

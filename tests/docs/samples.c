@@ -52,6 +52,10 @@ static test_case binary(const question *q) {
     return binary_case(SNN_BINARY_ADD, cube(q), cube(q));
 }
 
+static test_case where(const question *q) {
+    return where_case(cube(q), cube(q), cube(q));
+}
+
 static test_case reduce(const question *q) {
     return reduce_case(SNN_REDUCE_SUM, cube(q), 7);
 }
@@ -144,6 +148,7 @@ const sample samples[] = {
     {"pool2d", pool2d, true, false},
     {"activation", activation, false, false},
     {"binary", binary, false, false},
+    {"where", where, false, false},
     {"reduce, but for a mean", reduce, false, false},
     {"reduce, a mean", mean, false, false},
     {"softmax", softmax, false, false},

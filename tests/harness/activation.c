@@ -57,6 +57,34 @@ double activate(const snn_activation *function, double x) {
         return fabs(x);
     case SNN_ACTIVATION_ERF:
         return erf(x);
+    case SNN_ACTIVATION_SIN:
+        return sin(x);
+    case SNN_ACTIVATION_COS:
+        return cos(x);
+    case SNN_ACTIVATION_TAN:
+        return tan(x);
+    case SNN_ACTIVATION_ASIN:
+        return asin(x);
+    case SNN_ACTIVATION_ACOS:
+        return acos(x);
+    case SNN_ACTIVATION_ATAN:
+        return atan(x);
+    case SNN_ACTIVATION_SINH:
+        return sinh(x);
+    case SNN_ACTIVATION_COSH:
+        return cosh(x);
+    case SNN_ACTIVATION_ASINH:
+        return asinh(x);
+    case SNN_ACTIVATION_ACOSH:
+        return acosh(x);
+    case SNN_ACTIVATION_ATANH:
+        return atanh(x);
+    case SNN_ACTIVATION_CEIL:
+        return ceil(x);
+    case SNN_ACTIVATION_ROUND:
+        return rint(x);
+    case SNN_ACTIVATION_SIGN:
+        return (x > 0) - (x < 0);
     default:
         FAIL("activation %d has no reference", (int)function->kind);
     }

@@ -4,6 +4,7 @@
 
 #include "harness/case.h"
 
+/* Of those that can be fused, and have gradients. */
 enum { ACTIVATION_COUNT = SNN_ACTIVATION_ERF + 1 };
 
 double activate(const snn_activation *function, double x);

@@ -24,18 +24,40 @@ static double combine(snn_binary_kind kind, double a, double b) {
         return larger(a, b);
     case SNN_BINARY_PRELU:
         return a < 0 ? a * b : a;
+    case SNN_BINARY_MOD:
+        return fmod(a, b) + (fmod(a, b) != 0 && signbit(a) != signbit(b) ? b : 0);
+    case SNN_BINARY_FMOD:
+        return fmod(a, b);
+    case SNN_BINARY_EQUAL:
+        return a == b;
+    case SNN_BINARY_NOT_EQUAL:
+        return a != b;
+    case SNN_BINARY_LESS:
+        return a < b;
+    case SNN_BINARY_LESS_OR_EQUAL:
+        return a <= b;
+    case SNN_BINARY_GREATER:
+        return a > b;
+    case SNN_BINARY_GREATER_OR_EQUAL:
+        return a >= b;
     default:
         FAIL("function %d has no reference", (int)kind);
     }
 }
 
-static snn_tensor dense_output(const test_case *c) {
-    const snn_tensor *a = &c->params.binary.a, *b = &c->params.binary.b;
-    snn_tensor output = {.type = a->type, .rank = a->rank > b->rank ? a->rank : b->rank};
-    for (uint32_t back = 1; back <= output.rank; back++) {
-        const int64_t of_a = back <= a->rank ? a->sizes[a->rank - back] : 1;
-        output.sizes[output.rank - back] = of_a == 1 && back <= b->rank ? b->sizes[b->rank - back] : of_a;
+snn_tensor broadcast_together(snn_tensor a, snn_tensor b) {
+    snn_tensor both = {.type = a.type, .rank = a.rank > b.rank ? a.rank : b.rank};
+    for (uint32_t back = 1; back <= both.rank; back++) {
+        const int64_t of_a = back <= a.rank ? a.sizes[a.rank - back] : 1;
+        both.sizes[both.rank - back] = of_a == 1 && back <= b.rank ? b.sizes[b.rank - back] : of_a;
     }
+    return both;
+}
+
+static snn_tensor dense_output(const test_case *c) {
+    const snn_binary_params *p = &c->params.binary;
+    snn_tensor output = broadcast_together(p->a, p->b);
+    output.type = is_comparison(p->kind) ? SNN_U8 : output.type;
     return output;
 }
 
@@ -55,9 +77,12 @@ static void compute(const test_case *c, const case_data *data, reference *result
     free(b);
 }
 
-/* Powers are real: half of the cases have positive bases, and the others whole exponents. */
+/* Powers are real: half of the cases have positive bases, and the others whole exponents. What is compared is often
+ * equal. */
 static void adjust(const test_case *c, snn_arg_role role, double *values, int64_t count, rng *r) {
     (void)r;
+    for (int64_t i = 0; is_comparison(c->params.binary.kind) && i < count; i++)
+        values[i] = rint(3 * values[i]);
     const bool whole = c->seed & 1;
     for (int64_t i = 0; c->params.binary.kind == SNN_BINARY_POW && i < count; i++) {
         if (role == SNN_ARG_A)

@@ -81,7 +81,8 @@ const char *role_name(snn_arg_role role) {
                                                   "scale_gradient",
                                                   "folded_filter",
                                                   "folded_bias",
-                                                  "conv_bias"};
+                                                  "conv_bias",
+                                                  "condition"};
     return names[role];
 }
 

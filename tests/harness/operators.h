@@ -5,6 +5,7 @@
 #include "harness/case.h"
 
 test_case binary_case(snn_binary_kind kind, snn_tensor a, snn_tensor b);
+test_case where_case(snn_tensor condition, snn_tensor a, snn_tensor b);
 test_case convert_case(snn_tensor input, snn_type type);
 test_case copy_case(snn_tensor input);
 test_case transpose_case(snn_tensor input, const uint32_t *permutation);
@@ -38,6 +39,13 @@ test_case roi_align_case(snn_roi_kind kind, snn_tensor input, int64_t boxes);
 
 #define CALLS_OF(op) .name = #op, .options_field = FIELD(params.op.options), .create = create_##op, .infer = infer_##op
 #define INPUT_AND_OUTPUT(op) [SNN_ARG_INPUT] = FIELD(params.op.input), [SNN_ARG_OUTPUT] = FIELD(params.op.output)
+
+/* A dense tensor of the type of `a`, to which both broadcast. */
+snn_tensor broadcast_together(snn_tensor a, snn_tensor b);
+
+static inline bool is_comparison(snn_binary_kind kind) {
+    return kind >= SNN_BINARY_EQUAL && kind <= SNN_BINARY_GREATER_OR_EQUAL;
+}
 
 /* For operator_type::output. */
 static inline snn_tensor like_input(const test_case *c) {

@@ -22,6 +22,22 @@ static test_case draw_binary(rng *r, const recipe *wanted, int64_t work) {
     return end_draw(&d, &c);
 }
 
+static test_case draw_comparison(rng *r, const recipe *wanted, int64_t work) {
+    const dealer d = begin_draw(r, wanted, work);
+    const snn_tensor a = draw_tensor(&d, 0, SNN_MAX_RANK), b = draw_part(&d, &a);
+    const bool swapped = d.free && one_in(r, 3);
+    test_case c = binary_case((snn_binary_kind)(SNN_BINARY_EQUAL + wanted->kind), swapped ? b : a, swapped ? a : b);
+    draw_non_finite(&d, &c, SNN_ARG_A, true);
+    draw_non_finite(&d, &c, SNN_ARG_B, true);
+    return end_draw(&d, &c);
+}
+
+BEFORE_MAIN add_comparison_sweeps(void) {
+    enum { EQUAL, NOT_EQUAL, LESS };
+    static const sweep_set set = {"comparison", draw_comparison, {"equal", "not_equal", "less"}, false};
+    ADD_SWEEPS(&set, {LESS, SNN_F32, ACCESS_VECTOR, SIMULATED, 0}, {EQUAL, SNN_F16, ACCESS_ANY, SIMULATED, SNN_F32});
+}
+
 BEFORE_MAIN add_binary_sweeps(void) {
     static const sweep_set set = {
         "binary", draw_binary, {"add", "sub", "mul", "div", "pow", "min", "max", "prelu"}, false};
@@ -53,6 +69,21 @@ TEST(powers_beside_special_values) {
     }
 }
 
+/* A remainder is exact, however far apart its operands are. */
+TEST_WITH(ON_HARDWARE, remainders_of_every_size) {
+    for (snn_type type = SNN_F32; type <= SNN_F64; type += SNN_F64 - SNN_F32)
+        for (snn_binary_kind kind = SNN_BINARY_MOD; kind <= (builds_are_rationed() ? SNN_BINARY_MOD : SNN_BINARY_FMOD);
+             kind++) {
+            test_case c = binary_case(kind, snn_tensor_1d(type, 143), snn_tensor_1d(type, 143));
+            SET_VALUES(&c, SNN_ARG_A, 5.5, 1e30, -5.5, NAN, 16777215, -3e38, 1e-30, 0, INFINITY, -7, 0.3, 6, 1e10);
+            SET_VALUES(&c, SNN_ARG_B, 2, -2, 0.1, 0, 3, INFINITY, -1e-30, 6.2831855, -INFINITY, 1e20, -3);
+            trial t = begin_trial(&c);
+            t.right[SNN_ARG_OUTPUT].worst_factor = 0;
+            CHECK(check_plan(&t, SNN_ALGORITHM_AUTO, 0));
+            end_trial(&t);
+        }
+}
+
 TEST_WITH(ON_HARDWARE, every_pair_of_special_values) {
     static const double specials[] = {NAN, INFINITY, -INFINITY, 0, -0.0, 1, -1, 0.5, -0.5, 2, -2, 3, -3, 2.5, -2.5, 8};
     enum { COUNT = COUNT_OF(specials) };
@@ -60,7 +91,7 @@ TEST_WITH(ON_HARDWARE, every_pair_of_special_values) {
     for (size_t i = 0; i < COUNT_OF(repeated); i++)
         repeated[i] = specials[i / COUNT];
     for (snn_type type = SNN_F32; type <= (builds_are_rationed() ? SNN_F32 : SNN_F64); type++) {
-        for (snn_binary_kind kind = SNN_BINARY_ADD; kind <= SNN_BINARY_PRELU; kind++) {
+        for (snn_binary_kind kind = SNN_BINARY_ADD; kind <= SNN_BINARY_GREATER_OR_EQUAL; kind++) {
             const snn_tensor pairs = snn_tensor_2d(type, COUNT, COUNT);
             test_case c = binary_case(kind, pairs, pairs);
             c.operands[SNN_ARG_A] = (operand){.values = repeated, .value_count = COUNT_OF(repeated)};

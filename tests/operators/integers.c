@@ -1,5 +1,6 @@
 /* Arithmetic on integers. The harness keeps its values in doubles, which cannot hold them all, so these tests have
  * tensors of their own. */
+#include "harness/operators.h"
 #include "harness/trial.h"
 #include "support/random.h"
 #include "support/test.h"
@@ -10,7 +11,8 @@ typedef struct numbers {
 } numbers;
 
 static int64_t low_bits(snn_type type, uint64_t value) {
-    return type == SNN_U8 ? (uint8_t)value : type == SNN_I32 ? (int32_t)value : (int64_t)value;
+    const size_t size = snn_type_size(type);
+    return size == 1 ? (uint8_t)value : size == 2 ? (uint16_t)value : size == 4 ? (int32_t)value : (int64_t)value;
 }
 
 static numbers zeros(snn_tensor tensor) {
@@ -98,6 +100,32 @@ static int64_t combine(snn_binary_kind kind, int64_t a, int64_t b) {
         return a < b ? a : b;
     case SNN_BINARY_MAX:
         return a > b ? a : b;
+    case SNN_BINARY_MOD:
+    case SNN_BINARY_FMOD:
+        result = b == 0 || b == -1 ? 0 : a % b;
+        return kind == SNN_BINARY_MOD && result && (a ^ b) < 0 ? result + b : result;
+    case SNN_BINARY_EQUAL:
+        return a == b;
+    case SNN_BINARY_NOT_EQUAL:
+        return a != b;
+    case SNN_BINARY_LESS:
+        return a < b;
+    case SNN_BINARY_LESS_OR_EQUAL:
+        return a <= b;
+    case SNN_BINARY_GREATER:
+        return a > b;
+    case SNN_BINARY_GREATER_OR_EQUAL:
+        return a >= b;
+    case SNN_BINARY_AND:
+        return a & b;
+    case SNN_BINARY_OR:
+        return a | b;
+    case SNN_BINARY_XOR:
+        return a ^ b;
+    case SNN_BINARY_SHIFT_LEFT:
+        return b < 0 ? 0 : (int64_t)((uint64_t)a * raised(2, (uint64_t)b));
+    case SNN_BINARY_SHIFT_RIGHT:
+        return b < 0 || b > 63 ? -(a < 0) : a >> b;
     default:
         (void)__builtin_mul_overflow(a, b, &result);
         return kind == SNN_BINARY_PRELU && a >= 0 ? a : result;
@@ -127,8 +155,38 @@ static void check_binary(snn_binary_kind kind, snn_tensor a_shape, snn_tensor b_
 static void binary_functions(const void *data) {
     const snn_type type = *(const snn_type *)data;
     const snn_tensor pairs = snn_tensor_2d(type, 37, 61);
-    for (snn_binary_kind kind = SNN_BINARY_ADD; kind <= SNN_BINARY_PRELU; kind++)
-        check_binary(kind, pairs, kind % 2 ? pairs : snn_tensor_1d(type, 61), type);
+    for (snn_binary_kind kind = SNN_BINARY_ADD; kind <= SNN_BINARY_SHIFT_RIGHT; kind++)
+        if (kind <= SNN_BINARY_PRELU || !builds_are_rationed() || kind % 3 == type % 3)
+            check_binary(kind, pairs, kind % 2 ? pairs : snn_tensor_1d(type, 61), is_comparison(kind) ? SNN_U8 : type);
+}
+
+/* As floats, the drawn bits are often subnormal. A full exponent makes every other one a NaN with a payload. */
+static void check_choice(snn_type type) {
+    static const uint64_t exponents[] = {
+        [SNN_F32] = 0x7f800000, [SNN_F16] = 0x7c00, [SNN_BF16] = 0x7f80, [SNN_F64] = 0x7ff0000000000000, [SNN_I64] = 0};
+    set_context("%s", snn_type_name(type));
+    rng r = {settings.seed};
+    snn_where_params p = SNN_WHERE_PARAMS_INIT;
+    p.condition = snn_tensor_1d(SNN_U8, 1001);
+    p.a = p.b = snn_tensor_1d(type, 1001);
+    const numbers condition = drawn(p.condition, &r), a = drawn(p.a, &r), b = drawn(p.b, &r), wanted = zeros(p.a);
+    for (int64_t i = 0; i < a.count; i++) {
+        (i % 2 ? a : b).at[i] |= (int64_t)exponents[type];
+        condition.at[i] *= one_in(&r, 2);
+        wanted.at[i] = condition.at[i] ? a.at[i] : b.at[i];
+    }
+    snn_op *op;
+    const snn_status created = snn_where_create(test_device(), &p, &op);
+    check_run(created, op,
+              (snn_arg[4]){uploaded(SNN_ARG_CONDITION, &condition), uploaded(SNN_ARG_A, &a), uploaded(SNN_ARG_B, &b)},
+              3, &wanted);
+    free(condition.at), free(a.at), free(b.at), free(wanted.at);
+}
+
+TEST(a_choice_keeps_every_bit) {
+    for (snn_type type = SNN_F32; type <= SNN_I64; type++)
+        if (!builds_are_rationed() || type == SNN_F32 || type == SNN_F16 || type == SNN_F64)
+            check_choice(type);
 }
 
 TEST(types_mix_and_the_output_takes_the_low_bits) {

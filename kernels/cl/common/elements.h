@@ -52,28 +52,34 @@ INLINE elements shifted(elements e, int by) {
 #endif
 
 #if INTEGER
-/* Defines load_NAME() and store_NAME() for `n` neighbours; an empty `n` is one. Stores keep the low bits. */
+/* Defines load_NAME() and store_NAME() for `n` neighbours; an empty `n` is one. Stores keep the low bits. Floats pass
+ * as their bits. */
 #define DEFINE_ACCESS(name, n) DEFINE_INTEGER_ACCESS(name, n, WIDEST)
-#define DEFINE_INTEGER_ACCESS(name, n, i64)                                           \
-    typedef STORED(uchar, n) name##_bytes;                                            \
-    typedef STORED(int, n) name##_ints;                                               \
-    typedef STORED(i64, n) name##_reals;                                              \
-    INLINE JOIN(REAL, n) load_##name(elements e, int index) {                         \
-        global uchar *at = shifted(e, index).at;                                      \
-        if (HAS_TYPE(e, U8))                                                          \
-            return JOIN(convert_, JOIN(REAL, n))(((global name##_bytes *)at)->value); \
-        if (HAS_TYPE(e, I32))                                                         \
-            return JOIN(convert_, JOIN(REAL, n))(((global name##_ints *)at)->value);  \
-        return JOIN(as_, JOIN(REAL, n))(((global name##_reals *)at)->value);          \
-    }                                                                                 \
-    INLINE void store_##name(elements e, int index, JOIN(REAL, n) value) {            \
-        global uchar *at = shifted(e, index).at;                                      \
-        if (HAS_TYPE(e, U8))                                                          \
-            ((global name##_bytes *)at)->value = convert_uchar##n(value);             \
-        else if (HAS_TYPE(e, I32))                                                    \
-            ((global name##_ints *)at)->value = as_int##n(convert_uint##n(value));    \
-        else                                                                          \
-            ((global name##_reals *)at)->value = JOIN(as_, JOIN(i64, n))(value);      \
+#define DEFINE_INTEGER_ACCESS(name, n, i64)                                            \
+    typedef STORED(uchar, n) name##_bytes;                                             \
+    typedef STORED(ushort, n) name##_shorts;                                           \
+    typedef STORED(int, n) name##_ints;                                                \
+    typedef STORED(i64, n) name##_reals;                                               \
+    INLINE JOIN(REAL, n) load_##name(elements e, int index) {                          \
+        global uchar *at = shifted(e, index).at;                                       \
+        if (HAS_TYPE(e, U8))                                                           \
+            return JOIN(convert_, JOIN(REAL, n))(((global name##_bytes *)at)->value);  \
+        if (HAS_TYPE(e, F16) || HAS_TYPE(e, BF16))                                     \
+            return JOIN(convert_, JOIN(REAL, n))(((global name##_shorts *)at)->value); \
+        if (HAS_TYPE(e, I32) || HAS_TYPE(e, F32))                                      \
+            return JOIN(convert_, JOIN(REAL, n))(((global name##_ints *)at)->value);   \
+        return JOIN(as_, JOIN(REAL, n))(((global name##_reals *)at)->value);           \
+    }                                                                                  \
+    INLINE void store_##name(elements e, int index, JOIN(REAL, n) value) {             \
+        global uchar *at = shifted(e, index).at;                                       \
+        if (HAS_TYPE(e, U8))                                                           \
+            ((global name##_bytes *)at)->value = convert_uchar##n(value);              \
+        else if (HAS_TYPE(e, F16) || HAS_TYPE(e, BF16))                                \
+            ((global name##_shorts *)at)->value = convert_ushort##n(value);            \
+        else if (HAS_TYPE(e, I32) || HAS_TYPE(e, F32))                                 \
+            ((global name##_ints *)at)->value = as_int##n(convert_uint##n(value));     \
+        else                                                                           \
+            ((global name##_reals *)at)->value = JOIN(as_, JOIN(i64, n))(value);       \
     }
 #else
 

@@ -1,6 +1,8 @@
 /* A formula of the elements at one place in several tensors, blended into the output. */
 #include "map/reals.h"
 #if !INTEGER
+#include "map/functions.h"
+
 #include "common/activation.h"
 #endif
 
@@ -31,13 +33,18 @@ kernel void map(const map_shape s, OFFSETS, BUFFER(input), BUFFER(output), BUFFE
 #endif
 #if FORMULA == MAP_NORM_GRADIENT
         const cursor filter = open_to_read(OPERAND(s, filter), r);
+#elif FORMULA == MAP_WHERE
+        const cursor condition = open_to_read(OPERAND(s, scale), r);
 #endif
         const cursor residual = open_optional(OPERAND(s, residual), r, 0);
         const cursor output = open_to_write(OPERAND(s, output), r);
 
         EACH_STEP (i, r) {
             vec x = read_pack(input, i);
-#if FORMULA <= MAP_PRELU
+#if FORMULA == MAP_WHERE
+            const vec y = read_pack(other, i);
+            x = read_pack(condition, i) != 0 ? x : y;
+#elif FORMULA <= MAP_PRELU || FORMULA >= MAP_MOD
             x = combine(x, read_pack(other, i));
 #elif HAS_SLOPE
             x = times_slope(read_pack(other, i), x, &s.blend);
@@ -55,7 +62,10 @@ kernel void map(const map_shape s, OFFSETS, BUFFER(input), BUFFER(output), BUFFE
             x = (read_pack(other, i) - real_of(s.share) * sums) * gain;
 #endif
 #endif
-#if !INTEGER
+#if INTEGER && COMPARES
+            /* Oclgrind widens a true lane to 255. Alpha is 1, and unlike a constant it is not optimised away. */
+            x &= (real)s.blend.alpha.single;
+#elif !INTEGER && !COMPARES && FORMULA != MAP_WHERE
             x *= real_of(s.blend.alpha);
             if (!(residual.of.access & ACCESS_ABSENT))
                 x += real_of(s.blend.beta) * read_pack(residual, i);

@@ -9,10 +9,45 @@
 typedef real item;
 typedef vec pack;
 #define pack_of(value) (pack)(value)
+
+#if !INTEGER && TYPES >> U8 & 1
+/* Among floats, a tensor of u8 is a condition or the result of a comparison. */
+#define STORED_TRUTHS(n) STORED(uchar, n)
+#if WIDTH == 1
+typedef STORED_TRUTHS() truths;
+#else
+typedef STORED_TRUTHS(WIDTH) truths;
+#endif
+
+INLINE item load_item(elements e, int index) {
+    return HAS_TYPE(e, U8) ? e.at[index] : load_real(e, index);
+}
+
+INLINE void store_item(elements e, int index, item value) {
+    if (HAS_TYPE(e, U8))
+        e.at[index] = value;
+    else
+        store_real(e, index, value);
+}
+
+INLINE pack load_pack(elements e, int index) {
+    if (HAS_TYPE(e, U8))
+        return JOIN(convert_, VECTOR_OF(REAL))(((global truths *)(e.at + index))->value);
+    return load_vector(e, index);
+}
+
+INLINE void store_pack(elements e, int index, pack value) {
+    if (HAS_TYPE(e, U8))
+        ((global truths *)(e.at + index))->value = JOIN(convert_, VECTOR_OF(uchar))(value);
+    else
+        store_vector(e, index, value);
+}
+#else
 #define load_item load_real
 #define store_item store_real
 #define load_pack load_vector
 #define store_pack store_vector
+#endif
 
 #include "map/cursor.h"
 
@@ -31,6 +66,22 @@ typedef vec pack;
 #define MAP_NORMALISE 12
 #define MAP_NORM_GRADIENT 13
 #define MAP_PIVOT 14
+#define MAP_MOD 15
+#define MAP_FMOD 16
+#define MAP_EQUAL 17
+#define MAP_NOT_EQUAL 18
+#define MAP_LESS 19
+#define MAP_LESS_OR_EQUAL 20
+#define MAP_GREATER 21
+#define MAP_GREATER_OR_EQUAL 22
+#define MAP_AND 23
+#define MAP_OR 24
+#define MAP_XOR 25
+#define MAP_SHIFT_LEFT 26
+#define MAP_SHIFT_RIGHT 27
+#define MAP_WHERE 28
+
+#define COMPARES (FORMULA >= MAP_EQUAL && FORMULA <= MAP_GREATER_OR_EQUAL)
 
 #if INTEGER
 #define as_signed JOIN(as_, VECTOR_OF(WIDEST))
@@ -49,6 +100,23 @@ INLINE vec whole_power(vec x, vec y) {
         result = (y & 1) != 0 ? result * x : result;
     return result;
 }
+
+#define is_less is_below
+#define truncated_remainder(x, y) ((y) == 0 ? (vec)0 : (x)-whole_quotient(x, y) * (y))
+#define BITS (real)(8 * sizeof(real))
+#else
+#define is_less(a, b) ((a) < (b))
+
+/* Long division, in which every difference is exact. PoCL 3.1's fmod of doubles is not, and can take seconds. */
+INLINE vec truncated_remainder(vec x, vec y) {
+    const vec size = fabs(y);
+    vec rest = ((fabs(x) <= REAL_MAX) & (size > 0)) ? fabs(x) : (vec)NAN, multiple = size;
+    while (any_lane(2 * multiple <= rest))
+        multiple = 2 * multiple <= rest ? 2 * multiple : multiple;
+    for (; any_lane(rest >= size); multiple *= R(0.5))
+        rest = ((rest >= size) & (rest >= multiple)) ? rest - multiple : rest;
+    return copysign(rest, x);
+}
 #endif
 
 INLINE vec combine(vec x, vec y) {
@@ -58,6 +126,35 @@ INLINE vec combine(vec x, vec y) {
     return x - y;
 #elif FORMULA == MAP_MUL
     return x * y;
+#elif COMPARES
+    const vec zero = 0, one = 1;
+    if (FORMULA == MAP_EQUAL)
+        return x == y ? one : zero;
+    if (FORMULA == MAP_NOT_EQUAL)
+        return x != y ? one : zero;
+    const bool or_equal = FORMULA == MAP_LESS_OR_EQUAL || FORMULA == MAP_GREATER_OR_EQUAL;
+    const vec low = FORMULA < MAP_GREATER ? x : y, high = FORMULA < MAP_GREATER ? y : x;
+    return is_less(low, high) ? one : or_equal ? (x == y ? one : zero) : zero;
+#elif FORMULA == MAP_FMOD
+    return truncated_remainder(x, y);
+#elif FORMULA == MAP_MOD
+    const vec rest = truncated_remainder(x, y);
+    const vec floored = ((rest != 0) & (is_less(rest, 0) ^ is_less(y, 0))) ? rest + y : rest;
+#if INTEGER
+    return floored;
+#else
+    return copysign(floored, y);
+#endif
+#elif FORMULA == MAP_AND
+    return x & y;
+#elif FORMULA == MAP_OR
+    return x | y;
+#elif FORMULA == MAP_XOR
+    return x ^ y;
+#elif FORMULA == MAP_SHIFT_LEFT
+    return y < BITS ? x << y : (vec)0;
+#elif FORMULA == MAP_SHIFT_RIGHT
+    return JOIN(as_, VECTOR_OF(REAL))(as_signed(x) >> as_signed(y < BITS ? y : (vec)(BITS - 1)));
 #elif INTEGER
     if (FORMULA == MAP_DIV)
         return whole_quotient(x, y);

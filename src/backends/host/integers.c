@@ -7,14 +7,17 @@ enum { STRETCH = 256 };
     for (int64_t i = 0; i < count; i++) \
     statement
 
+/* Floats, which are only ever chosen between, are read as their bits. */
 static void read_line(int64_t *to, plane from, int64_t count) {
     const void *at = pointer_to(from.first, 0);
     if (from.first.type == SNN_U8) {
         EACH(to[i] = ((const uint8_t *)at)[i * from.step]);
+    } else if (from.first.size == 2) {
+        EACH(to[i] = ((const uint16_t *)at)[i * from.step]);
     } else if (from.first.type == SNN_I32) {
         EACH(to[i] = ((const int32_t *)at)[i * from.step]);
     } else {
-        assert(from.first.type == SNN_I64);
+        assert(from.first.size == 8);
         EACH(to[i] = ((const int64_t *)at)[i * from.step]);
     }
 }
@@ -24,6 +27,8 @@ static void write_line(plane to, const int64_t *from, int64_t count) {
     void *at = pointer_to(to.first, 0);
     if (to.first.size == 1) {
         EACH(((uint8_t *)at)[i * to.step] = (uint8_t)from[i]);
+    } else if (to.first.size == 2) {
+        EACH(((uint16_t *)at)[i * to.step] = (uint16_t)from[i]);
     } else if (to.first.size == 4) {
         EACH(((uint32_t *)at)[i * to.step] = (uint32_t)from[i]);
     } else {
@@ -41,6 +46,15 @@ static int64_t power(int64_t x, int64_t y) {
     for (uint64_t bits = (uint64_t)y; bits; bits >>= 1, x = times(x, x))
         result = bits & 1 ? times(result, x) : result;
     return result;
+}
+
+static int64_t truncated_remainder(int64_t x, int64_t y) {
+    return y == 0 || y == -1 ? 0 : x % y;
+}
+
+static int64_t floored_remainder(int64_t x, int64_t y) {
+    const int64_t rest = truncated_remainder(x, y);
+    return rest && (rest < 0) != (y < 0) ? rest + y : rest;
 }
 
 /* x = formula(x, y) */
@@ -68,10 +82,55 @@ static void combine(map_formula formula, int64_t *restrict x, const int64_t *res
     case MAP_MAX:
         EACH(x[i] = max64(x[i], y[i]));
         break;
+    case MAP_MOD:
+        EACH(x[i] = floored_remainder(x[i], y[i]));
+        break;
+    case MAP_FMOD:
+        EACH(x[i] = truncated_remainder(x[i], y[i]));
+        break;
+    case MAP_EQUAL:
+        EACH(x[i] = x[i] == y[i]);
+        break;
+    case MAP_NOT_EQUAL:
+        EACH(x[i] = x[i] != y[i]);
+        break;
+    case MAP_LESS:
+        EACH(x[i] = x[i] < y[i]);
+        break;
+    case MAP_LESS_OR_EQUAL:
+        EACH(x[i] = x[i] <= y[i]);
+        break;
+    case MAP_GREATER:
+        EACH(x[i] = x[i] > y[i]);
+        break;
+    case MAP_GREATER_OR_EQUAL:
+        EACH(x[i] = x[i] >= y[i]);
+        break;
+    case MAP_AND:
+        EACH(x[i] &= y[i]);
+        break;
+    case MAP_OR:
+        EACH(x[i] |= y[i]);
+        break;
+    case MAP_XOR:
+        EACH(x[i] ^= y[i]);
+        break;
+    case MAP_SHIFT_LEFT:
+        EACH(x[i] = (uint64_t)y[i] < 64 ? (int64_t)((uint64_t)x[i] << y[i]) : 0);
+        break;
+    case MAP_SHIFT_RIGHT:
+        EACH(x[i] >>= (uint64_t)y[i] < 64 ? y[i] : 63);
+        break;
     default:
         assert(formula == MAP_PRELU);
         EACH(x[i] = x[i] < 0 ? times(x[i], y[i]) : x[i]);
     }
+}
+
+/* x = condition ? x : y */
+static void choose(int64_t *restrict x, const int64_t *restrict y, plane condition, int64_t count) {
+    const uint8_t *truths = pointer_to(condition.first, 0);
+    EACH(x[i] = truths[i * condition.step] ? x[i] : y[i]);
 }
 
 void snni_host_map_integers(map_formula formula, const plane planes[TENSOR_SLOTS], int64_t rows, int64_t columns) {
@@ -81,7 +140,10 @@ void snni_host_map_integers(map_formula formula, const plane planes[TENSOR_SLOTS
             const int64_t count = min64(STRETCH, columns - column);
             read_line(x, plane_at(planes[SLOT_X], row, column), count);
             read_line(y, plane_at(planes[SLOT_Y], row, column), count);
-            combine(formula, x, y, count);
+            if (formula == MAP_WHERE)
+                choose(x, y, plane_at(planes[SLOT_CONDITION], row, column), count);
+            else
+                combine(formula, x, y, count);
             write_line(plane_at(planes[SLOT_OUTPUT], row, column), x, count);
         }
 }

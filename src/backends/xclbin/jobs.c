@@ -26,6 +26,8 @@ static const char *missing_work(const problem *p) {
         [PROBLEM_RESIZE] = "resizing",
         [PROBLEM_ROI_ALIGN] = "ROI alignment",
     };
+    if (p->kind == PROBLEM_MAP && p->map.formula >= MAP_MOD)
+        return "remainders, comparisons, functions of bits or selection";
     if (p->kind == PROBLEM_MAP && p->map.formula > MAP_IDENTITY)
         return p->map.formula >= MAP_NORMALISE ? "normalisation" : "gradients of activations";
     if ((int)p->activation.kind > JOB_ERF)

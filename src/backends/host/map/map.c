@@ -142,7 +142,7 @@ static bool repeats_in_rows(const work *w) {
 
 void snni_host_map_cell(const instruction_set *isa, const problem *p, const plane planes[TENSOR_SLOTS], int64_t rows,
                         int64_t columns) {
-    if (p->kind == PROBLEM_MAP && !snni_type_is_float(planes[SLOT_OUTPUT].first.type)) {
+    if (p->types.sum == SNN_I64) {
         snni_host_map_integers(p->map.formula, planes, rows, columns);
         return;
     }
@@ -180,8 +180,9 @@ static estimate estimate_cost(snn_algorithm id, const snn_device *device, const 
                               const instruction_set *isa) {
     const double cheap_operations = 2, transcendental_operations = 20;
     (void)id, (void)device;
-    const bool cheap =
-        p->activation.kind <= SNN_ACTIVATION_LEAKY_RELU && (p->kind != PROBLEM_MAP || p->map.formula != MAP_POW);
+    const map_formula formula = p->kind == PROBLEM_MAP ? p->map.formula : MAP_IDENTITY;
+    const bool cheap = p->activation.kind <= SNN_ACTIVATION_LEAKY_RELU && formula != MAP_POW && formula != MAP_MOD &&
+                       formula != MAP_FMOD;
     const double elements = (double)snni_view_elements(&p->tensors[SLOT_OUTPUT]);
     return (estimate){.cycles = stream_cost(isa, elements, cheap ? cheap_operations : transcendental_operations),
                       .plain_loops = snni_is_integral(p)};

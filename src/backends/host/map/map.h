@@ -4,7 +4,7 @@
 
 #include "backends/host/grid.h"
 
-/* Reads the problem's formula and coefficients, but takes its tensors from `planes`. */
+/* Reads the problem's formula, types and coefficients, but takes its tensors from `planes`. */
 void snni_host_map_cell(const instruction_set *isa, const problem *p, const plane planes[TENSOR_SLOTS], int64_t rows,
                         int64_t columns);
 

@@ -26,6 +26,17 @@ INLINE vec power(vec x, vec y) {
     return x;
 }
 
+INLINE vec truncated_remainder(vec x, vec y) {
+    for (int i = 0; i < LANES; i++)
+        x[i] = (real)fmod(x[i], y[i]);
+    return x;
+}
+
+INLINE vec floored_remainder(vec x, vec y) {
+    const vec rest = truncated_remainder(x, y);
+    return with_sign_of(choose((rest != 0) & ((rest < 0) ^ (y < 0)), rest + y, rest), y);
+}
+
 INLINE vec nearest_integer(vec x) {
     const real whole = REAL_BITS == 32 ? R(0x1p23) : R(0x1p52); /* from here on, no real has a fraction */
     return choose(magnitude(x) < whole, with_sign_of(magnitude(x) + whole - whole, x), x);

@@ -20,6 +20,23 @@ static void accumulate(void *to, const void *from, int count) {
     STORE_EACH(AT(to) + AT(from));
 }
 
+/* The functions that are never fused. The C library reduces an angle of any size exactly. */
+APART void apply_unfused(snn_activation_kind kind, void *to, const void *x, int count) {
+    static double (*const functions[])(double) = {
+        [SNN_ACTIVATION_SIN] = sin,     [SNN_ACTIVATION_COS] = cos,    [SNN_ACTIVATION_TAN] = tan,
+        [SNN_ACTIVATION_ASIN] = asin,   [SNN_ACTIVATION_ACOS] = acos,  [SNN_ACTIVATION_ATAN] = atan,
+        [SNN_ACTIVATION_SINH] = sinh,   [SNN_ACTIVATION_COSH] = cosh,  [SNN_ACTIVATION_ASINH] = asinh,
+        [SNN_ACTIVATION_ACOSH] = acosh, [SNN_ACTIVATION_ATANH] = atanh};
+    if (kind == SNN_ACTIVATION_CEIL)
+        STORE_EACH(-round_down(-AT(x)));
+    else if (kind == SNN_ACTIVATION_ROUND)
+        STORE_EACH(nearest_integer(AT(x)));
+    else if (kind == SNN_ACTIVATION_SIGN)
+        STORE_EACH(choose(magnitude(AT(x)) > 0, with_sign_of(splat(1), AT(x)), AT(x)));
+    else
+        STORE_EACH(by_lanes(functions[kind], AT(x)));
+}
+
 APART void blend(void *to, const void *from, const void *residual, double alpha, double beta,
                  const kernel_activation *function, int count) {
     const curve a = curve_of(function);
@@ -32,7 +49,10 @@ APART void blend(void *to, const void *from, const void *residual, double alpha,
     if (clips)
         return;
     const void *blended = residual || alpha != 1 ? to : from;
-    STORE_EACH(evaluate(a, AT(blended)));
+    if (a.kind > LAST_FUSED_ACTIVATION)
+        apply_unfused(a.kind, to, blended, count);
+    else
+        STORE_EACH(evaluate(a, AT(blended)));
 }
 
 INLINE vec through_slope(vec known, vec slope, vec gradient) {
@@ -111,6 +131,40 @@ static void map(const problem *p, const kernel_activation *function, void *to, c
         break;
     case MAP_PIVOT:
         STORE_EACH(pivot_of(AT(x), AT(y)));
+        break;
+    case MAP_MOD:
+        STORE_EACH(floored_remainder(AT(x), AT(y)));
+        break;
+    case MAP_FMOD:
+        STORE_EACH(truncated_remainder(AT(x), AT(y)));
+        break;
+    case MAP_EQUAL:
+        STORE_EACH(only_where(AT(x) == AT(y), 1));
+        break;
+    case MAP_NOT_EQUAL:
+        STORE_EACH(only_where(AT(x) != AT(y), 1));
+        break;
+    case MAP_LESS:
+        STORE_EACH(only_where(AT(x) < AT(y), 1));
+        break;
+    case MAP_LESS_OR_EQUAL:
+        STORE_EACH(only_where(AT(x) <= AT(y), 1));
+        break;
+    case MAP_GREATER:
+        STORE_EACH(only_where(AT(x) > AT(y), 1));
+        break;
+    case MAP_GREATER_OR_EQUAL:
+        STORE_EACH(only_where(AT(x) >= AT(y), 1));
+        break;
+    case MAP_WHERE:
+        STORE_EACH(choose(AT(operands[SLOT_CONDITION]) != 0, AT(x), AT(y)));
+        break;
+    case MAP_AND:
+    case MAP_OR:
+    case MAP_XOR:
+    case MAP_SHIFT_LEFT:
+    case MAP_SHIFT_RIGHT:
+        assert(!"only integers have these");
         break;
     }
 }

@@ -2,9 +2,12 @@
 #include "backends/opencl/algorithms.h"
 #include "backends/opencl/map/sweep.h"
 
-_Static_assert(MAP_PRELU == 7 && MAP_PIVOT == 14, "kernels/cl/map/reals.h has the same numbers");
+_Static_assert(MAP_PRELU == 7 && MAP_PIVOT == 14 && MAP_WHERE == 28, "kernels/cl/map/reals.h has the same numbers");
 
 enum { GPU_MOST_REALS = 8 };
+
+/* A remainder may take two turns for each bit between the exponents of its operands. */
+enum { F32_REMAINDER_TURNS = 560, F64_REMAINDER_TURNS = 4200 };
 
 /* On a GPU, the wider of the input and the output fills the vector. */
 static sweep sweep_of(const table_plan *p) {
@@ -21,7 +24,8 @@ static void define_functions(stage_spec *spec, const problem *p) {
     const map_formula formula = p->map.formula;
     const bool slope = formula == MAP_SLOPE || formula == MAP_SLOPE_AT_OUTPUT;
     snni_stage_define(spec, "FORMULA", (int)formula);
-    snni_stage_define(spec, "INTEGER", snni_is_integral(p));
+    /* A device may make a signalling NaN quiet even as it moves a float. */
+    snni_stage_define(spec, "INTEGER", snni_is_integral(p) || snni_chooses_bits(p));
     snni_stage_define_activation(spec, slope ? SNN_ACTIVATION_NONE : p->activation.kind);
     if (slope)
         snni_stage_option(spec, "-DSLOPE=%sslope_%s", formula == MAP_SLOPE ? "" : "output_",
@@ -46,6 +50,8 @@ static snn_status build_map(table_plan *p) {
     shape.bias = snni_stage_track(&spec, &s, "bias", snni_place(given, SLOT_BIAS));
     shape.filter = snni_stage_track(&spec, &s, "filter", snni_place(given, SLOT_FILTER));
     define_functions(&spec, given);
+    if (given->map.formula == MAP_MOD || given->map.formula == MAP_FMOD)
+        spec.iterations += snni_sums_in_f64(given) ? F64_REMAINDER_TURNS : F32_REMAINDER_TURNS;
     if (given->map.formula == MAP_DIV)
         snni_stage_exact_division(&spec, s.device);
     return snni_stage_add(p, &spec);
