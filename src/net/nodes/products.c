@@ -54,7 +54,11 @@ snn_status snni_node_gemm(const node *n, view *y) {
 }
 
 snn_status snni_node_matmul(const node *n, view *y) {
-    view a, b;
+    view a = n->x, b = snni_input(n, 1);
+    /* A column times a row sums nothing, so its factors need not be rounded to the storage type. A rotary embedding
+     * makes its angles so, and 16 bits would spoil them. */
+    if (a.rank > 1 && b.rank > 1 && a.sizes[a.rank - 1] == 1 && b.sizes[b.rank - 2] == 1 && a.type == b.type)
+        return snni_combine(n->g, SNN_BINARY_MUL, a, b, y);
     TRY(snni_arranged_input(n, 0, NEW_AXIS, &a));
     TRY(snni_arranged_input(n, 1, NEW_AXIS, &b));
     TRY(snni_check_rank("A", &a, 1, SNN_MAX_RANK));
