@@ -1,4 +1,6 @@
 /* Integers are computed as integers: exactly, with wrapping and truncation. The answers are worked out by hand. */
+#include <math.h>
+
 #include "net/graphs.h"
 
 #define WHOLE(name, sizes, ...) onnx_weight(name, ONNX_INT64, sizes, raw_data(ELEMENTS(int64_t, __VA_ARGS__)))
@@ -108,11 +110,38 @@ TEST(resizing) {
                 U8(0, 64, 191, 255));
 }
 
+TEST(comparisons_and_remainders) {
+    const pb x = I64(T, -T, INT64_MIN), b = WHOLE("b", "3", T + 1, 1000, -1);
+    check_exact(ONNX_INT64, "3", x, JOIN(b, NODE("Less", "x,b", "y")), U8(1, 1, 1));
+    check_exact(ONNX_INT64, "3", x, JOIN(b, NODE("Equal", "x,b", "same"), NODE("Where", "same,x,b", "y")),
+                I64(T + 1, 1000, -1));
+    check_exact(ONNX_INT64, "3", x, JOIN(b, NODE("Mod", "x,b", "y")), I64(T, 211, 0));
+    check_exact(ONNX_INT64, "3", x, JOIN(b, onnx_node("Mod", "x,b", "y", int_attribute("fmod", 1))), I64(T, -789, 0));
+}
+
+TEST(signs_and_bits) {
+    check_exact(ONNX_INT64, "3", I64(T, 0, INT64_MIN), NODE("Sign", "x", "y"), I64(1, 0, -1));
+    check_exact(ONNX_UINT8, "2", U8(0, 200), NODE("Sign", "x", "y"), U8(0, 1));
+    check_exact(ONNX_UINT8, "2", U8(0, 200), NODE("BitwiseNot", "x", "y"), U8(255, 55));
+    check_exact(
+        ONNX_INT32, "3", I32(-8, -8, 8),
+        JOIN(INTS("b", "3", 1, 32, -1), onnx_node("BitShift", "x,b", "y", string_attribute("direction", "RIGHT"))),
+        I32(-4, -1, 0));
+}
+
+TEST(truths_of_numbers) {
+    check_exact(ONNX_INT64, "3", I64(0, 256, INT64_MIN), CAST("x", "y", ONNX_BOOL), U8(0, 1, 1));
+    const pb x = ELEMENTS(float, -0.0F, 0.25F, NAN, INFINITY, -INFINITY);
+    const pb no_negative = int_attribute("detect_negative", 0), no_positive = int_attribute("detect_positive", 0);
+    check_exact(ONNX_FLOAT, "5", x, CAST("x", "y", ONNX_BOOL), U8(0, 1, 1, 1, 1));
+    check_exact(ONNX_FLOAT, "5", x, NODE("IsNaN", "x", "y"), U8(0, 0, 1, 0, 0));
+    check_exact(ONNX_FLOAT, "5", x, NODE("IsInf", "x", "y"), U8(0, 0, 0, 1, 1));
+    check_exact(ONNX_FLOAT, "5", x, onnx_node("IsInf", "x", "y", no_negative), U8(0, 0, 0, 1, 0));
+    check_exact(ONNX_FLOAT, "5", x, onnx_node("IsInf", "x", "y", no_positive), U8(0, 0, 0, 0, 1));
+    check_exact(ONNX_FLOAT, "5", x, onnx_node("IsInf", "x", "y", JOIN(no_negative, no_positive)), U8(0, 0, 0, 0, 0));
+}
+
 TEST(arithmetic_on_constants) {
-    const pb pair = JOIN(WHOLE("a", "3", T, -T, INT64_MIN), WHOLE("b", "3", T + 1, 1000, -1));
-    CHECK_CONSTANT(JOIN(pair, NODE("Less", "a,b", "y")), U8(1, 1, 1));
-    CHECK_CONSTANT(JOIN(pair, NODE("Mod", "a,b", "y")), I64(T, 211, 0));
-    CHECK_CONSTANT(JOIN(pair, NODE("Equal", "a,b", "same"), NODE("Where", "same,a,b", "y")), I64(T + 1, 1000, -1));
     CHECK_CONSTANT(JOIN(WHOLE("a", "2", T, 3), NODE("ReduceProd", "a", "y")), I64(3 * T));
     CHECK_CONSTANT(JOIN(WHOLE("a", "", T), WHOLE("b", "", T - 5), WHOLE("c", "", -2), NODE("Range", "a,b,c", "y")),
                    I64(T, T - 2, T - 4));

@@ -113,7 +113,6 @@ TEST(sizes_are_computed_as_integers) {
 TEST(a_cast_to_bool_folds) {
     const pb to_bool = onnx_node("Cast", "a", "b", int_attribute("to", ONNX_BOOL));
     GIVES(20, "1", JOIN(FLOATS("a", "5", 0, -0.0F, 0.25F, -3, 256), to_bool, TO_FLOAT("b")), "5", 0, 0, 1, 1, 1);
-    UNSUPPORTED(parse_model(MODEL(IN("a", "2"), to_bool, TO_FLOAT("b"), OUT("y")), NULL), "casts to bool, but for");
 }
 
 TEST(expand_as_pytorch_exports_it) {

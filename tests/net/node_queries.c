@@ -56,7 +56,12 @@ static const sample samples[] = {
     {"RoiAlign", "T2222 T14 I1", {0}},
     {"ConstantOfShape", "I1", {0}},
     {"Range", "K K K", {0}},
-    {"Sin", "T2", {0}},
+    {"Sin Cos Tan Asin Acos Atan Sinh Cosh Asinh Acosh Atanh Round Sign Reciprocal IsNaN IsInf BitwiseNot Det",
+     "T2",
+     {0}},
+    {"LessOrEqual GreaterOrEqual Mod And Or Xor BitwiseAnd BitwiseOr BitwiseXor", "T22 T2", {0}},
+    {"BitShift", "T22 T2", STRING("direction", "LEFT")},
+    {"Where", "T22 T2 K", {0}},
 };
 
 static const char *const names[MOST_INPUTS] = {"a", "b", "c", "d", "e"};

@@ -164,6 +164,27 @@ TEST(so_is_what_a_tiny_number_or_a_fraction_decides) {
                  NULL, VALUES(100000, 7));
 }
 
+TEST(so_is_what_is_compared_or_divided_for_its_remainder) {
+    const pb sum = NODE("Add", "x,1", "a");
+    check_values(SNN_F16, ROWS(sum, NODE("Greater", "a,2", "c"), NODE("Where", "c,2,e", "y")), NULL, VALUES(1.0001, 1));
+    check_values(SNN_F16, ROWS(sum, NODE("Mod", "a,2", "y")), NULL, VALUES(3000.75, 1100.25));
+}
+
+TEST(so_are_the_angles_of_a_rotary_embedding) {
+    check_values(SNN_F16,
+                 MODEL(onnx_input("x", ONNX_INT64, "1,3"), onnx_node("Cast", "x", "p", int_attribute("to", ONNX_FLOAT)),
+                       FLOATS("f", "2,1", 1, 0.7498942F), NODE("MatMul", "f,p", "a"), CONCAT("a,a", "b", 0),
+                       NODE("Cos", "b", "y"), OUT("y")),
+                 NULL, VALUES(3, 4099, 100001));
+}
+
+TEST(a_chosen_mask_reaches_the_softmax_in_f32) {
+    check_values(SNN_F16,
+                 ROWS(SCALAR("lowest", -3.4e38F), NODE("Less", "x,2", "c"), NODE("Where", "c,lowest,x", "a"),
+                      NODE("Softmax", "a", "y")),
+                 NULL, VALUES(1));
+}
+
 TEST(a_sum_of_exponentials_is_kept_in_f32) {
     check_values(
         SNN_F16,

@@ -17,33 +17,33 @@ TEST(all_that_is_missing_is_listed) {
                                          string_attribute("coordinate_transformation_mode", "tf_crop_and_resize"))),
                           onnx_node("BatchNormalization", "x,x,x,x,x", "g", int_attribute("training_mode", 1)),
                           onnx_node("Cast", "x", "h", int_attribute("to", ONNX_STRING)), NODE("Abs", "small", "i"),
-                          NODE("Ceil", "x", "j"), WITH("Relu", "x", int_attribute("slope", 1)), OUT("y"),
+                          NODE("ReduceProd", "x", "j"), WITH("Relu", "x", int_attribute("slope", 1)), OUT("y"),
                           NODE("Sum", "a,b,c,f,g,h,i,j", "sum"), OUT("sum"), OUT("indices"), OUT("mask"));
     UNSUPPORTED(
         parse_model(file, NULL),
         "LSTM: the operator (1 node, 'a')|Relu: the operator, of the domain com.example (1 node, 'b')|"
         "Conv: windows of more|MaxPool: the indices|Dropout: the mask|Dropout: training|Resize: cubic|"
         "Resize: antialias|Resize: cropping|BatchNormalization: training|Cast: casts|the type int8 (1 node, 'i')|"
-        "Ceil: the operator, but for constants|Relu: the attribute slope (1 node, 'y')|extract_model");
+        "ReduceProd: the operator, but for constants|Relu: the attribute slope (1 node, 'y')|extract_model");
 }
 
 TEST(each_missing_thing_has_one_line_and_inner_graphs_count) {
     const pb inner = onnx_node("If", "x", "deep",
-                               graph_attribute("else_branch", JOIN(NODE("Sin", "x", "s"), NODE("Tan", "s", "t"))));
+                               graph_attribute("else_branch", JOIN(NODE("Det", "x", "s"), NODE("Unique", "s", "t"))));
     const pb branch =
         JOIN(NODE("Relu", "x", "r"), inner, onnx_node("Resize", "r,,r", "z", string_attribute("mode", "cubic")));
-    const pb file = MODEL(X, NODE("Sin", "x", "a"), NODE("Sin", "a", "b"),
+    const pb file = MODEL(X, NODE("Det", "x", "a"), NODE("Det", "a", "b"),
                           onnx_node("If", "b", "y", graph_attribute("then_branch", branch)), OUT("y"));
-    UNSUPPORTED(parse_model(file, NULL), "lacks:\n  Sin: the operator (3 nodes, first 'a')\n"
+    UNSUPPORTED(parse_model(file, NULL), "lacks:\n  Det: the operator (3 nodes, first 'a')\n"
                                          "  If: the operator (2 nodes, first 'y')\n"
-                                         "  Tan: the operator (1 node, 't')\n"
+                                         "  Unique: the operator (1 node, 't')\n"
                                          "  Resize: cubic interpolation (1 node, 'z')\nExport");
 }
 
 TEST(what_only_a_branch_reads_is_needed_as_the_branch_is) {
     const pb branch = onnx_node("If", "x", "a", graph_attribute("then_branch", NODE("Relu", "captured", "r")));
-    UNSUPPORTED(parse_model(MODEL(X, NODE("Tan", "x", "captured"), branch, OUT("a")), NULL), "Tan: |If: ");
-    OK(parse_model(MODEL(X, NODE("Tan", "x", "captured"), branch, NODE("Relu", "x", "y"), OUT("y")), NULL));
+    UNSUPPORTED(parse_model(MODEL(X, NODE("Unique", "x", "captured"), branch, OUT("a")), NULL), "Unique: |If: ");
+    OK(parse_model(MODEL(X, NODE("Unique", "x", "captured"), branch, NODE("Relu", "x", "y"), OUT("y")), NULL));
 }
 
 TEST(a_filter_of_three_axes_is_listed_wherever_it_comes_from) {
@@ -119,6 +119,8 @@ TEST(bad_views) {
 TEST(other_bad_nodes) {
     REFUSED("[1, 4, 6, 6] and [4, 4, 3, 3] do not broadcast", NODE("Add", "x,w", "y"));
     REFUSED("f32 and i64", LIST("1", "1"), NODE("Add", "x,1", "y"));
+    REFUSED("f32 and i64", LIST("1", "1"), NODE("Less", "x,x", "c"), NODE("Where", "c,x,1", "y"));
+    REFUSED("LEFT or RIGHT", LIST("1", "1"), NODE("BitShift", "1,1", "y"));
     REFUSED("input 1|[4, 4, 3, 3]|axis 0", CONCAT("x,w", "y", 0));
     REFUSED("index 1 is out of range", LIST("i", "0,1"), NODE("Gather", "x,i", "y"));
     REFUSED("index -2 is out of range|size of 1",
@@ -135,8 +137,7 @@ TEST(other_bad_nodes) {
 
 TEST(a_list_past_the_limit_is_unsupported) {
     const pb many = JOIN(LIST("0", "0"), LIST("1", "1"), LIST("n", "1048577"), NODE("ConstantOfShape", "n", "a"));
-    const pb nodes[] = {NODE("Range", "0,n,1", "y"), NODE("Ceil", "a", "y"),
-                        WITH("ReduceProd", "a", int_attribute("noop_with_empty_axes", 1))};
+    const pb nodes[] = {NODE("Range", "0,n,1", "y"), WITH("ReduceProd", "a", int_attribute("noop_with_empty_axes", 1))};
     for (size_t i = 0; i < COUNT_OF(nodes); i++)
         check_refused(__LINE__, JOIN(many, nodes[i]), SNN_ERROR_UNSUPPORTED, "limit of 1048576");
 }

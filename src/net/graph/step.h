@@ -49,6 +49,7 @@ typedef enum step_kind {
     STEP_COPY, /* It converts too. */
     STEP_ACTIVATION,
     STEP_BINARY,
+    STEP_WHERE,
     STEP_CONV,
     STEP_TRANSPOSED_CONV,
     STEP_MATMUL,
@@ -74,8 +75,8 @@ typedef enum slot {
     SCALE,
     MEAN,
     VARIANCE,
-    INDICES,
-    OUTPUT, /* This and the rest are written. */
+    INDICES, /* Or the condition. */
+    OUTPUT,  /* This and the rest are written. */
     OUTPUT_MEAN,
     OUTPUT_DEVIATION,
     SLOT_COUNT
@@ -87,6 +88,7 @@ typedef union step_params {
     snn_convert_params copy;
     snn_activation_params activation;
     snn_binary_params binary;
+    snn_where_params where;
     snn_conv2d_params conv;
     snn_matmul_params matmul;
     snn_pool2d_params pool;
@@ -116,6 +118,16 @@ typedef struct step {
 
 static inline bool is_product(const step *s) {
     return s->kind == STEP_CONV || s->kind == STEP_TRANSPOSED_CONV || s->kind == STEP_MATMUL;
+}
+
+static inline bool is_comparison(const step *s) {
+    return s->kind == STEP_BINARY && s->params.binary.kind >= SNN_BINARY_EQUAL &&
+           s->params.binary.kind <= SNN_BINARY_GREATER_OR_EQUAL;
+}
+
+/* Whether another operator can apply it. */
+static inline bool can_fuse(snn_activation_kind kind) {
+    return kind < SNN_ACTIVATION_SIN;
 }
 
 static inline int channel_axis(const step *s) {

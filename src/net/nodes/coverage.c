@@ -95,10 +95,6 @@ static bool trains(const snn_model *model, const model_node *source) {
     return training;
 }
 
-static bool casts_to_bool(const model_node *source) {
-    return is(source, "Cast") && snni_int(source, "to", 0) == CAST_TO_BOOL;
-}
-
 static void check_features(survey *s, const model_node *source) {
     const snn_model *model = s->model;
     const model_attribute *taps = snni_attribute(source, "kernel_shape");
@@ -117,7 +113,7 @@ static void check_features(survey *s, const model_node *source) {
         lacks(s, source, "antialiasing");
     if (snni_string_is(source, "coordinate_transformation_mode", "tf_crop_and_resize"))
         lacks(s, source, "cropping");
-    if (is(source, "Cast") && !casts_to_bool(source) && snni_cast_target(snni_int(source, "to", 0)) == SNN_TYPE_NONE)
+    if (is(source, "Cast") && snni_cast_target(snni_int(source, "to", 0)) == SNN_TYPE_NONE)
         LACKS(s, source, "casts to ONNX's type %" PRId64, snni_int(source, "to", 0));
 }
 
@@ -163,8 +159,6 @@ static snn_status check_node(survey *s, const model_node *source) {
     }
     if (!known && op->flags & ONLY_FOLDS)
         lacks(s, source, "the operator, but for constants and sizes");
-    if (!known && casts_to_bool(source))
-        lacks(s, source, "casts to bool, but for constants and sizes");
     for (size_t i = 0; i < source->output_count; i++)
         if (source->outputs[i] != NO_VALUE)
             s->known[source->outputs[i]] = known || op->flags & READS_SIZES;
@@ -222,9 +216,10 @@ static snn_status check_lone_node(survey *s) {
     for (size_t i = 0; i < source->input_count; i++)
         if (s->model->inputs[i].port.needs_value && s->model->values[i].weight.tensor.type == SNN_TYPE_NONE)
             LACKS(s, source, "input %zu, which decides a shape or a setting, but for constants and sizes", i);
-    /* The other operators of reals compute integers in f64. */
-    const snn_type type = is(source, "ConvTranspose") ? s->model->inputs[0].port.type : SNN_TYPE_NONE;
-    if (type != SNN_TYPE_NONE && !snni_type_is_float(type))
+    /* Operators of reals compute integers in f64, but for ConvTranspose. */
+    const snn_type type = source->input_count ? s->model->inputs[0].port.type : SNN_TYPE_NONE;
+    if (type != SNN_TYPE_NONE &&
+        (snni_type_is_float(type) ? source->op->flags & ONLY_INTEGERS : is(source, "ConvTranspose")))
         LACKS(s, source, "the type %s", snn_type_name(type));
     return SNN_OK;
 }

@@ -4,6 +4,9 @@
 
 #include "net/nodes/node.h"
 
+/* ONNX's number for bool. */
+enum { CAST_TO_BOOL = 9 };
+
 static snn_status activate(graph *g, view x, snn_activation function, view *y) {
     step s = snni_new_step(STEP_ACTIVATION, x);
     s.params.activation.activation = function;
@@ -18,10 +21,20 @@ static int64_t weight_of(const view *v) {
     return is_constant(v) ? 0 : 2 * snni_view_elements(&once) + (v->block->kind == BLOCK_INNER);
 }
 
+static const view *weightier(const view *a, const view *b) {
+    return weight_of(b) > weight_of(a) ? b : a;
+}
+
+static snn_status check_one_type(const view *a, const view *b) {
+    if (a->type == b->type)
+        return SNN_OK;
+    return INVALID("the inputs have the types %s and %s, but must have one", snn_type_name(a->type),
+                   snn_type_name(b->type));
+}
+
 snn_status snni_combine(graph *g, snn_binary_kind kind, view a, view b, view *y) {
-    if (kind != SNN_BINARY_POW && a.type != b.type)
-        return INVALID("the inputs have the types %s and %s, but must have one", snn_type_name(a.type),
-                       snn_type_name(b.type));
+    if (kind != SNN_BINARY_POW)
+        TRY(check_one_type(&a, &b));
     view shape = a;
     TRY(snni_join_sizes(&shape, &b));
     TRY(snni_broadcast(&a, &shape));
@@ -29,7 +42,12 @@ snn_status snni_combine(graph *g, snn_binary_kind kind, view a, view b, view *y)
     step s = snni_new_step(STEP_BINARY, a);
     s.slots[OTHER] = b;
     s.params.binary.kind = kind;
-    return snni_compute(g, &s, weight_of(&b) > weight_of(&a) ? &b : &a, y);
+    if (!is_comparison(&s))
+        return snni_compute(g, &s, weightier(&a, &b), y);
+    s.slots[OUTPUT] = shape;
+    s.slots[OUTPUT].type = SNN_U8;
+    s.slots[OUTPUT].block = NULL;
+    return snni_emit(g, &s, weightier(&a, &b), y);
 }
 
 snn_status snni_combine_with(graph *g, snn_binary_kind kind, double number, view *v) {
@@ -38,17 +56,40 @@ snn_status snni_combine_with(graph *g, snn_binary_kind kind, double number, view
     return snni_combine(g, kind, *v, scalar, v);
 }
 
+/* Every type's zero has the same bits, so it needs no conversion. */
+static snn_status compare_with_zero(graph *g, snn_binary_kind kind, view x, view *y) {
+    static const int64_t bits;
+    view zero;
+    TRY(snni_constant(g, (view){.type = x.type}, &bits, &zero));
+    return snni_combine(g, kind, x, zero, y);
+}
+
 snn_status snni_divide(graph *g, view a, view b, view *quotient, view *remainder) {
     TRY(snni_combine(g, SNN_BINARY_DIV, a, b, quotient));
     TRY(snni_combine(g, SNN_BINARY_MUL, *quotient, b, remainder));
     return snni_combine(g, SNN_BINARY_SUB, a, *remainder, remainder);
 }
 
-/* Relu, Neg or Abs. */
+static bool keeps_integers(snn_activation_kind kind) {
+    return kind == SNN_ACTIVATION_RELU || kind == SNN_ACTIVATION_NEG || kind == SNN_ACTIVATION_ABS ||
+           kind == SNN_ACTIVATION_SIGN || kind == SNN_ACTIVATION_FLOOR || kind == SNN_ACTIVATION_CEIL ||
+           kind == SNN_ACTIVATION_ROUND;
+}
+
 static snn_status activate_integers(graph *g, snn_activation_kind kind, view *v) {
-    if (kind == SNN_ACTIVATION_RELU)
+    switch (kind) {
+    case SNN_ACTIVATION_RELU:
         return snni_combine_with(g, SNN_BINARY_MAX, 0, v);
-    return snni_combine_with(g, kind == SNN_ACTIVATION_NEG ? SNN_BINARY_MUL : SNN_BINARY_PRELU, -1, v);
+    case SNN_ACTIVATION_NEG:
+        return snni_combine_with(g, SNN_BINARY_MUL, -1, v);
+    case SNN_ACTIVATION_ABS:
+        return snni_combine_with(g, SNN_BINARY_PRELU, -1, v);
+    case SNN_ACTIVATION_SIGN:
+        TRY(snni_combine_with(g, SNN_BINARY_MIN, 1, v));
+        return snni_type_traits(v->type)->min < 0 ? snni_combine_with(g, SNN_BINARY_MAX, -1, v) : SNN_OK;
+    default:
+        return SNN_OK;
+    }
 }
 
 static snn_status clip(graph *g, view x, double low, double high, view *y) {
@@ -64,8 +105,7 @@ static snn_status clip(graph *g, view x, double low, double high, view *y) {
 snn_status snni_node_activation(const node *n, view *y) {
     snn_activation f = {.kind = (snn_activation_kind)n->code, .beta = snni_float(n->source, "beta", 0.5)};
     *y = n->x;
-    if (!snni_type_is_float(y->type) &&
-        (f.kind == SNN_ACTIVATION_RELU || f.kind == SNN_ACTIVATION_NEG || f.kind == SNN_ACTIVATION_ABS))
+    if (!snni_type_is_float(y->type) && keeps_integers(f.kind))
         return activate_integers(n->g, f.kind, y);
     const float usual = f.kind == SNN_ACTIVATION_ELU ? 1 : f.kind == SNN_ACTIVATION_LEAKY_RELU ? 0.01F : 0.2F;
     f.alpha = snni_float(n->source, "alpha", usual);
@@ -128,19 +168,74 @@ snn_status snni_node_prelu(const node *n, view *y) {
     return snni_combine(n->g, SNN_BINARY_PRELU, n->x, slope, y);
 }
 
+snn_status snni_node_reciprocal(const node *n, view *y) {
+    view one;
+    TRY(snni_scalar(n->g, n->x.type, 1, &one));
+    return snni_combine(n->g, SNN_BINARY_DIV, one, n->x, y);
+}
+
+snn_status snni_node_mod(const node *n, view *y) {
+    const snn_binary_kind kind = snni_int(n->source, "fmod", 0) ? SNN_BINARY_FMOD : SNN_BINARY_MOD;
+    return snni_combine(n->g, kind, n->x, snni_input(n, 1), y);
+}
+
+snn_status snni_node_shift(const node *n, view *y) {
+    const bool left = snni_string_is(n->source, "direction", "LEFT");
+    if (!left && !snni_string_is(n->source, "direction", "RIGHT"))
+        return INVALID("direction must be LEFT or RIGHT");
+    return snni_combine(n->g, left ? SNN_BINARY_SHIFT_LEFT : SNN_BINARY_SHIFT_RIGHT, n->x, snni_input(n, 1), y);
+}
+
+snn_status snni_node_bitwise_not(const node *n, view *y) {
+    *y = n->x;
+    return snni_combine_with(n->g, SNN_BINARY_XOR, -1, y);
+}
+
+snn_status snni_node_not(const node *n, view *y) {
+    return compare_with_zero(n->g, SNN_BINARY_EQUAL, n->x, y);
+}
+
+snn_status snni_node_is_nan(const node *n, view *y) {
+    return snni_combine(n->g, SNN_BINARY_NOT_EQUAL, n->x, n->x, y);
+}
+
+snn_status snni_node_is_inf(const node *n, view *y) {
+    const bool negative = snni_int(n->source, "detect_negative", 1),
+               positive = snni_int(n->source, "detect_positive", 1);
+    *y = n->x;
+    if (!snni_type_is_float(y->type) || !(negative || positive))
+        return snni_combine(n->g, SNN_BINARY_LESS, *y, *y, y); /* never */
+    if (negative && positive)
+        TRY(activate(n->g, *y, (snn_activation){.kind = SNN_ACTIVATION_ABS}, y));
+    return snni_combine_with(n->g, SNN_BINARY_EQUAL, positive ? INFINITY : -INFINITY, y);
+}
+
+snn_status snni_node_where(const node *n, view *y) {
+    view condition = n->x, a = snni_input(n, 1), b = snni_input(n, 2), shape = a;
+    TRY(check_one_type(&a, &b));
+    if (condition.type != SNN_U8)
+        TRY(compare_with_zero(n->g, SNN_BINARY_NOT_EQUAL, condition, &condition));
+    TRY(snni_join_sizes(&shape, &b));
+    TRY(snni_join_sizes(&shape, &condition));
+    TRY(snni_broadcast(&a, &shape));
+    TRY(snni_broadcast(&b, &shape));
+    TRY(snni_broadcast(&condition, &shape));
+    step s = snni_new_step(STEP_WHERE, a);
+    s.slots[OTHER] = b;
+    s.slots[INDICES] = condition;
+    return snni_emit(n->g, &s, weightier(weightier(&a, &b), &condition), y);
+}
+
 snn_type snni_cast_target(int64_t to) {
-    static const snn_type types[] = {
-        [1] = SNN_F32, [2] = SNN_U8, [6] = SNN_I32, [7] = SNN_I64, [10] = SNN_F16, [11] = SNN_F64, [16] = SNN_BF16};
+    static const snn_type types[] = {[1] = SNN_F32,           [2] = SNN_U8,   [6] = SNN_I32,  [7] = SNN_I64,
+                                     [CAST_TO_BOOL] = SNN_U8, [10] = SNN_F16, [11] = SNN_F64, [16] = SNN_BF16};
     return to > 0 && to < (int64_t)COUNT_OF(types) ? types[to] : SNN_TYPE_NONE;
 }
 
 snn_status snni_node_cast(const node *n, view *y) {
     const int64_t to = snni_int(n->source, "to", 0);
-    if (to == CAST_TO_BOOL) {
-        node truth = *n;
-        truth.code = FORMULA_TRUTH;
-        return snni_node_formula(&truth, y);
-    }
+    if (to == CAST_TO_BOOL)
+        return compare_with_zero(n->g, SNN_BINARY_NOT_EQUAL, n->x, y);
     *y = n->x;
     return snni_cast(n->g, y, snni_cast_target(to));
 }

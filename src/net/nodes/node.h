@@ -19,8 +19,9 @@ typedef snn_status translator(const node *n, view *y);
 
 enum {
     ANY_COUNT = 255,
-    ONLY_FOLDS = 1, /* It is there for shape arithmetic, and takes only what is known at compile time. */
-    READS_SIZES = 2 /* It needs its input's sizes alone. */
+    ONLY_FOLDS = 1,  /* It is there for shape arithmetic, and takes only what is known at compile time. */
+    READS_SIZES = 2, /* It needs its input's sizes alone. */
+    ONLY_INTEGERS = 4
 };
 
 typedef struct onnx_operator {
@@ -94,7 +95,9 @@ snn_status snni_divide(graph *g, view a, view b, view *quotient, view *remainder
 snn_status snni_require_indices(graph *g, view indices, int64_t least, int64_t most);
 
 /* elementwise.c */
-translator snni_node_activation, snni_node_gelu, snni_node_clip, snni_node_binary, snni_node_prelu, snni_node_cast;
+translator snni_node_activation, snni_node_gelu, snni_node_clip, snni_node_binary, snni_node_prelu, snni_node_cast,
+    snni_node_reciprocal, snni_node_mod, snni_node_shift, snni_node_bitwise_not, snni_node_not, snni_node_is_nan,
+    snni_node_is_inf, snni_node_where;
 /* windows.c */
 translator snni_node_conv, snni_node_conv_transpose, snni_node_pool;
 /* products.c */
@@ -113,24 +116,9 @@ translator snni_node_gather, snni_node_scatter;
 translator snni_node_resize, snni_node_roi_align;
 /* shapes.c */
 translator snni_node_constant, snni_node_constant_of_shape, snni_node_shape, snni_node_size, snni_node_range,
-    snni_node_formula, snni_node_reduce_prod;
+    snni_node_reduce_prod;
 
-/* The codes of snni_node_formula(). Those up to FORMULA_NOT give bool. */
-enum {
-    FORMULA_EQUAL,
-    FORMULA_LESS,
-    FORMULA_GREATER,
-    FORMULA_TRUTH,
-    FORMULA_NOT,
-    FORMULA_WHERE,
-    FORMULA_MOD,
-    FORMULA_CEIL
-};
-
-/* ONNX's number for bool, to which a Cast only folds. */
-enum { CAST_TO_BOOL = 9 };
-
-/* The type that ONNX gives any other number; SNN_TYPE_NONE for one that a Cast cannot reach. */
+/* The type that holds the one that ONNX gives this number; SNN_TYPE_NONE for one that a Cast cannot reach. */
 snn_type snni_cast_target(int64_t to);
 
 /* The axes that a reduction's node names. */

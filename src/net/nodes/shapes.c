@@ -1,4 +1,4 @@
-/* Nodes whose results are always known at compile time: constants, sizes, and the logic that exporters do on sizes. */
+/* Nodes whose results are always known at compile time: constants, sizes and ranges. */
 #include <math.h>
 #include <string.h>
 
@@ -105,62 +105,6 @@ snn_status snni_node_range(const node *n, view *y) {
         values[i] = whole ? (number){(int64_t)((uint64_t)start.whole + (uint64_t)i * (uint64_t)delta.whole)}
                           : (number){.real = start.real + (double)i * delta.real};
     return constant_from(n->g, shape, values, y);
-}
-
-/* Unless `truncated`, a remainder has the divisor's sign. */
-static number modulo(bool whole, bool truncated, number x, number y) {
-    if (whole) {
-        const int64_t rest = y.whole == 0 || y.whole == -1 ? 0 : x.whole % y.whole;
-        return (number){!truncated && rest && (rest < 0) != (y.whole < 0) ? rest + y.whole : rest};
-    }
-    const double rest = fmod(x.real, y.real);
-    if (!truncated && rest == 0)
-        return (number){.real = copysign(0, y.real)};
-    return (number){.real = !truncated && (rest < 0) != (y.real < 0) ? rest + y.real : rest};
-}
-
-static number evaluate(const node *n, bool whole, const number x[3]) {
-    switch (n->code) {
-    case FORMULA_EQUAL:
-        return (number){whole ? x[0].whole == x[1].whole : x[0].real == x[1].real};
-    case FORMULA_LESS:
-        return (number){whole ? x[0].whole < x[1].whole : x[0].real < x[1].real};
-    case FORMULA_GREATER:
-        return (number){whole ? x[0].whole > x[1].whole : x[0].real > x[1].real};
-    case FORMULA_TRUTH:
-    case FORMULA_NOT:
-        return (number){(whole ? x[0].whole != 0 : x[0].real != 0) == (n->code == FORMULA_TRUTH)};
-    case FORMULA_WHERE:
-        return (whole ? x[0].whole != 0 : x[0].real != 0) ? x[1] : x[2];
-    case FORMULA_CEIL:
-        return whole ? x[0] : (number){.real = ceil(x[0].real)};
-    default:
-        return modulo(whole, snni_int(n->source, "fmod", 0), x[0], x[1]);
-    }
-}
-
-snn_status snni_node_formula(const node *n, view *y) {
-    const size_t count = n->source->input_count;
-    const snn_type type = snni_input(n, count - 1).type;
-    view shape = n->x;
-    for (size_t i = 1; i < count; i++) {
-        const view v = snni_input(n, i);
-        TRY(snni_join_sizes(&shape, &v));
-    }
-    number *results, *others[2];
-    for (size_t i = 0; i == 0 || i < count; i++) {
-        view v = snni_input(n, i);
-        TRY(snni_broadcast(&v, &shape));
-        TRY(read_numbers(n->g, &v, !snni_type_is_float(type), i ? &others[i - 1] : &results));
-    }
-    for (int64_t at = 0; at < snni_view_elements(&shape); at++) {
-        number x[3] = {results[at]};
-        for (size_t i = 1; i < count; i++)
-            x[i] = others[i - 1][at];
-        results[at] = evaluate(n, !snni_type_is_float(type), x);
-    }
-    shape.type = n->code <= FORMULA_NOT ? SNN_U8 : type;
-    return constant_from(n->g, shape, results, y);
 }
 
 snn_status snni_node_reduce_prod(const node *n, view *y) {

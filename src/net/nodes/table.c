@@ -13,8 +13,7 @@
 #define ACTIVATION(kind, function, attributes) {kind, snni_node_activation, SNN_ACTIVATION_##function, 1, 1, 1, 0, attributes, 0}
 #define BINARY(kind, function, least, most) {kind, snni_node_binary, SNN_BINARY_##function, least, most, 1, 0, "", 0}
 #define REDUCE(kind, function) {kind, snni_node_reduce, SNN_REDUCE_##function, 1, 2, 1, 0x2, REDUCTION, 0}
-#define FORMULA(kind, formula, inputs, attributes) \
-    {kind, snni_node_formula, FORMULA_##formula, inputs, inputs, 1, 0, attributes, ONLY_FOLDS}
+#define BITWISE(kind, function) {kind, snni_node_binary, SNN_BINARY_##function, 2, 2, 1, 0, "", ONLY_INTEGERS}
 
 static const onnx_operator operators[] = {
     ACTIVATION("Abs", ABS, ""),
@@ -32,6 +31,21 @@ static const onnx_operator operators[] = {
     ACTIVATION("Softplus", SOFTPLUS, ""),
     ACTIVATION("Sqrt", SQRT, ""),
     ACTIVATION("Tanh", TANH, ""),
+    ACTIVATION("Sin", SIN, ""),
+    ACTIVATION("Cos", COS, ""),
+    ACTIVATION("Tan", TAN, ""),
+    ACTIVATION("Asin", ASIN, ""),
+    ACTIVATION("Acos", ACOS, ""),
+    ACTIVATION("Atan", ATAN, ""),
+    ACTIVATION("Sinh", SINH, ""),
+    ACTIVATION("Cosh", COSH, ""),
+    ACTIVATION("Asinh", ASINH, ""),
+    ACTIVATION("Acosh", ACOSH, ""),
+    ACTIVATION("Atanh", ATANH, ""),
+    ACTIVATION("Ceil", CEIL, ""),
+    ACTIVATION("Round", ROUND, ""),
+    ACTIVATION("Sign", SIGN, ""),
+    {"Reciprocal", snni_node_reciprocal, 0, 1, 1, 1, 0, "", 0},
     {"Gelu", snni_node_gelu, 0, 1, 1, 1, 0, "s:approximate", 0},
     {"Clip", snni_node_clip, 0, 1, 3, 1, 0, "f:min f:max", 0},
     {"PRelu", snni_node_prelu, 0, 2, 2, 1, 0, "", 0},
@@ -44,6 +58,25 @@ static const onnx_operator operators[] = {
     BINARY("Min", MIN, 1, ANY_COUNT),
     BINARY("Max", MAX, 1, ANY_COUNT),
     BINARY("Sum", ADD, 1, ANY_COUNT),
+    {"Mod", snni_node_mod, 0, 2, 2, 1, 0, "i:fmod", 0},
+
+    BINARY("Equal", EQUAL, 2, 2),
+    BINARY("Less", LESS, 2, 2),
+    BINARY("LessOrEqual", LESS_OR_EQUAL, 2, 2),
+    BINARY("Greater", GREATER, 2, 2),
+    BINARY("GreaterOrEqual", GREATER_OR_EQUAL, 2, 2),
+    {"IsNaN", snni_node_is_nan, 0, 1, 1, 1, 0, "", 0},
+    {"IsInf", snni_node_is_inf, 0, 1, 1, 1, 0, "i:detect_negative i:detect_positive", 0},
+    {"Not", snni_node_not, 0, 1, 1, 1, 0, "", 0},
+    {"Where", snni_node_where, 0, 3, 3, 1, 0, "", 0},
+    BITWISE("And", AND),
+    BITWISE("Or", OR),
+    BITWISE("Xor", XOR),
+    BITWISE("BitwiseAnd", AND),
+    BITWISE("BitwiseOr", OR),
+    BITWISE("BitwiseXor", XOR),
+    {"BitwiseNot", snni_node_bitwise_not, 0, 1, 1, 1, 0, "", ONLY_INTEGERS},
+    {"BitShift", snni_node_shift, 0, 2, 2, 1, 0, "s:direction", ONLY_INTEGERS},
 
     {"Conv", snni_node_conv, 0, 2, 3, 1, 0, WINDOW "i:group", 0},
     {"ConvTranspose", snni_node_conv_transpose, 0, 2, 3, 1, 0, WINDOW "i:group I:output_padding I:output_shape", 0},
@@ -93,13 +126,6 @@ static const onnx_operator operators[] = {
     {"Size", snni_node_size, 0, 1, 1, 1, 0, "", READS_SIZES},
     {"Range", snni_node_range, 0, 3, 3, 1, 0x7, "i:stash_type", 0},
     {"ReduceProd", snni_node_reduce_prod, 0, 1, 2, 1, 0x2, REDUCTION, ONLY_FOLDS},
-    FORMULA("Equal", EQUAL, 2, ""),
-    FORMULA("Less", LESS, 2, ""),
-    FORMULA("Greater", GREATER, 2, ""),
-    FORMULA("Not", NOT, 1, ""),
-    FORMULA("Where", WHERE, 3, ""),
-    FORMULA("Mod", MOD, 2, "i:fmod"),
-    FORMULA("Ceil", CEIL, 1, ""),
 };
 // clang-format on
 

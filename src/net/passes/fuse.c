@@ -113,7 +113,7 @@ static snn_status absorb(pair *p) {
         return SNN_OK;
     if (later->kind == STEP_ACTIVATION) {
         *activation = later->params.activation.activation;
-        p->fits = true;
+        p->fits = can_fuse(activation->kind);
     } else if (later->kind == STEP_BATCH_NORM && is_product(&p->merged)) {
         TRY(fold_batch_norm(p));
     } else if (later->kind == STEP_BINARY) {

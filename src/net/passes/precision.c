@@ -3,8 +3,8 @@
  *
  *   A power, an exponential or a wide integer, and what is computed from it, until it is bounded or applied to a
  *   larger tensor.
- *   What feeds a sum of those, a softmax, a normalisation, a divisor, a logarithm, a rounding to integers or a box,
- *   back to the product that made it.
+ *   What feeds a sum of those, a softmax, a normalisation, a divisor, a logarithm, a rounding to integers, a box, a
+ *   comparison, a remainder, a sign, or a trigonometric or hyperbolic function, back to the product that made it.
  *
  * The factors of a product keep their type, which tensor cores need, unless they are powers or exponentials.
  */
@@ -82,30 +82,43 @@ static unsigned range_of_binary(const step *s) {
 static unsigned range_of(step *s) {
     const snn_activation_kind last = last_function(s);
     const view *x = &s->slots[INPUT];
-    if (last == SNN_ACTIVATION_EXP)
+    if (last == SNN_ACTIVATION_EXP || last == SNN_ACTIVATION_SINH || last == SNN_ACTIVATION_COSH)
         return STEEP;
-    if (is_norm(s) || last == SNN_ACTIVATION_LOG || last == SNN_ACTIVATION_TANH || last == SNN_ACTIVATION_ERF ||
-        last == SNN_ACTIVATION_SIGMOID || last == SNN_ACTIVATION_HARD_SIGMOID)
-        return 0;
-    if (last == SNN_ACTIVATION_FLOOR)
+    if (last == SNN_ACTIVATION_FLOOR || last == SNN_ACTIVATION_CEIL || last == SNN_ACTIVATION_ROUND ||
+        last == SNN_ACTIVATION_TAN)
         return LARGE;
+    if (is_norm(s) || is_comparison(s) || !can_fuse(last) || last == SNN_ACTIVATION_LOG ||
+        last == SNN_ACTIVATION_TANH || last == SNN_ACTIVATION_ERF || last == SNN_ACTIVATION_SIGMOID ||
+        last == SNN_ACTIVATION_HARD_SIGMOID)
+        return 0;
     if (is_product(s))
         return has(x, STEEP) || has(&s->slots[OTHER], STEEP) || has(&s->slots[RESIDUAL], STEEP) ? LARGE : 0;
     if (s->kind == STEP_COPY && (x->type == SNN_I32 || x->type == SNN_I64))
         return LARGE;
+    if (s->kind == STEP_WHERE)
+        return has(x, STEEP | LARGE) | has(&s->slots[OTHER], STEEP | LARGE);
     return s->kind == STEP_BINARY ? range_of_binary(s) : has(x, STEEP | LARGE);
+}
+
+/* Whether rounding its operands could change its result by far more than a rounding. */
+static bool magnifies_errors(step *s) {
+    const snn_activation_kind last = last_function(s);
+    /* A tensor is compared with itself to find NaN, which every type keeps. */
+    if (is_comparison(s))
+        return !snni_same_view(&s->slots[INPUT], &s->slots[OTHER]);
+    return last == SNN_ACTIVATION_LOG || last == SNN_ACTIVATION_FLOOR || !can_fuse(last) ||
+           is_binary(s, SNN_BINARY_MOD) || is_binary(s, SNN_BINARY_FMOD);
 }
 
 static void mark_delicate(step *s) {
     const view *x = &s->slots[INPUT], *y = &s->slots[OTHER], *output = &s->slots[OUTPUT];
-    const snn_activation_kind last = last_function(s);
     const bool sums = s->kind == STEP_REDUCE || s->kind == STEP_POOL || is_product(s);
     if (is_norm(s) || (sums && has(x, STEEP)) || (s->kind == STEP_COPY && !snni_type_is_float(output->type)))
         mark(x, DELICATE);
     if ((sums && has(y, STEEP)) || is_binary(s, SNN_BINARY_DIV) || s->kind == STEP_ROI_ALIGN)
         mark(y, DELICATE);
-    const bool passes_on = last == SNN_ACTIVATION_LOG || last == SNN_ACTIVATION_FLOOR ||
-                           (is_sum(s) && has(output, STEEP)) || (has(output, DELICATE) && needs_f32(output));
+    const bool passes_on = magnifies_errors(s) || (is_sum(s) && has(output, STEEP)) ||
+                           (has(output, DELICATE) && needs_f32(output) && !is_comparison(s));
     for (slot i = 0; passes_on && i < OUTPUT; i++)
         if (!is_product(s) || i == RESIDUAL)
             mark(&s->slots[i], DELICATE);
