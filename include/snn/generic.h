@@ -34,6 +34,7 @@ typedef enum snn_op_kind {
     SNN_KIND_RESIZE = 20,           /**< snn_resize_create() */
     SNN_KIND_ROI_ALIGN = 21,        /**< snn_roi_align_create() */
     SNN_KIND_SOFTMAX = 22,          /**< snn_softmax_create() */
+    SNN_KIND_ATTENTION = 23,        /**< snn_attention_create() */
     SNN_KIND_MAX_ENUM = 0x7fffffff
 } snn_op_kind;
 

@@ -96,6 +96,11 @@ typedef enum snn_arg_role {
     SNN_ARG_FOLDED_FILTER = 23,     /**< The `folded_filter` tensor. */
     SNN_ARG_FOLDED_BIAS = 24,       /**< The `folded_bias` tensor. */
     SNN_ARG_CONV_BIAS = 25,         /**< The `conv_bias` tensor. */
+    SNN_ARG_QUERY = 26,             /**< The `query` tensor. */
+    SNN_ARG_KEY = 27,               /**< The `key` tensor. */
+    SNN_ARG_VALUE = 28,             /**< The `value` tensor. */
+    SNN_ARG_MASK = 29,              /**< The `mask` tensor. */
+    SNN_ARG_KEY_LENGTHS = 30,       /**< The `key_lengths` tensor. */
     SNN_ARG_MAX_ENUM = 0x7fffffff
 } snn_arg_role;
 

@@ -5,6 +5,7 @@
 #define SNN_SNN_H
 
 #include <snn/activation.h>
+#include <snn/attention.h>
 #include <snn/base.h>
 #include <snn/batch_norm.h>
 #include <snn/binary.h>

@@ -40,6 +40,11 @@ typedef enum slot {
     SLOT_INVERSE_DEVIATION = SLOT_VARIANCE, /* what ROW_LAYER_NORM writes */
     SLOT_UPDATES = SLOT_OTHER,
     SLOT_BOXES = SLOT_OTHER,
+    SLOT_QUERY = SLOT_INPUT,
+    SLOT_KEY = SLOT_OTHER,
+    SLOT_VALUE = SLOT_SCALE,
+    SLOT_MASK = SLOT_BIAS,
+    SLOT_KEY_LENGTHS = SLOT_INDICES,
 } slot;
 
 #define SLOT_BIT(slot) (1U << (slot))
@@ -65,6 +70,9 @@ typedef struct activation {
 
 /* The axes of a matrix product's views. */
 enum { MATRIX_BATCH, MATRIX_ROW, MATRIX_COLUMN };
+
+/* The axes of an attention's views. */
+enum { HEADS_BATCH, HEADS_HEAD, HEADS_ROW, HEADS_COLUMN };
 
 /* Each kind lists its slots; brackets mark those that may be unused. The residual has the output's sizes, and may be
  * exactly the output. Where a kind has it, "the result r is blended" means
@@ -116,6 +124,9 @@ typedef enum problem_kind {
     PROBLEM_RESIZE,
     /* Image input, which may be empty; boxes; indices; image output; roi. See snn/resize.h. */
     PROBLEM_ROI_ALIGN,
+    /* Query, key, value, output, [mask], [key lengths]; attention. See snn/attention.h. The mask has size 1 where it
+     * repeats. There may be no keys, and their size may be 0. */
+    PROBLEM_ATTENTION,
 } problem_kind;
 
 /* The names are those of slots. Where r appears, it is 1 / sqrt(variance + epsilon). */
@@ -187,8 +198,8 @@ static inline const char *snni_limit_name(const plan_request *request) {
 
 /* The types of a problem's arithmetic. A backend picks its kernels by them. */
 typedef struct compute_types {
-    /* The two factors of a convolution, a filter's gradient or a matrix product, as they are stored. A kernel may
-     * convert them to the type of the sum. SNN_TYPE_NONE in the other kinds. */
+    /* The two factors of a convolution, a filter's gradient, a matrix product or an attention's scores, as they are
+     * stored. A kernel may convert them to the type of the sum. SNN_TYPE_NONE in the other kinds. */
     snn_type a, b;
     /* What sums and other intermediate values are held in: f64 if the operator has a tensor of that type, i64 in the
      * arithmetic of integers, and otherwise f32. It is f32 too where elements are only moved. */
@@ -240,6 +251,11 @@ typedef struct problem {
             int samples;
             double box_scale;
         } roi;
+        struct {
+            double scale;
+            int64_t offset; /* from -queries to keys */
+            bool causal, propagate_nan;
+        } attention;
     };
     plan_request request;
 } problem;

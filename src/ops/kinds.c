@@ -10,7 +10,7 @@ extern const operator_type snni_activation_type, snni_batch_norm_type, snni_batc
     snni_instance_norm_type, snni_lrn_type, snni_pool2d_type, snni_reduce_type, snni_resize_type, snni_roi_align_type,
     snni_softmax_type, snni_activation_gradient_type, snni_batch_norm_gradient_type, snni_conv2d_gradient_type,
     snni_depthwise_conv2d_gradient_type, snni_transposed_conv2d_gradient_type, snni_pool2d_gradient_type,
-    snni_softmax_gradient_type;
+    snni_softmax_gradient_type, snni_attention_type;
 
 /* An operator or its gradient, and the defaults of its parameters. */
 typedef struct form {
@@ -56,6 +56,7 @@ static const struct {
     [SNN_KIND_ROI_ALIGN] = {.forward = FORM(roi_align, snn_roi_align_params, SNN_ROI_ALIGN_PARAMS_INIT)},
     [SNN_KIND_SOFTMAX] = {.forward = FORM(softmax, snn_softmax_params, SNN_SOFTMAX_PARAMS_INIT),
         .gradient = GRADIENT(softmax)},
+    [SNN_KIND_ATTENTION] = {.forward = FORM(attention, snn_attention_params, SNN_ATTENTION_PARAMS_INIT)},
 };
 // clang-format on
 

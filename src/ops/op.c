@@ -44,6 +44,11 @@ static const char *const role_names[] = {
     [SNN_ARG_FOLDED_FILTER] = "folded_filter",
     [SNN_ARG_FOLDED_BIAS] = "folded_bias",
     [SNN_ARG_CONV_BIAS] = "conv_bias",
+    [SNN_ARG_QUERY] = "query",
+    [SNN_ARG_KEY] = "key",
+    [SNN_ARG_VALUE] = "value",
+    [SNN_ARG_MASK] = "mask",
+    [SNN_ARG_KEY_LENGTHS] = "key_lengths",
 };
 
 const char *snn_algorithm_name(snn_algorithm algorithm) {

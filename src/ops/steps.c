@@ -71,6 +71,9 @@ static compute_types types_of(const lowered_op *op, const problem *p) {
     if (p->kind == PROBLEM_CONV || p->kind == PROBLEM_MATMUL || p->kind == PROBLEM_FILTER_GRADIENT) {
         types.a = p->tensors[SLOT_INPUT].type;
         types.b = p->tensors[p->kind == PROBLEM_FILTER_GRADIENT ? SLOT_OUTPUT_GRADIENT : SLOT_FILTER].type;
+    } else if (p->kind == PROBLEM_ATTENTION) {
+        types.a = p->tensors[SLOT_QUERY].type;
+        types.b = p->tensors[SLOT_KEY].type;
     }
     return types;
 }

@@ -45,8 +45,9 @@ TEST(each_kind_has_its_name_and_its_defaults) {
     CHECK_KIND(RESIZE, resize, resize, RESIZE);
     CHECK_KIND(ROI_ALIGN, roi_align, roi_align, ROI_ALIGN);
     CHECK_KIND(SOFTMAX, softmax, softmax, SOFTMAX);
+    CHECK_KIND(ATTENTION, attention, attention, ATTENTION);
     assert_string_equal(snn_op_kind_name(0), "unknown");
-    assert_string_equal(snn_op_kind_name(SNN_KIND_SOFTMAX + 1), "unknown");
+    assert_string_equal(snn_op_kind_name(SNN_KIND_ATTENTION + 1), "unknown");
 }
 
 TEST(an_operator_made_by_kind_runs) {

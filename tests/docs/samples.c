@@ -65,6 +65,10 @@ static test_case softmax(const question *q) {
     return q->of ? gradient_case(c, softmax_gradient_case(c).type, q->of) : c;
 }
 
+static test_case attention(const question *q) {
+    return attention_case(cube(q), cube(q), cube(q));
+}
+
 static test_case batch_norm(const question *q) {
     test_case c = batch_norm_case(cube(q), q->layout, q->training || q->of);
     c.params.batch_norm.scale = c.params.batch_norm.bias = snn_tensor_1d(q->type, SIZE);
@@ -147,6 +151,7 @@ const sample samples[] = {
     {"reduce, but for a mean", reduce, false, false},
     {"reduce, a mean", mean, false, false},
     {"softmax", softmax, false, false},
+    {"attention", attention, false, false},
     {"batch_norm", batch_norm, true, false},
     {"batch_norm_fold", batch_norm_fold, false, true},
     {"layer_norm", layer_norm, false, false},

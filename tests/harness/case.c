@@ -81,7 +81,12 @@ const char *role_name(snn_arg_role role) {
                                                   "scale_gradient",
                                                   "folded_filter",
                                                   "folded_bias",
-                                                  "conv_bias"};
+                                                  "conv_bias",
+                                                  "query",
+                                                  "key",
+                                                  "value",
+                                                  "mask",
+                                                  "key_lengths"};
     return names[role];
 }
 

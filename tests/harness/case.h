@@ -5,7 +5,7 @@
 #include "support/random.h"
 #include "support/test.h"
 
-enum { ROLE_COUNT = SNN_ARG_CONV_BIAS + 1, LAST_ALGORITHM = SNN_ALGORITHM_TENSOR_CORE, MAX_PLANTED = 4 };
+enum { ROLE_COUNT = SNN_ARG_KEY_LENGTHS + 1, LAST_ALGORITHM = SNN_ALGORITHM_TENSOR_CORE, MAX_PLANTED = 4 };
 
 /* Every role but the workspace. */
 #define FOR_EACH_ROLE(role) for (snn_arg_role role = SNN_ARG_INPUT; (int)(role) < ROLE_COUNT; (role)++)
@@ -55,6 +55,7 @@ typedef struct test_case {
         snn_scatter_nd_params scatter_nd;
         snn_resize_params resize;
         snn_roi_align_params roi_align;
+        snn_attention_params attention;
     } params; /* in a gradient, the forward operator's */
     snn_gradient_params gradient;
     snn_batch_norm_gradient_params batch_norm_gradient;

@@ -23,6 +23,7 @@ test_case gather_case(snn_tensor input, snn_tensor indices, int32_t axis);
 test_case scatter_nd_case(snn_scatter_kind kind, snn_tensor input, snn_tensor indices);
 test_case resize_case(snn_tensor input, snn_resize_mode mode, snn_resize_mapping mapping);
 test_case roi_align_case(snn_roi_kind kind, snn_tensor input, int64_t boxes);
+test_case attention_case(snn_tensor query, snn_tensor key, snn_tensor value);
 
 /* For the files that define them: a case, the calls of snn_OP_create() and snn_OP_infer(), and the members of an
  * operator_type that follow from the operator's name. */

@@ -107,6 +107,14 @@ static test_case many_updates(int64_t n) {
     return scatter_nd_case(SNN_SCATTER_ADD, snn_tensor_1d(SNN_F32, 3), snn_tensor_2d(SNN_I32, n, 1));
 }
 
+/* The last keys count most, so that they cannot go missing unseen. */
+static test_case many_keys(int64_t n) {
+    test_case c = attention_case(F32(1, 1, 1, 40), F32(1, 1, n, 40), F32(1, 1, n, 8));
+    c.params.attention.mask = snn_tensor_1d(SNN_F32, n);
+    plant(&c, SNN_ARG_MASK, n - 1, 8);
+    return c;
+}
+
 /* A case that grows with one length. The lengths that are tried are odd, so that all take the same kernels. */
 typedef struct long_work {
     const char *name;
@@ -140,6 +148,7 @@ static const long_work works[] = {
     {"sum_alone", long_sum, SNN_ALGORITHM_DIRECT, 1, SHORT, MILLION},
     {"sum", long_sum, SNN_ALGORITHM_AUTO, 0, MILLION, MILLION},
     {"scatter", many_updates, SNN_ALGORITHM_DIRECT, 1, SHORT, PAST_LIMIT},
+    {"attention", many_keys, SNN_ALGORITHM_DIRECT, 3, SHORT, PAST_LIMIT},
 };
 
 static test_case case_of(const long_work *work, int64_t length) {

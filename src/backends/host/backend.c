@@ -171,6 +171,7 @@ static const algorithm *const entries[] = {
     &snni_host_scatter.base,
     &snni_host_resize.base,
     &snni_host_roi_align.base,
+    &snni_host_attention.base,
 };
 
 static const algorithm_table table = {entries, COUNT_OF(entries), discard};

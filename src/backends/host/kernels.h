@@ -159,6 +159,38 @@ typedef struct mixture {
     int count;
 } mixture;
 
+/* The same plane of neighbouring heads. */
+typedef struct head_planes {
+    plane first;
+    int64_t head_step;
+} head_planes;
+
+/* The same queries of some heads that share their keys: in all at most PANEL for attend_panel(), and FEW_QUERIES for
+ * attend_rows(). */
+typedef struct attention_tile {
+    const problem *p;
+    head_planes query, mask, output;
+    plane key, value;
+    int heads, queries;
+    int64_t keys;  /* that the last query sees */
+    int64_t seen;  /* the keys that the first one sees, and each next one sees one more; it may be out of range */
+    void *scratch; /* for attend_panel() */
+} attention_tile;
+
+enum { FEW_QUERIES = 8, KEY_BLOCK = 16 * TILE_ROWS };
+
+/* Where the parts of that scratch memory start, in reals. The queries come first. */
+typedef struct attention_layout {
+    int64_t sums, scores, terms, staged, end;
+} attention_layout;
+
+static inline attention_layout attention_scratch(int64_t key_size, int64_t value_size) {
+    const int64_t sums = key_size * PANEL, scores = sums + value_size * PANEL, block = KEY_BLOCK * PANEL;
+    const int64_t widest = max64(max64(key_size, value_size), PANEL);
+    return (attention_layout){sums, scores, scores + block, scores + 2 * block,
+                              scores + 2 * block + KEY_BLOCK * widest};
+}
+
 typedef struct instruction_set {
     const char *name;
     snn_type type; /* of a real */
@@ -191,6 +223,8 @@ typedef struct instruction_set {
     void (*scan[2])(const scan *s);                      /* by stride, less 1 */
     void (*find_argmax)(argmax *result, const strip *window, int channels);
     void (*spread)(const spreading *s);
+    void (*attend_panel)(const attention_tile *t);
+    void (*attend_rows)(const attention_tile *t);
     winograd_kernels winograd_2x2, winograd_4x4;
 } instruction_set;
 

@@ -34,6 +34,7 @@ static const algorithm *const entries[] = {
     &snni_opencl_scatter,
     &snni_opencl_resize,
     &snni_opencl_roi_align,
+    &snni_opencl_attention,
 };
 
 static const algorithm_table table = {entries, COUNT_OF(entries), snni_stages_discard};

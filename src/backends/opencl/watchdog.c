@@ -48,6 +48,8 @@ static double arithmetic_of(const problem *p) {
         return outputs * taps_of(p, SLOT_INPUT);
     case PROBLEM_POOL_GRADIENT:
         return elements_of(p, SLOT_OTHER) * taps_of(p, SLOT_OUTPUT);
+    case PROBLEM_ATTENTION:
+        return (outputs + elements_of(p, SLOT_QUERY)) * (double)p->tensors[SLOT_KEY].sizes[HEADS_ROW];
     case PROBLEM_LRN:
         return outputs * (double)(p->lrn.before + p->lrn.after);
     case PROBLEM_ROI_ALIGN:

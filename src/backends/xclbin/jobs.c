@@ -25,6 +25,7 @@ static const char *missing_work(const problem *p) {
         [PROBLEM_SCATTER] = "scattering",
         [PROBLEM_RESIZE] = "resizing",
         [PROBLEM_ROI_ALIGN] = "ROI alignment",
+        [PROBLEM_ATTENTION] = "attention",
     };
     if (p->kind == PROBLEM_MAP && p->map.formula > MAP_IDENTITY)
         return p->map.formula >= MAP_NORMALISE ? "normalisation" : "gradients of activations";

@@ -7,6 +7,7 @@
 #ifndef SNN_BACKENDS_HOST_SIMD_INSTANCE_H
 #define SNN_BACKENDS_HOST_SIMD_INSTANCE_H
 
+#include "backends/host/simd/attention.h"
 #include "backends/host/simd/finish.h"
 #include "backends/host/simd/fold.h"
 #include "backends/host/simd/map.h"
@@ -27,7 +28,7 @@ _Static_assert(MAX_LANES % LANES == 0, "what is padded to MAX_LANES is whole vec
         .multiply = multiply, .finish = finish, .scan = {scan_stride_1, scan_stride_2},                               \
         .slide = {[SLIDE_MAX] = slide_max, [SLIDE_MEAN] = slide_mean, [SLIDE_WEIGHTED] = slide_weighted},             \
         .find_argmax = find_argmax, .spread = spread, .winograd_2x2 = WINOGRAD_KERNELS(2),                            \
-        .winograd_4x4 = WINOGRAD_KERNELS(4),                                                                          \
+        .winograd_4x4 = WINOGRAD_KERNELS(4), .attend_panel = attend_panel, .attend_rows = attend_rows,                \
     }
 
 #endif

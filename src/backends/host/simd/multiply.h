@@ -80,14 +80,19 @@ INLINE void multiply_registers(const tile *t, int column, int rows, int vectors)
 
 EACH_SIZE(DEFINE_SIZE)
 
-static void multiply(const tile *t) {
+/* Computes only the first so many columns. */
+INLINE void multiply_columns(const tile *t, int columns) {
     static void (*const sizes[])(const tile *t, int column) = {EACH_SIZE(NAME_SIZE)};
     _Static_assert(COUNT_OF(sizes) == TILE_VECTORS * TILE_ROWS, "one function for each size");
-    assert(t->rows > 0 && t->rows <= TILE_ROWS && t->width <= PANEL && t->width % LANES == 0);
-    for (int column = 0; column < t->width; column += TILE_VECTORS * LANES) {
-        const int64_t vectors = min64((t->width - column) / LANES, TILE_VECTORS);
+    assert(t->rows > 0 && t->rows <= TILE_ROWS && columns <= t->width && t->width <= PANEL && columns % LANES == 0);
+    for (int column = 0; column < columns; column += TILE_VECTORS * LANES) {
+        const int64_t vectors = min64((columns - column) / LANES, TILE_VECTORS);
         sizes[(vectors - 1) * TILE_ROWS + t->rows - 1](t, column);
     }
+}
+
+static void multiply(const tile *t) {
+    multiply_columns(t, t->width);
 }
 
 #endif

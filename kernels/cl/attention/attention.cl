@@ -1,0 +1,204 @@
+/* Attention, by the online softmax. A work-group takes ROWS queries that share a key head, and passes over the keys in
+ * blocks of KEYS. Each query keeps its largest score so far, the total of its weights exp(score - largest), and the
+ * weighted sum of the values. When the largest grows, the other two shrink to match.
+ *
+ * The rows go through the heads of a group first, so that one new token still fills a tile, and a causal tile ends
+ * early. Both products take their factors through local memory, SLICE terms at a time, which converts any type and
+ * strides.
+ *
+ * ACROSS, DOWN  The work-items of a work-group, along the keys and along the queries. If both are 1 it uses private
+ *               memory alone, as in the CPU style.
+ * HELD          The queries of a work-item. For each it holds one vector of a block's scores, and VECTORS of the
+ * output. SLICE         Divides KEYS. */
+#include "attention/shapes.h"
+#include "common/vector.h"
+
+#define ITEMS (ACROSS * DOWN)
+#define ROWS (DOWN * HELD)
+#define KEYS (ACROSS * WIDTH)
+
+#if ITEMS == 1
+#define SHARED private
+#define synchronise()
+#define EACH_OUTPUT_VECTOR(v) for (int v = 0; v * KEYS < s.value_size; v++)
+#else
+#define SHARED local
+#define synchronise() barrier(CLK_LOCAL_MEM_FENCE)
+#define EACH_OUTPUT_VECTOR(v) UNROLLED (int v = 0; v < VECTORS; v++)
+#endif
+
+/* Rows in local memory have a spare vector, which spreads a column over the banks. */
+#define PITCH (ACROSS + (ITEMS > 1))
+#define REALS(row) ((SHARED real *)(row))
+#define EACH_HELD(r) UNROLLED (int r = 0; r < HELD; r++)
+
+/* The rows of a work-group. Those past the last repeat it, and are not stored. */
+typedef struct tile {
+    int batch, key_head, first, last;
+} tile;
+
+INLINE int query_of(const attention_shape *s, tile t, int row) {
+    return quotient(min(t.first + row, t.last), s->group);
+}
+
+INLINE int row_at(const attention_shape *s, head_steps steps, tile t, int row) {
+    const int query = query_of(s, t, row), member = min(t.first + row, t.last) - query * (int)s->group.size;
+    return t.batch * steps.batch + (t.key_head * (int)s->group.size + member) * steps.head + query * steps.row;
+}
+
+INLINE int clamped_length(elements lengths, int index, int most) {
+    global uchar *at = shifted(lengths, index).at;
+    if (lengths_TYPE != I64)
+        return clamp(*(global int *)at, 0, most);
+#ifdef __ENDIAN_LITTLE__
+    const int2 halves = *(global int2 *)at;
+#else
+    const int2 halves = (*(global int2 *)at).yx;
+#endif
+    return halves.y < 0 ? 0 : halves.y > 0 ? most : (int)min((uint)halves.x, (uint)most);
+}
+
+INLINE real term_of(elements mask, int index) {
+    if (mask_TYPE == U8)
+        return mask.at[index] ? 0 : -INFINITY;
+    return load_real(mask, index);
+}
+
+/* The scores of a row's keys from `first`, of which the row sees `seen`. */
+INLINE vec finish_scores(const attention_shape *s, vec products, elements mask, int row, int first, int seen) {
+    lanes scores = {products * real_of(s->scale)};
+    if (!s->has_mask && seen >= WIDTH)
+        return scores.all;
+    EACH_LANE (i, WIDTH) {
+        const real term = i >= seen ? -INFINITY : s->has_mask ? term_of(mask, row + (first + i) * s->mask.column) : 0;
+        const bool hidden = i >= seen || (term == -INFINITY && !s->propagate_nan);
+        scores.lane[i] = hidden ? -INFINITY : scores.lane[i] + term;
+    }
+    return scores.all;
+}
+
+/* It passes over NaN, which reaches the total all the same. */
+INLINE real largest_lane(vec value) {
+    const lanes parts = {value};
+    real largest = -INFINITY;
+    UNROLLED (int i = 0; i < WIDTH; i++)
+        largest = parts.lane[i] > largest ? parts.lane[i] : largest;
+    return largest;
+}
+
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void attention(const attention_shape s, OFFSETS,
+                                                                         BUFFER(query), BUFFER(key), BUFFER(value),
+                                                                         BUFFER(mask), BUFFER(lengths),
+                                                                         BUFFER(output)) {
+    RETURN_IF_TRIAL(query);
+    SHARED real queries[ROWS][SLICE + 1], board[ROWS][ACROSS];
+    SHARED vec factors[SLICE][PITCH], weights[ROWS][PITCH];
+    const int item = get_local_id(0), x = item % ACROSS, top = item / ACROSS * HELD;
+    /* The last tiles have the most causal work, so they start first. */
+    const int id = get_group_id(0), matrix = id / s.tiles, first_row = (s.tiles - 1 - id % s.tiles) * ROWS;
+    const tile t = {matrix / s.key_heads, matrix % s.key_heads, first_row,
+                    min(first_row + ROWS, s.queries * (int)s.group.size) - 1};
+    const elements key = shifted(ELEMENTS(key), t.batch * s.key.batch + t.key_head * s.key.head);
+    const elements value = shifted(ELEMENTS(value), t.batch * s.value.batch + t.key_head * s.value.head);
+
+    const int length = s.has_lengths ? clamped_length(ELEMENTS(lengths), t.batch * s.lengths_step, s.keys) : s.keys;
+    const int offset = !s.causal ? length : s.has_lengths ? length - s.queries : s.offset;
+    const int keys = min(add_sat(query_of(&s, t, ROWS - 1) + 1, offset), length);
+
+    real largest[HELD], total[HELD]; /* the second is of this work-item's keys alone */
+    vec sums[VECTORS][HELD];
+    EACH_HELD (r) {
+        largest[r] = -INFINITY;
+        total[r] = 0;
+        EACH_OUTPUT_VECTOR (v) {
+            sums[v][r] = 0;
+        }
+    }
+
+    for (int first = 0; first < keys; first += KEYS) {
+        vec scores[HELD];
+        EACH_HELD (r) {
+            scores[r] = 0;
+        }
+        for (int begin = 0; begin < s.key_size; begin += SLICE) {
+            for (int i = item; i < ROWS * SLICE; i += ITEMS) {
+                const int row = i / SLICE, k = begin + i % SLICE;
+                queries[row][i % SLICE] =
+                    k < s.key_size ? load_real(ELEMENTS(query), row_at(&s, s.query, t, row) + k * s.query.column) : 0;
+            }
+            for (int i = item; i < KEYS * SLICE; i += ITEMS) {
+                const int row = first + i / SLICE, k = begin + i % SLICE;
+                REALS(factors[i % SLICE])
+                [i / SLICE] = row < keys && k < s.key_size ? load_real(key, row * s.key.row + k * s.key.column) : 0;
+            }
+            synchronise();
+            UNROLLED (int k = 0; k < SLICE; k++)
+                EACH_HELD (r) {
+                    scores[r] += queries[top + r][k] * factors[k][x];
+                }
+            synchronise();
+        }
+
+        EACH_HELD (r) {
+            const int mine = first + x * WIDTH, end = clamp(add_sat(query_of(&s, t, top + r) + 1, offset), 0, keys);
+            scores[r] = finish_scores(&s, scores[r], ELEMENTS(mask), row_at(&s, s.mask, t, top + r), mine, end - mine);
+            board[top + r][x] = largest_lane(scores[r]);
+        }
+        synchronise();
+        real shrink[HELD];
+        EACH_HELD (r) {
+            real most = largest[r];
+            UNROLLED (int i = 0; i < ACROSS; i++)
+                most = fmax(most, board[top + r][i]);
+            /* While the scores are all -infinity, their weights must be 0 and not NaN. */
+            const real pivot = most == -INFINITY ? 0 : most;
+            const vec weight = exp(scores[r] - pivot);
+            shrink[r] = exp(largest[r] - pivot);
+            largest[r] = most;
+            total[r] = total[r] * shrink[r] + sum_of_lanes(weight);
+            weights[top + r][x] = weight;
+        }
+
+        EACH_OUTPUT_VECTOR (v) {
+            vec part[HELD];
+            EACH_HELD (r) {
+                part[r] = 0;
+            }
+            for (int begin = 0; begin < KEYS; begin += SLICE) {
+                for (int i = item; i < SLICE * KEYS; i += ITEMS) {
+                    const int row = first + begin + i / KEYS, column = v * KEYS + i % KEYS;
+                    REALS(factors[i / KEYS])
+                    [i % KEYS] = row < keys && column < s.value_size
+                                     ? load_real(value, row * s.value.row + column * s.value.column)
+                                     : 0;
+                }
+                synchronise();
+                UNROLLED (int k = 0; k < SLICE; k++)
+                    EACH_HELD (r) {
+                        part[r] += REALS(weights[top + r])[begin + k] * factors[k][x];
+                    }
+                synchronise();
+            }
+            EACH_HELD (r) {
+                sums[v][r] = sums[v][r] * shrink[r] + part[r];
+            }
+        }
+    }
+
+    EACH_HELD (r) {
+        board[top + r][x] = total[r];
+    }
+    synchronise();
+    EACH_HELD (r) {
+        real whole = 0;
+        UNROLLED (int i = 0; i < ACROSS; i++)
+            whole += board[top + r][i];
+        const elements row = shifted(ELEMENTS(output), row_at(&s, s.output, t, top + r));
+        EACH_OUTPUT_VECTOR (v) {
+            const int column = v * KEYS + x * WIDTH;
+            const vec mean = whole == 0 ? (vec)(s.propagate_nan ? NAN : 0) : sums[v][r] / whole;
+            if (t.first + top + r <= t.last && column < s.value_size)
+                store_channels(row, s.output.column, column, s.value_size, mean);
+        }
+    }
+}
