@@ -57,6 +57,10 @@ static const operator_form forms[] = {
     [STEP_GATHER] = {OPERATOR(GATHER, gather), 0, {IN_OUT(APART, gather), [INDICES] = APART(INDICES, gather.indices)}},
     [STEP_SCATTER] = {OPERATOR(SCATTER_ND, scatter), 0,
         {IN_OUT(SHARED, scatter), [OTHER] = APART(UPDATES, scatter.updates), [INDICES] = APART(INDICES, scatter.indices)}},
+    [STEP_ATTENTION] = {OPERATOR(ATTENTION, attention), 0,
+        {[INPUT] = APART(QUERY, attention.query), [KEY] = APART(KEY, attention.key), [VALUE] = APART(VALUE, attention.value),
+         [MASK] = APART(MASK, attention.mask), [KEY_LENGTHS] = APART(KEY_LENGTHS, attention.key_lengths),
+         [OUTPUT] = APART(OUTPUT, attention.output)}},
 };
 // clang-format on
 

@@ -63,7 +63,8 @@ typedef enum step_kind {
     STEP_ROI_ALIGN,
     STEP_PAD,
     STEP_GATHER,
-    STEP_SCATTER
+    STEP_SCATTER,
+    STEP_ATTENTION
 } step_kind;
 
 typedef enum slot {
@@ -78,7 +79,13 @@ typedef enum slot {
     OUTPUT, /* This and the rest are written. */
     OUTPUT_MEAN,
     OUTPUT_DEVIATION,
-    SLOT_COUNT
+    SLOT_COUNT,
+
+    /* An attention's query is its input. */
+    KEY = OTHER,
+    VALUE = SCALE,
+    MASK = BIAS,
+    KEY_LENGTHS = INDICES
 } slot;
 
 /* Images are NCHW and filters FCHW, as in the model; the strides say how they really lie. The tensors are filled in
@@ -101,6 +108,7 @@ typedef union step_params {
     snn_pad_params pad;
     snn_gather_params gather;
     snn_scatter_nd_params scatter;
+    snn_attention_params attention;
 } step_params;
 
 typedef struct step {

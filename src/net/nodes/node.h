@@ -99,6 +99,8 @@ translator snni_node_activation, snni_node_gelu, snni_node_clip, snni_node_binar
 translator snni_node_conv, snni_node_conv_transpose, snni_node_pool;
 /* products.c */
 translator snni_node_gemm, snni_node_matmul;
+/* attention.c */
+translator snni_node_attention;
 /* statistics.c */
 translator snni_node_reduce, snni_node_global_pool, snni_node_softmax, snni_node_batch_norm, snni_node_layer_norm,
     snni_node_instance_norm, snni_node_lrn;

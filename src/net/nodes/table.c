@@ -51,6 +51,9 @@ static const onnx_operator operators[] = {
     {"AveragePool", snni_node_pool, SNN_POOL_AVERAGE, 1, 1, 1, 0, WINDOW "i:ceil_mode i:count_include_pad", 0},
     {"Gemm", snni_node_gemm, 0, 2, 3, 1, 0, "f:alpha f:beta i:transA i:transB", 0},
     {"MatMul", snni_node_matmul, 0, 2, 2, 1, 0, "", 0},
+    {"Attention", snni_node_attention, 0, 3, 7, 4, 0,
+     "f:scale i:is_causal i:q_num_heads i:kv_num_heads f:softcap i:softmax_precision i:qk_matmul_output_mode "
+     "i:left_window_size i:right_window_size", 0},
 
     REDUCE("ReduceSum", SUM),
     REDUCE("ReduceMean", MEAN),
