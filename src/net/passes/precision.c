@@ -56,6 +56,12 @@ static void mark_uses(const step *s) {
         mark(&s->slots[INPUT], FACTOR);
         mark(&s->slots[OTHER], FACTOR);
     }
+    if (s->kind == STEP_ATTENTION) {
+        mark(&s->slots[INPUT], FACTOR);
+        mark(&s->slots[KEY], FACTOR);
+        mark(&s->slots[VALUE], FACTOR);
+        mark(&s->slots[MASK], DELICATE);
+    }
     if (s->kind == STEP_REDUCE)
         mark(&s->slots[INPUT], REDUCED);
     if (s->kind == STEP_SCATTER ||
@@ -89,6 +95,8 @@ static unsigned range_of(step *s) {
         return 0;
     if (last == SNN_ACTIVATION_FLOOR)
         return LARGE;
+    if (s->kind == STEP_ATTENTION)
+        return has(&s->slots[VALUE], STEEP) ? LARGE : 0;
     if (is_product(s))
         return has(x, STEEP) || has(&s->slots[OTHER], STEEP) || has(&s->slots[RESIDUAL], STEEP) ? LARGE : 0;
     if (s->kind == STEP_COPY && (x->type == SNN_I32 || x->type == SNN_I64))
