@@ -148,7 +148,7 @@ suite(operators pocl_cpu "!conv2d*/winograd*/scalar*" "!conv2d*/matmul/scalar.[2
 suite(docs pocl_cpu)
 # What is fused does not depend on the device, and each mix is a kernel.
 net_suite(suite net pocl_cpu "onnx_cases/*" "calls/*" "buffers/*" "memory/*" "fusion/a_residual_block"
-    "indices/*" "integers/*" "precision/*" "shapes/*")
+    "attention/the_node_*" "indices/*" "integers/*" "precision/*" "shapes/*")
 net_suite(suite net oclgrind_gpu "calls/many_distinct_*")
 suite(api pocl_gpu "events/*" "steps/*" "threads/*")
 # A kernel takes a second to build. These run the ones that only GPUs have, on sizes that Oclgrind cannot reach.
@@ -160,6 +160,7 @@ suite(operators pocl_gpu
     "reduce/direct/*f32*" "softmax*/direct/*f32_vector*" "layer_norm/direct/*f32_vector*" "batch_norm/direct/training_f32*"
     "conv2d*/tensor_core/f16_one_*" "conv2d*/tensor_core/tf32_one_gathered" "matmul/tensor_core/one_*"
     "tensor_cores/bf16_non_finite" "tensor_cores/f16_pairs" "tensor_cores/work_groups_loop" "groups/*"
+    "attention/direct/added_*" "attention/a_long_cache"
     "transpose/direct/*" "scatter_nd/direct/add*" "non_finite/winograd_*"
     "large/long_sum_tiled" "large/long_sum_average" "large/same_bits_deep_1x1")
 

@@ -13,6 +13,9 @@ snn_status snni_find_activations(graph *g);
 /* Replaces the several steps that spell one layer normalisation. */
 snn_status snni_find_norms(graph *g);
 
+/* Replaces the several steps that spell one attention, on a device where that is faster. */
+snn_status snni_find_attention(graph *g);
+
 /* Moves padding, scaling, sums and activations into the steps that can do them on the way. */
 snn_status snni_fuse(graph *g);
 
