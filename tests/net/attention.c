@@ -47,7 +47,9 @@ TEST(fusing_keeps_nan_and_uniform_rows) {
                             {snn_tensor_2d(SNN_F32, 2, 1), (float[]){1, 3}},
                             {snn_tensor_2d(SNN_F32, 3, 2), (float[]){0, 1, 1, 1, 2, 2}}};
     snn_net_options options = SNN_NET_OPTIONS_INIT;
-    for (options.storage = SNN_F32; options.storage <= (target_is_host() ? SNN_BF16 : SNN_F32); options.storage++) {
+    static const snn_type storages[] = {SNN_TYPE_NONE, SNN_F16, SNN_BF16};
+    for (size_t i = 0; i < (target_is_host() ? COUNT_OF(storages) : 1); i++) {
+        options.storage = storages[i];
         snn_net *net = compile(file, &options);
         CHECK(!target_is_host() || strstr(steps_of(net), "MatMul+Add+Softmax+MatMul"));
         array y;

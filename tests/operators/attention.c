@@ -77,7 +77,11 @@ static test_case two_keys(int64_t queries) {
 
 /* Checks one query, and then twenty that are the same. */
 static void check_gives(test_case c, double wanted) {
-    CHECK_ALGORITHMS_GIVE(&c, wanted);
+    trial t = begin_trial(&c);
+    const double right = t.right[SNN_ARG_OUTPUT].values[0];
+    CHECK(isnan(wanted) ? isnan(right) : fabs(right - wanted) < 1e-12);
+    end_trial(&t);
+    check_algorithms(&c);
     c.params.attention.query.sizes[2] = 20;
     check_algorithms(&c);
 }
