@@ -105,6 +105,14 @@ static bool as_heads(view *v, const view *output) {
     return snni_view_as(v, &shape);
 }
 
+/* A product packs a constant once and for all. It also wastes less on many keys when the queries are too many for the
+ * operator to take one by one, and too few to fill a vector. */
+static bool suits_operator(const view slots[SLOT_COUNT]) {
+    const int64_t queries = slots[INPUT].sizes[2], keys = slots[KEY].sizes[2];
+    return !is_constant(&slots[KEY]) && !is_constant(&slots[VALUE]) && !(queries > 8 && queries < 12 && keys > 256) &&
+           max64(slots[KEY].sizes[3], slots[VALUE].sizes[3]) <= SNN_ATTENTION_MAX_HEAD_SIZE;
+}
+
 static snn_status replace(graph *g, step *s, slot side) {
     match m = {.g = g, .scores = s->slots[INPUT], .scale = 1};
     const step *first = undo_scores(&m, side);
@@ -122,9 +130,7 @@ static snn_status replace(graph *g, step *s, slot side) {
         if (is_present(&slots[i]) && !as_heads(&slots[i], &s->slots[OUTPUT]))
             return SNN_OK;
     slots[KEY] = snni_permute(slots[KEY], 4, (const int[]){0, 1, 3, 2});
-    /* A product packs a constant once and for all. */
-    if (is_constant(&slots[KEY]) || is_constant(&slots[VALUE]) ||
-        max64(slots[KEY].sizes[3], slots[VALUE].sizes[3]) > SNN_ATTENTION_MAX_HEAD_SIZE)
+    if (!suits_operator(slots))
         return SNN_OK;
     fused.params.attention.scale = m.scale;
     fused.params.attention.propagate_nan = 1;

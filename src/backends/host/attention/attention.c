@@ -98,7 +98,7 @@ static estimate estimate_cost(snn_algorithm id, const snn_device *device, const 
     estimate e = {.cycles = rows * keys * (width + operations_per_score) / isa->rate +
                             stream_cost(isa, (rows + (double)t.tasks * keys) * width, 1)};
     e.threads = snni_host_threads_for(device, e.cycles);
-    /* A panel has a lane for each query, and needs a workspace. */
+    /* A panel has a lane for each query. It alone needs a workspace, which is how launch() knows of the choice. */
     const uint64_t scratch_size = (uint64_t)(e.threads * t.scratch_size);
     if (2 * t.heads * sizes[HEADS_ROW] > isa->lanes && scratch_size <= p->request.workspace_limit)
         e.scratch_size = scratch_size;
