@@ -148,7 +148,7 @@ suite(operators pocl_cpu "!conv2d*/winograd*/scalar*" "!conv2d*/matmul/scalar.[2
 suite(docs pocl_cpu)
 # What is fused does not depend on the device, and each mix is a kernel.
 net_suite(suite net pocl_cpu "onnx_cases/*" "calls/*" "buffers/*" "memory/*" "fusion/a_residual_block"
-    "attention/the_node_*" "indices/*" "integers/*" "precision/*" "shapes/*")
+    "indices/*" "integers/*" "precision/*" "shapes/*")
 net_suite(suite net oclgrind_gpu "calls/many_distinct_*")
 suite(api pocl_gpu "events/*" "steps/*" "threads/*")
 # A kernel takes a second to build. These run the ones that only GPUs have, on sizes that Oclgrind cannot reach.

@@ -253,7 +253,8 @@ INLINE vec score_keys(const real *query, matrix key, int keys, int size) {
     UNROLLED (level, __builtin_ctz(LANES)) {
         const lane_int bit = (lane_int)(1U << level);
         const ivec odd = (lane_numbers() & bit) != 0;
-        UNROLLED (n, LANES >> (level + 1)) {
+        const int pairs = LANES >> (level + 1);
+        UNROLLED (n, pairs) {
             const vec a = sums[2 * n], b = sums[2 * n + 1];
             sums[n] = choose(odd, b, a) + permute(choose(odd, a, b), lane_numbers() ^ bit);
         }

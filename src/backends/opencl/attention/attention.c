@@ -89,7 +89,7 @@ static snn_status build(table_plan *made) {
                        .group_size = (size_t)items};
     /* A slice is loaded and then multiplied; each query's softmax loops over the lanes thrice, and over a row's items.
      */
-    const double slices = (double)(ceil_div(shape.key_size, slice) + vectors * (block / slice));
+    const double slices = (double)(ceil_div(shape.key_size, slice) + vectors * ceil_div(block, slice));
     const double for_slice = 6 + slice * (2.0 + c.held + (double)(c.down * c.held + block) / items);
     const double for_block = slices * for_slice + (c.held + 1) * (3.0 * width + c.across + 8 + 3.0 * (double)vectors);
     spec.iterations = (double)(ceil_div(shape.keys, block) + 2) * for_block;
