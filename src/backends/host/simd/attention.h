@@ -251,7 +251,7 @@ INLINE vec score_keys(const real *query, matrix key, int keys, int size) {
     }
     /* Each level halves the number of vectors, and the lanes over which a key's sum is spread. */
     UNROLLED (level, __builtin_ctz(LANES)) {
-        const lane_int bit = (lane_int)(1U << level);
+        const lane_int bit = (lane_int)1 << level;
         const ivec odd = (lane_numbers() & bit) != 0;
         const int pairs = LANES >> (level + 1);
         UNROLLED (n, pairs) {
