@@ -68,6 +68,8 @@ endforeach()
 net_suite(suite net host)
 suite(faults host)
 suite(faults pocl_cpu "!tuning/*" "!several_steps/allocations")
+# It opens the device hundreds of times, so it gains from the kernel cache, whose failures it tests too.
+set_tests_properties(test.faults.pocl_cpu PROPERTIES ENVIRONMENT SNN_CACHE_DIR=${programs}/../test-cache/snn)
 suite(api pocl_cpu)
 
 if(EXISTS ${programs}/snn-test-fpga)
@@ -148,6 +150,7 @@ suite(operators pocl_cpu "!conv2d*/winograd*/scalar*" "!conv2d*/matmul/scalar.[2
 suite(docs pocl_cpu)
 # What is fused does not depend on the device, and each mix is a kernel.
 net_suite(suite net pocl_cpu "onnx_cases/*" "calls/*" "buffers/*" "memory/*" "fusion/a_residual_block"
+    "recurrent/sequences_*" "composed/rotary_*" "composed/triangles_*"
     "indices/*" "integers/*" "precision/*" "shapes/*")
 net_suite(suite net oclgrind_gpu "calls/many_distinct_*")
 suite(api pocl_gpu "events/*" "steps/*" "threads/*")

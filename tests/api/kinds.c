@@ -45,6 +45,7 @@ TEST(each_kind_has_its_name_and_its_defaults) {
     CHECK_KIND(RESIZE, resize, resize, RESIZE);
     CHECK_KIND(ROI_ALIGN, roi_align, roi_align, ROI_ALIGN);
     CHECK_KIND(SOFTMAX, softmax, softmax, SOFTMAX);
+    CHECK_KIND(WHERE, where, where, WHERE);
     CHECK_KIND(ATTENTION, attention, attention, ATTENTION);
     assert_string_equal(snn_op_kind_name(0), "unknown");
     assert_string_equal(snn_op_kind_name(SNN_KIND_ATTENTION + 1), "unknown");

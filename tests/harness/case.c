@@ -82,6 +82,7 @@ const char *role_name(snn_arg_role role) {
                                                   "folded_filter",
                                                   "folded_bias",
                                                   "conv_bias",
+                                                  "condition",
                                                   "query",
                                                   "key",
                                                   "value",

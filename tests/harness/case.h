@@ -40,6 +40,7 @@ typedef struct test_case {
         snn_activation_params activation;
         snn_matmul_params matmul;
         snn_binary_params binary;
+        snn_where_params where;
         snn_convert_params convert;
         snn_reduce_params reduce;
         snn_softmax_params softmax;

@@ -23,7 +23,7 @@ typedef struct memory_block {
     const struct model_tensor *source;
     struct deferred_step *recipe, *pending; /* The steps that write it, and those of them that have not run. */
     struct memory_block *waiting, *next_loaded;
-    int loads; /* How often its elements have been made. */
+    size_t loads; /* How often its elements have been made. */
 
     /* From snni_survey(): how many operands of steps it is, and the first and the last of those steps. */
     size_t readers, writers, first, last;
@@ -49,6 +49,7 @@ typedef enum step_kind {
     STEP_COPY, /* It converts too. */
     STEP_ACTIVATION,
     STEP_BINARY,
+    STEP_WHERE,
     STEP_CONV,
     STEP_TRANSPOSED_CONV,
     STEP_MATMUL,
@@ -75,8 +76,8 @@ typedef enum slot {
     SCALE,
     MEAN,
     VARIANCE,
-    INDICES,
-    OUTPUT, /* This and the rest are written. */
+    INDICES, /* Or the condition. */
+    OUTPUT,  /* This and the rest are written. */
     OUTPUT_MEAN,
     OUTPUT_DEVIATION,
     SLOT_COUNT,
@@ -94,6 +95,7 @@ typedef union step_params {
     snn_convert_params copy;
     snn_activation_params activation;
     snn_binary_params binary;
+    snn_where_params where;
     snn_conv2d_params conv;
     snn_matmul_params matmul;
     snn_pool2d_params pool;
@@ -124,6 +126,16 @@ typedef struct step {
 
 static inline bool is_product(const step *s) {
     return s->kind == STEP_CONV || s->kind == STEP_TRANSPOSED_CONV || s->kind == STEP_MATMUL;
+}
+
+static inline bool is_comparison(const step *s) {
+    return s->kind == STEP_BINARY && s->params.binary.kind >= SNN_BINARY_EQUAL &&
+           s->params.binary.kind <= SNN_BINARY_GREATER_OR_EQUAL;
+}
+
+/* Whether another operator can apply it. */
+static inline bool can_fuse(snn_activation_kind kind) {
+    return kind < SNN_ACTIVATION_SIN;
 }
 
 static inline int channel_axis(const step *s) {

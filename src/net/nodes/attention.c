@@ -2,7 +2,7 @@
  * sliding window, or larger heads. Then it is spelt out in plain steps, which store the scores. */
 #include <float.h>
 
-#include "net/nodes/node.h"
+#include "net/nodes/compose.h"
 
 enum { IN_QUERY, IN_KEY, IN_VALUE, IN_MASK, IN_PAST_KEY, IN_PAST_VALUE, IN_LENGTHS };
 enum { OUT_PRESENT_KEY = 1, OUT_PRESENT_VALUE, OUT_SCORES };
@@ -125,12 +125,6 @@ static snn_status attend(graph *g, const attention *a, const view *like, view *y
     return snni_emit(g, &s, like, y);
 }
 
-static snn_status apply(graph *g, snn_activation_kind kind, view *v) {
-    step s = snni_new_step(STEP_ACTIVATION, *v);
-    s.params.activation.activation.kind = kind;
-    return snni_emit(g, &s, NULL, v);
-}
-
 /* Each matrix of `right` serves a group of the heads of `left`. */
 static snn_status multiply_groups(graph *g, view left, view right, double alpha, view *y) {
     const int64_t *sizes = left.sizes, groups = right.sizes[1];
@@ -150,23 +144,17 @@ static snn_status hide(graph *g, view margin, view *scores) {
     TRY(snni_combine_with(g, SNN_BINARY_MIN, 1, &term));
     TRY(snni_combine_with(g, SNN_BINARY_MAX, 0, &term));
     TRY(snni_cast(g, &term, scores->type));
-    TRY(apply(g, SNN_ACTIVATION_LOG, &term));
+    TRY(snni_apply(g, SNN_ACTIVATION_LOG, &term));
     return snni_combine(g, SNN_BINARY_ADD, *scores, term, scores);
 }
 
 /* Numbers the places along an axis of the scores. */
 static snn_status count_along(graph *g, const view *scores, int axis, view *places) {
-    view shape = {.type = SNN_I64, .rank = 4, .sizes = {1, 1, 1, 1}};
-    const int64_t count = shape.sizes[axis] = scores->sizes[axis];
-    if (count > LONGEST_LIST)
-        return UNSUPPORTED("a length is %" PRId64 ", and the most is %d where the scores are stored", count,
-                           LONGEST_LIST);
-    int64_t *numbers = snni_scratch(g, (size_t)count + 1, sizeof *numbers);
-    if (!numbers)
-        return NO_HOST_MEMORY();
-    for (int64_t i = 0; i < count; i++)
-        numbers[i] = i;
-    return snni_constant(g, shape, numbers, places);
+    int order[] = {NEW_AXIS, NEW_AXIS, NEW_AXIS, NEW_AXIS};
+    order[axis] = 0;
+    TRY(snni_count_up(g, scores->sizes[axis], places));
+    *places = snni_permute(*places, 4, order);
+    return SNN_OK;
 }
 
 /* Hides the keys for which `ahead - behind` is less than `-reach`. */
@@ -202,10 +190,8 @@ static snn_status add_masks(graph *g, const attention *a, view *scores) {
 }
 
 static snn_status reduce_rows(graph *g, snn_reduce_kind kind, view scores, double least, view *result) {
-    step s = snni_new_step(STEP_REDUCE, scores);
-    s.params.reduce.kind = kind;
-    s.params.reduce.axes = 1U << 3;
-    TRY(snni_emit(g, &s, NULL, result));
+    *result = scores;
+    TRY(snni_reduce(g, kind, 1U << 3, result));
     return snni_combine_with(g, SNN_BINARY_MAX, least, result);
 }
 
@@ -214,7 +200,7 @@ static snn_status normalise(graph *g, view *scores) {
     view largest, total;
     TRY(reduce_rows(g, SNN_REDUCE_MAX, *scores, scores->type == SNN_F64 ? -DBL_MAX : -FLT_MAX, &largest));
     TRY(snni_combine(g, SNN_BINARY_SUB, *scores, largest, scores));
-    TRY(apply(g, SNN_ACTIVATION_EXP, scores));
+    TRY(snni_apply(g, SNN_ACTIVATION_EXP, scores));
     TRY(reduce_rows(g, SNN_REDUCE_SUM, *scores, 1, &total));
     return snni_combine(g, SNN_BINARY_DIV, *scores, total, scores);
 }
@@ -231,7 +217,7 @@ static snn_status spell_out(const node *n, attention *a, view *y) {
     stages[SCALED] = scores;
     if (a->cap > 0) {
         TRY(snni_combine_with(g, SNN_BINARY_DIV, a->cap, &scores));
-        TRY(apply(g, SNN_ACTIVATION_TANH, &scores));
+        TRY(snni_apply(g, SNN_ACTIVATION_TANH, &scores));
         TRY(snni_combine_with(g, SNN_BINARY_MUL, a->cap, &scores));
     }
     stages[CAPPED] = scores;

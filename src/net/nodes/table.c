@@ -1,20 +1,21 @@
 /* The operators of ONNX that snn has. */
 #include <string.h>
 
-#include "net/nodes/node.h"
+#include "net/nodes/compose.h"
 
 #define WINDOW "s:auto_pad I:kernel_shape I:pads I:strides I:dilations "
 #define REDUCTION "I:axes i:keepdims i:noop_with_empty_axes"
 #define RESIZING                                                                                            \
     "s:mode s:nearest_mode s:coordinate_transformation_mode s:keep_aspect_ratio_policy I:axes i:antialias " \
     "i:exclude_outside f:cubic_coeff_a f:extrapolation_value"
+#define RECURRENT "s:direction s:activations F:activation_alpha F:activation_beta f:clip i:hidden_size i:layout "
 
 // clang-format off
+#define COMPOUND(kind, function) {kind, snni_node_compound_reduce, REDUCE_##function, 1, 2, 1, 0x2, REDUCTION, 0}
 #define ACTIVATION(kind, function, attributes) {kind, snni_node_activation, SNN_ACTIVATION_##function, 1, 1, 1, 0, attributes, 0}
 #define BINARY(kind, function, least, most) {kind, snni_node_binary, SNN_BINARY_##function, least, most, 1, 0, "", 0}
 #define REDUCE(kind, function) {kind, snni_node_reduce, SNN_REDUCE_##function, 1, 2, 1, 0x2, REDUCTION, 0}
-#define FORMULA(kind, formula, inputs, attributes) \
-    {kind, snni_node_formula, FORMULA_##formula, inputs, inputs, 1, 0, attributes, ONLY_FOLDS}
+#define BITWISE(kind, function) {kind, snni_node_binary, SNN_BINARY_##function, 2, 2, 1, 0, "", ONLY_INTEGERS}
 
 static const onnx_operator operators[] = {
     ACTIVATION("Abs", ABS, ""),
@@ -32,6 +33,21 @@ static const onnx_operator operators[] = {
     ACTIVATION("Softplus", SOFTPLUS, ""),
     ACTIVATION("Sqrt", SQRT, ""),
     ACTIVATION("Tanh", TANH, ""),
+    ACTIVATION("Sin", SIN, ""),
+    ACTIVATION("Cos", COS, ""),
+    ACTIVATION("Tan", TAN, ""),
+    ACTIVATION("Asin", ASIN, ""),
+    ACTIVATION("Acos", ACOS, ""),
+    ACTIVATION("Atan", ATAN, ""),
+    ACTIVATION("Sinh", SINH, ""),
+    ACTIVATION("Cosh", COSH, ""),
+    ACTIVATION("Asinh", ASINH, ""),
+    ACTIVATION("Acosh", ACOSH, ""),
+    ACTIVATION("Atanh", ATANH, ""),
+    ACTIVATION("Ceil", CEIL, ""),
+    ACTIVATION("Round", ROUND, ""),
+    ACTIVATION("Sign", SIGN, ""),
+    {"Reciprocal", snni_node_reciprocal, 0, 1, 1, 1, 0, "", 0},
     {"Gelu", snni_node_gelu, 0, 1, 1, 1, 0, "s:approximate", 0},
     {"Clip", snni_node_clip, 0, 1, 3, 1, 0, "f:min f:max", 0},
     {"PRelu", snni_node_prelu, 0, 2, 2, 1, 0, "", 0},
@@ -44,6 +60,25 @@ static const onnx_operator operators[] = {
     BINARY("Min", MIN, 1, ANY_COUNT),
     BINARY("Max", MAX, 1, ANY_COUNT),
     BINARY("Sum", ADD, 1, ANY_COUNT),
+    {"Mod", snni_node_mod, 0, 2, 2, 1, 0, "i:fmod", 0},
+
+    BINARY("Equal", EQUAL, 2, 2),
+    BINARY("Less", LESS, 2, 2),
+    BINARY("LessOrEqual", LESS_OR_EQUAL, 2, 2),
+    BINARY("Greater", GREATER, 2, 2),
+    BINARY("GreaterOrEqual", GREATER_OR_EQUAL, 2, 2),
+    {"IsNaN", snni_node_is_nan, 0, 1, 1, 1, 0, "", 0},
+    {"IsInf", snni_node_is_inf, 0, 1, 1, 1, 0, "i:detect_negative i:detect_positive", 0},
+    {"Not", snni_node_not, 0, 1, 1, 1, 0, "", 0},
+    {"Where", snni_node_where, 0, 3, 3, 1, 0, "", 0},
+    BITWISE("And", AND),
+    BITWISE("Or", OR),
+    BITWISE("Xor", XOR),
+    BITWISE("BitwiseAnd", AND),
+    BITWISE("BitwiseOr", OR),
+    BITWISE("BitwiseXor", XOR),
+    {"BitwiseNot", snni_node_bitwise_not, 0, 1, 1, 1, 0, "", ONLY_INTEGERS},
+    {"BitShift", snni_node_shift, 0, 2, 2, 1, 0, "s:direction", ONLY_INTEGERS},
 
     {"Conv", snni_node_conv, 0, 2, 3, 1, 0, WINDOW "i:group", 0},
     {"ConvTranspose", snni_node_conv_transpose, 0, 2, 3, 1, 0, WINDOW "i:group I:output_padding I:output_shape", 0},
@@ -68,6 +103,32 @@ static const onnx_operator operators[] = {
     {"InstanceNormalization", snni_node_instance_norm, 0, 3, 3, 1, 0, "f:epsilon", 0},
     {"LRN", snni_node_lrn, 0, 1, 1, 1, 0, "i:size f:alpha f:beta f:bias", 0},
 
+    {"RMSNormalization", snni_node_rms_norm, 0, 2, 2, 1, 0, "i:axis f:epsilon i:stash_type", 0},
+    /* This one is ONNX Runtime's own, though in ONNX's domain. */
+    {"SimplifiedLayerNormalization", snni_node_rms_norm, 0, 2, 2, 2, 0, "i:axis f:epsilon i:stash_type", 0},
+    {"GroupNormalization", snni_node_group_norm, 0, 3, 3, 1, 0, "i:num_groups f:epsilon i:stash_type", 0},
+    {"MeanVarianceNormalization", snni_node_mean_variance_norm, 0, 1, 1, 1, 0, "I:axes f:epsilon", 0},
+    {"LpNormalization", snni_node_lp_norm, 0, 1, 1, 1, 0, "i:axis i:p", 0},
+    {"LpPool", snni_node_lp_pool, SNN_POOL_AVERAGE, 1, 1, 1, 0, WINDOW "i:ceil_mode i:p", 0},
+    {"GlobalLpPool", snni_node_global_lp_pool, 0, 1, 1, 1, 0, "i:p", 0},
+    COMPOUND("ReduceL1", L1),
+    COMPOUND("ReduceL2", L2),
+    COMPOUND("ReduceSumSquare", SUM_SQUARE),
+    COMPOUND("ReduceLogSum", LOG_SUM),
+    COMPOUND("ReduceLogSumExp", LOG_SUM_EXP),
+    {"Mean", snni_node_mean, 0, 1, ANY_COUNT, 1, 0, "", 0},
+    {"CumSum", snni_node_cum_sum, 0, 2, 2, 1, 0x2, "i:exclusive i:reverse", 0},
+    {"Softsign", snni_node_softsign, 0, 1, 1, 1, 0, "", 0},
+    {"Selu", snni_node_selu, 0, 1, 1, 1, 0, "f:alpha f:gamma", 0},
+    {"Celu", snni_node_celu, 0, 1, 1, 1, 0, "f:alpha", 0},
+    {"Mish", snni_node_mish, 0, 1, 1, 1, 0, "", 0},
+    {"Swish", snni_node_swish, 0, 1, 1, 1, 0, "f:alpha", 0},
+    {"Einsum", snni_node_einsum, 0, 1, ANY_COUNT, 1, 0, "s:equation", 0},
+    {"RotaryEmbedding", snni_node_rotary, 0, 3, 4, 1, 0, "i:interleaved i:num_heads i:rotary_embedding_dim", 0},
+    {"RNN", snni_node_recurrent, CELL_RNN, 3, 6, 2, 0, RECURRENT, 0},
+    {"GRU", snni_node_recurrent, CELL_GRU, 3, 6, 2, 0, RECURRENT "i:linear_before_reset", 0},
+    {"LSTM", snni_node_recurrent, CELL_LSTM, 3, 8, 3, 0, RECURRENT "i:input_forget", 0},
+
     {"Identity", snni_node_identity, 0, 1, 1, 1, 0, "", 0},
     {"Dropout", snni_node_dropout, 0, 1, 3, 2, 0x4, "f:ratio i:seed", 0},
     {"Reshape", snni_node_reshape, 0, 2, 2, 1, 0x2, "i:allowzero", 0},
@@ -83,6 +144,15 @@ static const onnx_operator operators[] = {
     {"Pad", snni_node_pad, 0, 1, 4, 1, 0xe, "s:mode I:pads f:value", 0},
     {"Gather", snni_node_gather, 0, 2, 2, 1, 0, "i:axis", 0},
     {"ScatterND", snni_node_scatter, 0, 3, 3, 1, 0, "s:reduction", 0},
+    {"GatherND", snni_node_gather_nd, 0, 2, 2, 1, 0, "i:batch_dims", 0},
+    {"GatherElements", snni_node_gather_elements, 0, 2, 2, 1, 0, "i:axis", 0},
+    {"ScatterElements", snni_node_scatter_elements, 0, 3, 3, 1, 0, "i:axis s:reduction", 0},
+    {"Scatter", snni_node_scatter_elements, 0, 3, 3, 1, 0, "i:axis", 0},
+    {"Tile", snni_node_tile, 0, 2, 2, 1, 0x2, "", 0},
+    {"CenterCropPad", snni_node_center_crop_pad, 0, 2, 2, 1, 0x2, "I:axes", 0},
+    {"Trilu", snni_node_trilu, 0, 1, 2, 1, 0x2, "i:upper", 0},
+    {"EyeLike", snni_node_eye_like, 0, 1, 1, 1, 0, "i:dtype i:k", READS_SIZES},
+    {"CastLike", snni_node_cast_like, 0, 2, 2, 1, 0, "i:saturate s:round_mode", 0},
     {"DepthToSpace", snni_node_depth_to_space, 0, 1, 1, 1, 0, "i:blocksize s:mode", 0},
     {"SpaceToDepth", snni_node_space_to_depth, 0, 1, 1, 1, 0, "i:blocksize s:mode", 0},
     {"Resize", snni_node_resize, 0, 1, 4, 1, 0xe, RESIZING, 0},
@@ -96,13 +166,16 @@ static const onnx_operator operators[] = {
     {"Size", snni_node_size, 0, 1, 1, 1, 0, "", READS_SIZES},
     {"Range", snni_node_range, 0, 3, 3, 1, 0x7, "i:stash_type", 0},
     {"ReduceProd", snni_node_reduce_prod, 0, 1, 2, 1, 0x2, REDUCTION, ONLY_FOLDS},
-    FORMULA("Equal", EQUAL, 2, ""),
-    FORMULA("Less", LESS, 2, ""),
-    FORMULA("Greater", GREATER, 2, ""),
-    FORMULA("Not", NOT, 1, ""),
-    FORMULA("Where", WHERE, 3, ""),
-    FORMULA("Mod", MOD, 2, "i:fmod"),
-    FORMULA("Ceil", CEIL, 1, ""),
+};
+
+/* ONNX Runtime's, in the domain com.microsoft. */
+static const onnx_operator microsoft_operators[] = {
+    {"SkipLayerNormalization", snni_node_skip_norm, 1, 3, 5, 4, 0, "f:epsilon", 0},
+    {"SkipSimplifiedLayerNormalization", snni_node_skip_norm, 2, 3, 4, 4, 0, "f:epsilon", 0},
+    {"Gelu", snni_node_bias_gelu, SNN_ACTIVATION_GELU, 1, 1, 1, 0, "", 0},
+    {"BiasGelu", snni_node_bias_gelu, SNN_ACTIVATION_GELU, 2, 2, 1, 0, "", 0},
+    {"FastGelu", snni_node_bias_gelu, SNN_ACTIVATION_GELU_TANH, 1, 2, 1, 0, "", 0},
+    {"QuickGelu", snni_node_swish, 1, 1, 1, 1, 0, "f:alpha", 0},
 };
 // clang-format on
 
@@ -110,5 +183,8 @@ const onnx_operator *snni_find_operator(const model_node *source) {
     for (size_t i = 0; !*source->domain && i < COUNT_OF(operators); i++)
         if (strcmp(operators[i].kind, source->kind) == 0)
             return &operators[i];
+    for (size_t i = 0; strcmp(source->domain, "com.microsoft") == 0 && i < COUNT_OF(microsoft_operators); i++)
+        if (strcmp(microsoft_operators[i].kind, source->kind) == 0)
+            return &microsoft_operators[i];
     return NULL;
 }
