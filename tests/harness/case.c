@@ -82,7 +82,12 @@ const char *role_name(snn_arg_role role) {
                                                   "folded_filter",
                                                   "folded_bias",
                                                   "conv_bias",
-                                                  "condition"};
+                                                  "condition",
+                                                  "query",
+                                                  "key",
+                                                  "value",
+                                                  "mask",
+                                                  "key_lengths"};
     return names[role];
 }
 
