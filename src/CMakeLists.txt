@@ -23,13 +23,13 @@ target_compile_definitions(snn_objects PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(snn_objects PRIVATE snn_opencl_headers snn_xxhash)
 include(backends/host/flags.cmake)
 
-# Only `host` has loops that gain from -O3. Elsewhere it unrolls every loop over axes, and makes the library larger. What
-# runs only while a device opens or a kernel is chosen is built for size.
+# Only `host` has loops that gain from -O3. Elsewhere it unrolls every loop over axes, which is a tenth of the library.
+# The rest is built for size, but for what each run or each change of shapes goes through.
 list(FILTER sources EXCLUDE REGEX ^backends/host/)
 foreach(source ${sources} ${in_both})
-    set(level -O2)
-    if(source MATCHES "^(store|backends/(xclbin|cl_runtime/setup|opencl))/" AND NOT source MATCHES "/stage[.]c$")
-        set(level -Os)
+    set(level -Os)
+    if(source MATCHES "^base/|/(algorithm|check|lower|matmul|op|plan|queue|region|run|stage|steps)[.]c$")
+        set(level -O2)
     endif()
     set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>)
 endforeach()

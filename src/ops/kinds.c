@@ -20,12 +20,15 @@ typedef struct form {
 } form;
 
 // clang-format off
+static const snn_conv2d_params conv2d_defaults = SNN_CONV2D_PARAMS_INIT;
+static const snn_gradient_params gradient_defaults = SNN_GRADIENT_PARAMS_INIT;
+
 // NOLINTBEGIN(bugprone-macro-parentheses): these are types and initialisers
-#define FORM(name, params, INIT) \
-    {&snni_##name##_type, &(const params)INIT, offsetof(params, options) + sizeof(snn_op_options), sizeof(params)}
+#define SIZES(params) offsetof(params, options) + sizeof(snn_op_options), sizeof(params)
+#define FORM(name, params, INIT) {&snni_##name##_type, &(const params)INIT, SIZES(params)}
 // NOLINTEND(bugprone-macro-parentheses)
-#define CONV(name) FORM(name, snn_conv2d_params, SNN_CONV2D_PARAMS_INIT)
-#define GRADIENT(name) FORM(name##_gradient, snn_gradient_params, SNN_GRADIENT_PARAMS_INIT)
+#define CONV(name) {&snni_##name##_type, &conv2d_defaults, SIZES(snn_conv2d_params)}
+#define GRADIENT(name) {&snni_##name##_gradient_type, &gradient_defaults, SIZES(snn_gradient_params)}
 
 static const struct {
     form forward, gradient;
