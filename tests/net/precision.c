@@ -185,6 +185,12 @@ TEST(a_chosen_mask_reaches_the_softmax_in_f32) {
                  NULL, VALUES(1));
 }
 
+TEST(a_large_fill_stays_finite) {
+    const pb mask = JOIN(SCALAR("fill", -1e9F), NODE("Less", "x,2", "c"));
+    check_values(SNN_F16, ROWS(mask, NODE("Where", "c,fill,x", "a"), NODE("ReduceMax", "a", "y")), NULL, VALUES(1));
+    check_values(SNN_F16, ROWS(mask, NODE("Where", "c,x,fill", "a"), NODE("Mul", "a,x", "y")), NULL, VALUES(0, 3));
+}
+
 TEST(a_sum_of_exponentials_is_kept_in_f32) {
     check_values(
         SNN_F16,

@@ -1,18 +1,20 @@
 /* f16 cannot hold the square of 256 or the exponential of 12, nor a small epsilon; and neither 16-bit type holds a
  * large score or a coordinate closely enough. So two kinds of inner tensor are stored in f32:
  *
- *   A power, an exponential or a wide integer, and what is computed from it, until it is bounded or applied to a
- *   larger tensor.
+ *   A power, an exponential, a wide integer or a choice of a large number, and what is computed from it, until it is
+ *   bounded or applied to a larger tensor.
  *   What feeds a sum of those, a softmax, a normalisation, a divisor, a logarithm, a rounding to integers, a box, a
  *   comparison, a remainder, a sign, or a trigonometric or hyperbolic function, back to the product that made it.
  *
  * The factors of a product keep their type, which tensor cores need, unless they are powers or exponentials.
  */
+#include <math.h>
+
 #include "net/passes/passes.h"
 
 enum {
     STEEP = 1,    /* the first kind, from a power or an exponential */
-    LARGE = 2,    /* the first kind, from an integer or through a product */
+    LARGE = 2,    /* the first kind, from an integer or a choice, or through a product */
     DELICATE = 4, /* the second kind */
     FACTOR = 8,
     REDUCED = 16,
@@ -78,8 +80,16 @@ static unsigned range_of_binary(const step *s) {
     return has(x, STEEP | LARGE) | has(y, STEEP | LARGE);
 }
 
+/* A mask is often filled with a number that f16 would make infinite, and then NaN in a product with 0. */
+static unsigned range_of_choice(graph *g, const view *v) {
+    double fill;
+    if (g->options.storage == SNN_F16 && snni_is_scalar(g, v, &fill) && isfinite(fill) && fabs(fill) > 65504)
+        return LARGE;
+    return has(v, STEEP | LARGE);
+}
+
 /* Gives the bits of the first kind for a step's output. */
-static unsigned range_of(step *s) {
+static unsigned range_of(graph *g, step *s) {
     const snn_activation_kind last = last_function(s);
     const view *x = &s->slots[INPUT];
     if (last == SNN_ACTIVATION_EXP || last == SNN_ACTIVATION_SINH || last == SNN_ACTIVATION_COSH)
@@ -96,7 +106,7 @@ static unsigned range_of(step *s) {
     if (s->kind == STEP_COPY && (x->type == SNN_I32 || x->type == SNN_I64))
         return LARGE;
     if (s->kind == STEP_WHERE)
-        return has(x, STEEP | LARGE) | has(&s->slots[OTHER], STEEP | LARGE);
+        return range_of_choice(g, x) | range_of_choice(g, &s->slots[OTHER]);
     return s->kind == STEP_BINARY ? range_of_binary(s) : has(x, STEEP | LARGE);
 }
 
@@ -129,7 +139,7 @@ void snni_keep_precision(graph *g) {
     for (size_t n = g->step_count; n-- > 0;)
         mark_uses(&g->steps[n]);
     for (size_t n = 0; n < g->step_count; n++)
-        mark(&g->steps[n].slots[OUTPUT], range_of(&g->steps[n]));
+        mark(&g->steps[n].slots[OUTPUT], range_of(g, &g->steps[n]));
     for (size_t n = g->step_count; n-- > 0;)
         mark_delicate(&g->steps[n]);
     for (size_t n = 0; n < g->step_count; n++) {
