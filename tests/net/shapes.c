@@ -1,4 +1,5 @@
 /* snn_net_reshape() and snn_net_clone(). */
+#include <math.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -68,6 +69,28 @@ TEST(sizes_grow_shrink_and_vanish) {
     check_reshaped(net, image_example(0, 4, 4));
     check_reshaped(net, image_example(1, 1, 1));
     check_reshaped(net, image_example(1, 8, 8));
+    snn_net_release(net);
+}
+
+/* As PyTorch exports it, but each position sees only those before it. So the first has a softmax of NaN. */
+static pb causal_model(void) {
+    return MODEL(IN("x", "length,8"), SCALAR("0", 0), SCALAR("1", 1), SCALAR("hidden", -INFINITY),
+                 NODE("Transpose", "x", "keys"), NODE("MatMul", "x,keys", "scores"), NODE("Shape", "scores", "sizes"),
+                 NODE("Expand", "1,sizes", "ones"), NODE("Trilu", "ones", "later"), NODE("Equal", "later,0", "seen"),
+                 NODE("Where", "seen,0,hidden", "mask"), NODE("Add", "scores,mask", "masked"),
+                 NODE("Softmax", "masked", "shares"), NODE("IsNaN", "shares", "empty"),
+                 NODE("Where", "empty,0,shares", "weights"), NODE("MatMul", "weights,x", "y"), OUT("y"));
+}
+
+TEST(a_causal_mask_follows_the_length) {
+    snn_net *net = compile_for(causal_model(), snn_tensor_2d(SNN_F32, 1, 8));
+    const int64_t lengths[] = {5, 40, 2};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        example e = make_example_at(causal_model(), 1, (const int64_t[SNN_MAX_RANK]){lengths[i]});
+        for (size_t k = 0; k < 8; k++)
+            CHECK(element_of(e.outputs, k) == 0 && element_of(e.outputs, 8 + k) == element_of(e.inputs, k));
+        check_reshaped(net, e);
+    }
     snn_net_release(net);
 }
 
