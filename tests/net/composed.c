@@ -157,7 +157,8 @@ TEST(tiles_crops_and_casts) {
     GIVES(REALS("5,2", 0, 0, 1, 2, 4, 5, 0, 0, 0, 0), "CenterCropPad", NOTHING, ONE_TO_SIX, LONGS("2", 5, 2));
     GIVES(REALS("2,1", 2, 5), "CenterCropPad", ints_attribute("axes", "-1"), ONE_TO_SIX, LONGS("1", 1));
     GIVES(INTS("2", -1, 2), "CastLike", NOTHING, REALS("2", -1.5F, 2.5F), EMPTY(ONNX_INT32, "0"));
-    UNSUPPORTED(TRY_NODE("CastLike", NOTHING, ONE_TO_SIX, EMPTY(ONNX_UINT8, "0")), "uint8 or bool");
+    GIVES(onnx_tensor(ONNX_UINT8, "2", raw_data(ELEMENTS(uint8_t, 0, 2))), "CastLike", NOTHING, REALS("2", 0.5F, 2.5F),
+          EMPTY(ONNX_UINT8, "0"));
 }
 
 TEST(triangles_and_diagonals) {

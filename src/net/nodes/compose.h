@@ -48,7 +48,7 @@ translator snni_node_lp_pool;
 /* einsum.c, recurrent.c and rotary.c */
 translator snni_node_einsum, snni_node_recurrent, snni_node_rotary;
 /* moves.c */
-translator snni_node_tile, snni_node_center_crop_pad, snni_node_trilu, snni_node_eye_like, snni_node_cast_like;
+translator snni_node_tile, snni_node_center_crop_pad, snni_node_trilu, snni_node_eye_like;
 /* indices.c */
 translator snni_node_gather_nd, snni_node_gather_elements, snni_node_scatter_elements;
 

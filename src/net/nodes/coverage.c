@@ -138,6 +138,10 @@ static snn_status check_absent(survey *s, const model_node *source) {
     return SNN_OK;
 }
 
+static bool reads_elements(const onnx_operator *op, size_t input) {
+    return !(op->flags & (input == 0 ? READS_SIZES : READS_TYPE));
+}
+
 static snn_status check_node(survey *s, const model_node *source) {
     const onnx_operator *op = snni_find_operator(source);
     if (!op)
@@ -153,7 +157,7 @@ static snn_status check_node(survey *s, const model_node *source) {
         if (source->inputs[i] == NO_VALUE)
             continue;
         const model_value *v = &s->model->values[source->inputs[i]];
-        known &= s->known[source->inputs[i]];
+        known &= s->known[source->inputs[i]] || !reads_elements(op, i);
         if (v->bad_type && v->producer == NO_VALUE)
             snni_add_gap(&s->gaps, "node", source->name, "the type %s", v->bad_type);
     }
@@ -161,7 +165,7 @@ static snn_status check_node(survey *s, const model_node *source) {
         lacks(s, source, "the operator, but for constants and sizes");
     for (size_t i = 0; i < source->output_count; i++)
         if (source->outputs[i] != NO_VALUE)
-            s->known[source->outputs[i]] = known || op->flags & READS_SIZES;
+            s->known[source->outputs[i]] = known;
     return SNN_OK;
 }
 
@@ -174,8 +178,8 @@ static void find_settings(survey *s) {
         bool wanted = false;
         for (size_t i = 0; i < source->output_count; i++)
             wanted |= source->outputs[i] != NO_VALUE && s->known[source->outputs[i]];
-        for (size_t i = 0; op && !(op->flags & READS_SIZES) && i < source->input_count; i++)
-            if (source->inputs[i] != NO_VALUE && (wanted || (i < 8 && op->settings >> i & 1)))
+        for (size_t i = 0; op && i < source->input_count; i++)
+            if (source->inputs[i] != NO_VALUE && reads_elements(op, i) && (wanted || (i < 8 && op->settings >> i & 1)))
                 s->known[source->inputs[i]] = true;
     }
     for (size_t i = 0; i < model->input_count; i++)

@@ -1,6 +1,7 @@
 /* Nodes that work element by element. */
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "net/nodes/node.h"
 
@@ -238,4 +239,37 @@ snn_status snni_node_cast(const node *n, view *y) {
         return compare_with_zero(n->g, SNN_BINARY_NOT_EQUAL, n->x, y);
     *y = n->x;
     return snni_cast(n->g, y, snni_cast_target(to));
+}
+
+/* A view holds a bool as a u8, so this follows a value of u8 back to the node or the input that gave it its type. */
+static snn_status holds_bools(const snn_model *model, size_t value, bool *is_bool) {
+    while (model->values[value].producer != NO_VALUE) {
+        const model_node *source = &model->nodes[model->values[value].producer];
+        const int64_t named = snni_int(source, "to", snni_int(source, "dtype", 0));
+        if (named || source->op->flags & GIVES_BOOL) {
+            *is_bool = !named || named == CAST_TO_BOOL;
+            return SNN_OK;
+        }
+        if (source->input_count == 0 || strcmp(source->kind, "ConstantOfShape") == 0)
+            break;
+        value = source->inputs[source->op->flags & READS_TYPE || strcmp(source->kind, "Where") == 0];
+    }
+    for (size_t i = 0; i < model->input_count; i++) {
+        if (model->inputs[i].value == value) {
+            *is_bool = model->inputs[i].port.is_bool;
+            return SNN_OK;
+        }
+    }
+    return UNSUPPORTED("the target has the type of the constant '%s', in which snn does not tell uint8 from bool; "
+                       "use a Cast",
+                       model->values[value].name);
+}
+
+snn_status snni_node_cast_like(const node *n, view *y) {
+    const snn_type type = snni_input(n, 1).type;
+    bool is_bool = false;
+    if (type == SNN_U8)
+        TRY(holds_bools(n->g->model, n->source->inputs[1], &is_bool));
+    *y = n->x;
+    return is_bool ? compare_with_zero(n->g, SNN_BINARY_NOT_EQUAL, n->x, y) : snni_cast(n->g, y, type);
 }

@@ -231,11 +231,3 @@ snn_status snni_node_eye_like(const node *n, view *y) {
     TRY(snni_scalar(n->g, type, 1, &one));
     return snni_take(n->g, snni_insert_axis(one, 0), 0, indices, y);
 }
-
-snn_status snni_node_cast_like(const node *n, view *y) {
-    const snn_type type = snni_input(n, 1).type;
-    if (type == SNN_U8)
-        return UNSUPPORTED("the target is uint8 or bool, which snn does not tell apart; use a Cast");
-    *y = n->x;
-    return snni_cast(n->g, y, type);
-}

@@ -21,7 +21,9 @@ enum {
     ANY_COUNT = 255,
     ONLY_FOLDS = 1,  /* It is there for shape arithmetic, and takes only what is known at compile time. */
     READS_SIZES = 2, /* It needs its input's sizes alone. */
-    ONLY_INTEGERS = 4
+    ONLY_INTEGERS = 4,
+    READS_TYPE = 8, /* It needs its second input's type alone. */
+    GIVES_BOOL = 16
 };
 
 typedef struct onnx_operator {
@@ -97,7 +99,7 @@ snn_status snni_require_indices(graph *g, view indices, int64_t least, int64_t m
 /* elementwise.c */
 translator snni_node_activation, snni_node_gelu, snni_node_clip, snni_node_binary, snni_node_prelu, snni_node_cast,
     snni_node_reciprocal, snni_node_mod, snni_node_shift, snni_node_bitwise_not, snni_node_not, snni_node_is_nan,
-    snni_node_is_inf, snni_node_where;
+    snni_node_is_inf, snni_node_where, snni_node_cast_like;
 /* windows.c */
 translator snni_node_conv, snni_node_conv_transpose, snni_node_pool;
 /* products.c */

@@ -15,6 +15,7 @@
 #define ACTIVATION(kind, function, attributes) {kind, snni_node_activation, SNN_ACTIVATION_##function, 1, 1, 1, 0, attributes, 0}
 #define BINARY(kind, function, least, most) {kind, snni_node_binary, SNN_BINARY_##function, least, most, 1, 0, "", 0}
 #define REDUCE(kind, function) {kind, snni_node_reduce, SNN_REDUCE_##function, 1, 2, 1, 0x2, REDUCTION, 0}
+#define PREDICATE(kind, function, flags) {kind, snni_node_binary, SNN_BINARY_##function, 2, 2, 1, 0, "", GIVES_BOOL | (flags)}
 #define BITWISE(kind, function) {kind, snni_node_binary, SNN_BINARY_##function, 2, 2, 1, 0, "", ONLY_INTEGERS}
 
 static const onnx_operator operators[] = {
@@ -62,18 +63,18 @@ static const onnx_operator operators[] = {
     BINARY("Sum", ADD, 1, ANY_COUNT),
     {"Mod", snni_node_mod, 0, 2, 2, 1, 0, "i:fmod", 0},
 
-    BINARY("Equal", EQUAL, 2, 2),
-    BINARY("Less", LESS, 2, 2),
-    BINARY("LessOrEqual", LESS_OR_EQUAL, 2, 2),
-    BINARY("Greater", GREATER, 2, 2),
-    BINARY("GreaterOrEqual", GREATER_OR_EQUAL, 2, 2),
-    {"IsNaN", snni_node_is_nan, 0, 1, 1, 1, 0, "", 0},
-    {"IsInf", snni_node_is_inf, 0, 1, 1, 1, 0, "i:detect_negative i:detect_positive", 0},
-    {"Not", snni_node_not, 0, 1, 1, 1, 0, "", 0},
+    PREDICATE("Equal", EQUAL, 0),
+    PREDICATE("Less", LESS, 0),
+    PREDICATE("LessOrEqual", LESS_OR_EQUAL, 0),
+    PREDICATE("Greater", GREATER, 0),
+    PREDICATE("GreaterOrEqual", GREATER_OR_EQUAL, 0),
+    {"IsNaN", snni_node_is_nan, 0, 1, 1, 1, 0, "", GIVES_BOOL},
+    {"IsInf", snni_node_is_inf, 0, 1, 1, 1, 0, "i:detect_negative i:detect_positive", GIVES_BOOL},
+    {"Not", snni_node_not, 0, 1, 1, 1, 0, "", GIVES_BOOL},
     {"Where", snni_node_where, 0, 3, 3, 1, 0, "", 0},
-    BITWISE("And", AND),
-    BITWISE("Or", OR),
-    BITWISE("Xor", XOR),
+    PREDICATE("And", AND, ONLY_INTEGERS),
+    PREDICATE("Or", OR, ONLY_INTEGERS),
+    PREDICATE("Xor", XOR, ONLY_INTEGERS),
     BITWISE("BitwiseAnd", AND),
     BITWISE("BitwiseOr", OR),
     BITWISE("BitwiseXor", XOR),
@@ -149,7 +150,7 @@ static const onnx_operator operators[] = {
     {"CenterCropPad", snni_node_center_crop_pad, 0, 2, 2, 1, 0x2, "I:axes", 0},
     {"Trilu", snni_node_trilu, 0, 1, 2, 1, 0x2, "i:upper", 0},
     {"EyeLike", snni_node_eye_like, 0, 1, 1, 1, 0, "i:dtype i:k", READS_SIZES},
-    {"CastLike", snni_node_cast_like, 0, 2, 2, 1, 0, "i:saturate s:round_mode", 0},
+    {"CastLike", snni_node_cast_like, 0, 2, 2, 1, 0, "i:saturate s:round_mode", READS_TYPE},
     {"DepthToSpace", snni_node_depth_to_space, 0, 1, 1, 1, 0, "i:blocksize s:mode", 0},
     {"SpaceToDepth", snni_node_space_to_depth, 0, 1, 1, 1, 0, "i:blocksize s:mode", 0},
     {"Resize", snni_node_resize, 0, 1, 4, 1, 0xe, RESIZING, 0},
