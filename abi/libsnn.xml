@@ -6,6 +6,8 @@
     <elf-symbol name='snn_activation_name' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_algorithm_name' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_arg_at' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_attention_create' version='SNN_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_attention_infer' version='SNN_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_batch_norm_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_batch_norm_fold_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_batch_norm_gradient_create' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -123,6 +125,8 @@
     <elf-symbol name='snn_type_name' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_type_size' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_version' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_where_create' version='SNN_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='snn_where_infer' version='SNN_1.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_xclbin_check' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_xclbin_get_info' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='snn_xclbin_get_kernel' version='SNN_1.0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -875,6 +879,20 @@
       <enumerator name='SNN_ACTIVATION_NEG' value='17'/>
       <enumerator name='SNN_ACTIVATION_ABS' value='18'/>
       <enumerator name='SNN_ACTIVATION_ERF' value='19'/>
+      <enumerator name='SNN_ACTIVATION_SIN' value='20'/>
+      <enumerator name='SNN_ACTIVATION_COS' value='21'/>
+      <enumerator name='SNN_ACTIVATION_TAN' value='22'/>
+      <enumerator name='SNN_ACTIVATION_ASIN' value='23'/>
+      <enumerator name='SNN_ACTIVATION_ACOS' value='24'/>
+      <enumerator name='SNN_ACTIVATION_ATAN' value='25'/>
+      <enumerator name='SNN_ACTIVATION_SINH' value='26'/>
+      <enumerator name='SNN_ACTIVATION_COSH' value='27'/>
+      <enumerator name='SNN_ACTIVATION_ASINH' value='28'/>
+      <enumerator name='SNN_ACTIVATION_ACOSH' value='29'/>
+      <enumerator name='SNN_ACTIVATION_ATANH' value='30'/>
+      <enumerator name='SNN_ACTIVATION_CEIL' value='31'/>
+      <enumerator name='SNN_ACTIVATION_ROUND' value='32'/>
+      <enumerator name='SNN_ACTIVATION_SIGN' value='33'/>
       <enumerator name='SNN_ACTIVATION_MAX_ENUM' value='2147483647'/>
     </enum-decl>
     <enum-decl name='snn_algorithm' id='a5a2ef87'>
@@ -917,6 +935,12 @@
       <enumerator name='SNN_ARG_FOLDED_FILTER' value='23'/>
       <enumerator name='SNN_ARG_FOLDED_BIAS' value='24'/>
       <enumerator name='SNN_ARG_CONV_BIAS' value='25'/>
+      <enumerator name='SNN_ARG_CONDITION' value='26'/>
+      <enumerator name='SNN_ARG_QUERY' value='27'/>
+      <enumerator name='SNN_ARG_KEY' value='28'/>
+      <enumerator name='SNN_ARG_VALUE' value='29'/>
+      <enumerator name='SNN_ARG_MASK' value='30'/>
+      <enumerator name='SNN_ARG_KEY_LENGTHS' value='31'/>
       <enumerator name='SNN_ARG_MAX_ENUM' value='2147483647'/>
     </enum-decl>
     <enum-decl name='snn_math' id='aa74ba60'>
@@ -1050,6 +1074,60 @@
       <parameter type-id='cbe74d01' name='forward'/>
       <parameter type-id='e0fd0db5' name='params'/>
       <parameter type-id='80d2d6e8' name='op'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='attention.c' language='LANG_C11'>
+    <class-decl name='snn_attention_params' size-in-bits='9216' is-struct='yes' visibility='default' id='07ca9ac6'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='query' type-id='9c0e5157' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1472'>
+        <var-decl name='key' type-id='9c0e5157' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2880'>
+        <var-decl name='value' type-id='9c0e5157' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='4288'>
+        <var-decl name='mask' type-id='9c0e5157' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='5696'>
+        <var-decl name='key_lengths' type-id='9c0e5157' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='7104'>
+        <var-decl name='output' type-id='9c0e5157' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='8512'>
+        <var-decl name='scale' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='8576'>
+        <var-decl name='causal_offset' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='8640'>
+        <var-decl name='causal' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='8672'>
+        <var-decl name='propagate_nan' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='8704'>
+        <var-decl name='options' type-id='7387044c' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='snn_attention_params' type-id='07ca9ac6' id='335b190f'/>
+    <qualified-type-def type-id='335b190f' const='yes' id='cbab5fbf'/>
+    <pointer-type-def type-id='cbab5fbf' size-in-bits='64' id='33c7778f'/>
+    <function-decl name='snn_attention_create' mangled-name='snn_attention_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_attention_create@@SNN_1.1'>
+      <parameter type-id='f892e3e9' name='device'/>
+      <parameter type-id='33c7778f' name='params'/>
+      <parameter type-id='80d2d6e8' name='op'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_attention_infer' mangled-name='snn_attention_infer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_attention_infer@@SNN_1.1'>
+      <parameter type-id='33c7778f' name='params'/>
+      <parameter type-id='fe40fd40' name='output'/>
       <return type-id='715fd6c0'/>
     </function-decl>
   </abi-instr>
@@ -1256,6 +1334,19 @@
       <enumerator name='SNN_BINARY_MIN' value='5'/>
       <enumerator name='SNN_BINARY_MAX' value='6'/>
       <enumerator name='SNN_BINARY_PRELU' value='7'/>
+      <enumerator name='SNN_BINARY_MOD' value='8'/>
+      <enumerator name='SNN_BINARY_FMOD' value='9'/>
+      <enumerator name='SNN_BINARY_EQUAL' value='10'/>
+      <enumerator name='SNN_BINARY_NOT_EQUAL' value='11'/>
+      <enumerator name='SNN_BINARY_LESS' value='12'/>
+      <enumerator name='SNN_BINARY_LESS_OR_EQUAL' value='13'/>
+      <enumerator name='SNN_BINARY_GREATER' value='14'/>
+      <enumerator name='SNN_BINARY_GREATER_OR_EQUAL' value='15'/>
+      <enumerator name='SNN_BINARY_AND' value='16'/>
+      <enumerator name='SNN_BINARY_OR' value='17'/>
+      <enumerator name='SNN_BINARY_XOR' value='18'/>
+      <enumerator name='SNN_BINARY_SHIFT_LEFT' value='19'/>
+      <enumerator name='SNN_BINARY_SHIFT_RIGHT' value='20'/>
       <enumerator name='SNN_BINARY_KIND_MAX_ENUM' value='2147483647'/>
     </enum-decl>
     <class-decl name='snn_binary_params' size-in-bits='5376' is-struct='yes' visibility='default' id='ba3b3661'>
@@ -1659,6 +1750,8 @@
       <enumerator name='SNN_KIND_RESIZE' value='20'/>
       <enumerator name='SNN_KIND_ROI_ALIGN' value='21'/>
       <enumerator name='SNN_KIND_SOFTMAX' value='22'/>
+      <enumerator name='SNN_KIND_WHERE' value='23'/>
+      <enumerator name='SNN_KIND_ATTENTION' value='24'/>
       <enumerator name='SNN_KIND_MAX_ENUM' value='2147483647'/>
     </enum-decl>
     <typedef-decl name='snn_op_kind' type-id='44ab7f28' id='546ec694'/>
@@ -2469,5 +2562,41 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='95e97e5f'/>
     </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='where.c' language='LANG_C11'>
+    <class-decl name='snn_where_params' size-in-bits='6208' is-struct='yes' visibility='default' id='f28d8f15'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='struct_size' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='condition' type-id='9c0e5157' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1472'>
+        <var-decl name='a' type-id='9c0e5157' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='2880'>
+        <var-decl name='b' type-id='9c0e5157' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='4288'>
+        <var-decl name='output' type-id='9c0e5157' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='5696'>
+        <var-decl name='options' type-id='7387044c' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='snn_where_params' type-id='f28d8f15' id='00452544'/>
+    <qualified-type-def type-id='00452544' const='yes' id='76c7e354'/>
+    <pointer-type-def type-id='76c7e354' size-in-bits='64' id='7aab1f5a'/>
+    <function-decl name='snn_where_create' mangled-name='snn_where_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_where_create@@SNN_1.1'>
+      <parameter type-id='f892e3e9' name='device'/>
+      <parameter type-id='7aab1f5a' name='params'/>
+      <parameter type-id='80d2d6e8' name='op'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
+    <function-decl name='snn_where_infer' mangled-name='snn_where_infer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='snn_where_infer@@SNN_1.1'>
+      <parameter type-id='7aab1f5a' name='params'/>
+      <parameter type-id='fe40fd40' name='output'/>
+      <return type-id='715fd6c0'/>
+    </function-decl>
   </abi-instr>
 </abi-corpus>

@@ -415,7 +415,7 @@
         <var-decl name='user_data' type-id='eaa32e2f' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='kept_shapes' type-id='b59d7dce' visibility='default'/>
+        <var-decl name='kept_shapes' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='snn_net_progress' size-in-bits='256' is-struct='yes' visibility='default' id='78d7455c'>

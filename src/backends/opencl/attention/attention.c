@@ -37,9 +37,11 @@ static size_t candidates(const algorithm *self, const snn_device *device, const 
     const double rows_per_load = 16;
     (void)self;
     const opencl_device *ours = opencl_of(device);
-    const size_t count = ours->cpu_style ? 1 : COUNT_OF(gpu_configs);
+    /* In f64 the largest tile needs nearly 64 KiB. Building would tell too, but slowly. */
+    const size_t skipped = snni_sums_in_f64(p) && ours->profile.local_memory < 64 << 10;
+    const size_t count = ours->cpu_style ? 1 : COUNT_OF(gpu_configs) - skipped;
     for (size_t i = 0; i < count; i++) {
-        const attention_config c = ours->cpu_style ? cpu_config : gpu_configs[i];
+        const attention_config c = ours->cpu_style ? cpu_config : gpu_configs[i + skipped];
         const double rounds = ceil((double)groups_of(p, c) / unit_count(ours));
         list[i].cost = rounds * (c.down * c.held + rows_per_load) * (c.across == 1 ? ours->profile.subgroup_width : 1);
         SET_CONFIG(&list[i], c);
