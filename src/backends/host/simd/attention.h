@@ -230,6 +230,7 @@ typedef struct query_work {
 
 /* Lane i is the product of the query and key i. The lanes past `keys` repeat the last. */
 INLINE vec score_keys(const real *query, matrix key, int keys, int size) {
+    // NOLINTNEXTLINE(bugprone-branch-clone): the two are one where a vector has four lanes
     enum { TOGETHER = LANES < 4 ? LANES : 4 };
     vec sums[LANES];
     for (int first = 0; first < LANES; first += TOGETHER) {
