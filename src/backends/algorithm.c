@@ -94,7 +94,7 @@ static ranked_candidate *allocate_ranking(const algorithm_table *table, const pr
     return malloc((algorithms * MAX_CANDIDATES + 1) * sizeof(ranked_candidate));
 }
 
-/* Removes the cheapest ranked_candidate from the ranking. Ties go to the earlier one. */
+/* Removes the cheapest candidate from the ranking. Ties go to the earlier one. */
 static ranked_candidate take_cheapest(ranked_candidate *ranking, size_t *count) {
     size_t best = 0;
     for (size_t i = 1; i < *count; i++)

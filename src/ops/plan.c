@@ -1,4 +1,4 @@
-/* Planning an operator's steps, and laying out its workspace and its constants. */
+/* Planning an operator's steps, and laying out its workspace. */
 #include <stdlib.h>
 
 #include "base/clock.h"

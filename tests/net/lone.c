@@ -2,16 +2,6 @@
 
 #include "harness/types.h"
 
-static array parse(pb proto) {
-    array a;
-    uint64_t size;
-    OK(snn_onnx_tensor_parse(proto.bytes, proto.size, &a.tensor, NULL, 0));
-    OK(snn_tensor_bytes(&a.tensor, &size));
-    a.data = allocate((size_t)size + 1, 1);
-    OK(snn_onnx_tensor_parse(proto.bytes, proto.size, &a.tensor, a.data, size));
-    return a;
-}
-
 static int onnx_type(snn_type type) {
     static const int numbers[] = {[SNN_F32] = ONNX_FLOAT, [SNN_F16] = ONNX_FLOAT16, [SNN_F64] = ONNX_DOUBLE,
                                   [SNN_U8] = ONNX_UINT8,  [SNN_I32] = ONNX_INT32,   [SNN_I64] = ONNX_INT64};
@@ -34,7 +24,7 @@ static side read_side(const pb *protos, size_t count, bool is_input) {
         if (!protos[i].size)
             continue;
         const array *a = &s.arrays[s.count];
-        s.arrays[s.count++] = parse(protos[i]);
+        s.arrays[s.count++] = parse_array(protos[i]);
         s.ports = JOIN(s.ports, (is_input ? onnx_input : onnx_output)(name, onnx_type(a->tensor.type), NULL));
     }
     return s;

@@ -20,14 +20,7 @@ static pb read_file(const char *folder, const char *name) {
 static array read_array(const char *folder, const char *side, size_t index) {
     char name[64];
     snprintf(name, sizeof name, "test_data_set_0/%s_%zu.pb", side, index);
-    const pb file = read_file(folder, name);
-    array a;
-    uint64_t size;
-    OK(snn_onnx_tensor_parse(file.bytes, file.size, &a.tensor, NULL, 0));
-    OK(snn_tensor_bytes(&a.tensor, &size));
-    a.data = allocate((size_t)size + 1, 1);
-    OK(snn_onnx_tensor_parse(file.bytes, file.size, &a.tensor, a.data, size));
-    return a;
+    return parse_array(read_file(folder, name));
 }
 
 /* With `fold`, every input is compiled in, so the compiler computes the results itself. */

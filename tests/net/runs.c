@@ -20,6 +20,16 @@ double element_of(const array *a, size_t index) {
     return find_type(a->tensor.type)->load((const char *)a->data + index * snn_type_size(a->tensor.type));
 }
 
+array parse_array(pb proto) {
+    array a;
+    uint64_t size;
+    OK(snn_onnx_tensor_parse(proto.bytes, proto.size, &a.tensor, NULL, 0));
+    OK(snn_tensor_bytes(&a.tensor, &size));
+    a.data = allocate((size_t)size + 1, 1);
+    OK(snn_onnx_tensor_parse(proto.bytes, proto.size, &a.tensor, a.data, size));
+    return a;
+}
+
 void free_arrays(array *arrays, size_t count) {
     for (size_t i = 0; i < count; i++)
         free(arrays[i].data);

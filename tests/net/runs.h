@@ -14,6 +14,7 @@ typedef struct array {
 
 size_t count_of(const array *a);
 double element_of(const array *a, size_t index);
+array parse_array(pb proto); /* Of a TensorProto. */
 void free_arrays(array *arrays, size_t count);
 
 /* The model is gone before it returns. Only on a card may a step leave the device. */

@@ -3,15 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-#include "net/nodes/node.h"
+#include "net/nodes/compose.h"
 
 /* ONNX's number for bool. */
 enum { CAST_TO_BOOL = 9 };
 
 static snn_status activate(graph *g, view x, snn_activation function, view *y) {
-    step s = snni_new_step(STEP_ACTIVATION, x);
-    s.params.activation.activation = function;
-    return snni_compute(g, &s, &x, y);
+    *y = x;
+    return snni_apply_with(g, function, y);
 }
 
 /* How well an operand shows the layout that the result should have. A step's own result shows it best. */

@@ -1,7 +1,7 @@
 /* Resize, Upsample and RoiAlign. */
 #include <math.h>
 
-#include "net/nodes/node.h"
+#include "net/nodes/compose.h"
 
 typedef struct resizing {
     snn_resize_mapping mapping;
@@ -139,10 +139,7 @@ static snn_status pick_along(graph *g, const resizing *r, int axis, view *v) {
     TRY(snni_constant(g, places, counting, &places));
     TRY(resize_axis(g, r, axis, &places));
     TRY(snni_cast(g, &places, SNN_I64));
-    step s = snni_new_step(STEP_GATHER, *v);
-    s.slots[INDICES] = snni_permute(places, 1, &axis);
-    s.params.gather.axis = axis;
-    return snni_emit(g, &s, &s.slots[INPUT], v);
+    return snni_take(g, *v, axis, snni_permute(places, 1, &axis), v);
 }
 
 static snn_status resize_axes(graph *g, const resizing *r, unsigned changed, view *y) {

@@ -101,14 +101,10 @@ static snn_activation_kind undo_product(graph *g, term *t, const step *product, 
 
 static snn_status replace(graph *g, step *s, const term *t, snn_activation function) {
     step whole = snni_new_step(STEP_ACTIVATION, t->rest);
-    whole.name = s->name;
-    whole.kinds = t->parts[t->part_count - 1]->kinds;
-    for (int i = t->part_count - 2; i >= 0; i--)
-        TRY(snni_join_kinds(g, &whole, whole.kinds, t->parts[i]->kinds));
     whole.params.activation.activation = function;
     whole.slots[OUTPUT] = s->slots[OUTPUT];
-    *s = whole;
-    return SNN_OK;
+    /* The first part is `s` itself. */
+    return snni_replace_steps(g, s, &whole, t->parts + 1, t->part_count - 1);
 }
 
 static snn_status simplify(graph *g, step *s) {

@@ -134,12 +134,7 @@ static snn_status replace(graph *g, step *s, slot side) {
         return SNN_OK;
     fused.params.attention.scale = m.scale;
     fused.params.attention.propagate_nan = 1;
-    fused.name = s->name;
-    fused.kinds = s->kinds;
-    for (int i = 0; i < m.part_count; i++)
-        TRY(snni_join_kinds(g, &fused, m.parts[i]->kinds, fused.kinds));
-    *s = fused;
-    return SNN_OK;
+    return snni_replace_steps(g, s, &fused, m.parts, m.part_count);
 }
 
 snn_status snni_find_attention(graph *g) {

@@ -116,12 +116,7 @@ static snn_status replace(graph *g, step *s, slot side) {
     norm.slots[OUTPUT] = with_axes_last(s->slots[OUTPUT], axes);
     norm.params.layer_norm.axis = x.rank - __builtin_popcount(axes);
     norm.params.layer_norm.epsilon = epsilon;
-    norm.name = s->name;
-    norm.kinds = s->kinds;
-    for (int i = 0; i < m.part_count; i++)
-        TRY(snni_join_kinds(g, &norm, m.parts[i]->kinds, norm.kinds));
-    *s = norm;
-    return SNN_OK;
+    return snni_replace_steps(g, s, &norm, m.parts, m.part_count);
 }
 
 snn_status snni_find_norms(graph *g) {

@@ -50,6 +50,9 @@ step *snni_writer(graph *g, const view *v);
 /* Whether a view holds each element of its block once. */
 bool snni_is_whole(const view *v);
 
+/* Replaces `s` with one step for it and for the `count` earlier ones in `parts`, which lists the last first. */
+snn_status snni_replace_steps(graph *g, step *s, step *whole, const step *const *parts, int count);
+
 /* Sets a step's `kinds` to "first+second". */
 snn_status snni_join_kinds(graph *g, step *s, const char *first, const char *second);
 

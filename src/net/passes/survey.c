@@ -68,3 +68,12 @@ snn_status snni_join_kinds(graph *g, step *s, const char *first, const char *sec
     s->kinds = joined;
     return SNN_OK;
 }
+
+snn_status snni_replace_steps(graph *g, step *s, step *whole, const step *const *parts, int count) {
+    whole->name = s->name;
+    whole->kinds = s->kinds;
+    for (int i = 0; i < count; i++)
+        TRY(snni_join_kinds(g, whole, parts[i]->kinds, whole->kinds));
+    *s = *whole;
+    return SNN_OK;
+}
